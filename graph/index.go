@@ -1,0 +1,223 @@
+package graph
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"xfile/graph/internal/infer"
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+	"xfile/internal/lang/all"
+)
+
+// Index is a snapshot with every file resolved, which can answer who uses what. It is
+// safe for concurrent use. It takes symbols from any snapshot, by their paths and names.
+type Index struct {
+	snapshot *Snapshot
+	files    []string  // sorted
+	results  []*result // by position in files
+	folders  []string
+	// users holds, for each file's path, the positions of the files with edges into it.
+	users map[string][]int32
+
+	usage  sync.Map // path → Usage
+	cycles func() *importGraph
+}
+
+// Index parses and resolves every source file. If progress is not nil, it is called
+// after each file, from several goroutines; blocking in it slows the work down.
+func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*Index, error) {
+	x := &Index{snapshot: s, users: map[string][]int32{}}
+	x.list(ctx, newReader(s), ".")
+	slices.Sort(x.files)
+	x.results = make([]*result, len(x.files))
+	var done atomic.Int64
+	inParallel(len(x.files), 2, func(i int) {
+		if ctx.Err() == nil {
+			if x.results[i] = s.resolve(x.files[i]); progress != nil {
+				progress(int(done.Add(1)), len(x.files))
+			}
+		}
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	var used []bool
+	for i, r := range x.results {
+		used = append(used[:0], make([]bool, len(r.dependencies))...)
+		for _, e := range r.edges {
+			if !used[e.target] {
+				target := r.targetFile(e).Path
+				used[e.target], x.users[target] = true, append(x.users[target], int32(i))
+			}
+		}
+	}
+	x.cycles = sync.OnceValue(x.buildImportGraph)
+	return x, nil
+}
+
+func (x *Index) list(ctx context.Context, r *reader, folder string) {
+	x.folders = append(x.folders, folder)
+	for _, entry := range r.List(folder) {
+		switch language, _ := all.For(entry.Name); {
+		case entry.IsLink || ctx.Err() != nil:
+		case entry.Kind == lang.Folder:
+			if child := path.Join(folder, entry.Name); !isVendored(r, child) {
+				x.list(ctx, r, child)
+			}
+		case language != nil:
+			x.files = append(x.files, path.Join(folder, entry.Name))
+		}
+	}
+}
+
+func isVendored(r lang.Reader, folder string) bool {
+	return slices.ContainsFunc(all.Languages, func(language lang.Language) bool {
+		vendored := language.Rules().Vendored
+		return vendored != nil && vendored(r, folder)
+	})
+}
+
+// Query starts a set of questions about the index's snapshot.
+func (x *Index) Query() *Query { return x.snapshot.Query() }
+
+// Files returns the source files, sorted.
+func (x *Index) Files() []string { return slices.Clone(x.files) }
+
+// Folders returns the folders that were searched for them.
+func (x *Index) Folders() []string { return slices.Clone(x.folders) }
+
+// each calls visit for every file that still existed when it was read.
+func (x *Index) each(visit func(*describer)) {
+	for _, r := range x.results {
+		if d := describe(r); d != nil {
+			visit(d)
+		}
+	}
+}
+
+// Totals sums up an index.
+type Totals struct {
+	Files, Symbols int
+	// Relationships counts the uses of one file by another.
+	Relationships int
+	// Skipped maps the files that were not analysed to the reason.
+	Skipped map[string]string
+	// WithSyntaxErrors lists the files that were analysed in part.
+	WithSyntaxErrors []string
+}
+
+// Totals counts what the index holds.
+func (x *Index) Totals() Totals {
+	t := Totals{Skipped: map[string]string{}}
+	x.each(func(d *describer) {
+		t.Files++
+		for range d.file.Outline() {
+			t.Symbols++
+		}
+		for i := range d.edges {
+			if d.crossesFiles(i) {
+				t.Relationships++
+			}
+		}
+		if reason := d.file.Text(d.file.Skipped) + d.failure; reason != "" {
+			t.Skipped[d.file.Path] = reason
+		} else if d.file.Flags&facts.Damaged != 0 {
+			t.WithSyntaxErrors = append(t.WithSyntaxErrors, d.file.Path)
+		}
+	})
+	return t
+}
+
+func (d *describer) crossesFiles(i int) bool {
+	return d.edges[i].target != 0 && d.edges[i].link != infer.Constructs && !d.isStepping(i)
+}
+
+// Users lists the uses of a symbol, its own file's included. For a module, it lists
+// other files' uses of anything in it.
+func (x *Index) Users(symbol *Symbol) (uses []Relationship) {
+	isModule := symbol.id == facts.Module
+	for _, user := range x.users[symbol.Path] {
+		d := describe(x.results[user])
+		for i, e := range d.edges {
+			target := d.targetFile(e)
+			if target.Path != symbol.Path {
+				continue
+			}
+			if isModule && d.crossesFiles(i) || !isModule && target.Name(e.decl) == symbol.Name && target.QualifiedName(e.decl) == symbol.QualifiedName {
+				uses = append(uses, d.relationship(e))
+			}
+		}
+	}
+	sortByPlace(uses)
+	return uses
+}
+
+// Usage maps the qualified names of a file's symbols to the other files that use them,
+// sorted. Under "" are the files that use anything in it. It must not be changed.
+type Usage map[string][]string
+
+// Usage returns who uses a file and its symbols.
+func (x *Index) Usage(path string) Usage {
+	if known, ok := x.usage.Load(path); ok {
+		return known.(Usage)
+	}
+	usage := Usage{}
+	for _, user := range x.users[path] {
+		d, name := describe(x.results[user]), x.files[user]
+		add := func(symbol string) {
+			if users := usage[symbol]; len(users) == 0 || users[len(users)-1] != name {
+				usage[symbol] = append(users, name)
+			}
+		}
+		seen := map[facts.DeclID]bool{}
+		for i, e := range d.edges {
+			if target := d.targetFile(e); e.target != 0 && target.Path == path && !seen[e.decl] && !d.isStepping(i) {
+				seen[e.decl] = true
+				add("")
+				add(target.QualifiedName(e.decl))
+			}
+		}
+	}
+	x.usage.Store(path, usage)
+	return usage
+}
+
+// Mentions lists the strings that spell a symbol's whole dotted path, such as a
+// settings entry or a patch target. For a module, it includes those of its symbols.
+func (x *Index) Mentions(symbol *Symbol) (mentions []Relationship) {
+	names := map[string]bool{symbol.Name: true}
+	if symbol.id == facts.Module {
+		stem := strings.TrimSuffix(path.Base(symbol.Path), path.Ext(symbol.Path))
+		names[stem], names[path.Base(path.Dir(symbol.Path))] = true, true
+		for id := range symbol.file.Outline() {
+			names[symbol.file.Name(id)] = true
+		}
+	}
+	x.Query().withEngine(func(engine *infer.Engine) {
+		x.each(func(d *describer) {
+			f := d.file
+			for i := range f.Exprs {
+				if f.Exprs[i].Role != facts.Mentioned {
+					continue
+				}
+				dotted := f.Text(f.Exprs[i].Name)
+				if !names[dotted[strings.LastIndexAny(dotted, ".:")+1:]] {
+					continue
+				}
+				file, id := engine.Mentioned(f, dotted)
+				if file != nil && file.Path == symbol.Path && (symbol.id == facts.Module || file.QualifiedName(id) == symbol.QualifiedName) {
+					start, end := f.Span(facts.ExprID(i))
+					mentions = append(mentions, Relationship{Type: Mention, Path: f.Path, Range: rangeIn(f, start, end),
+						From: d.enclosing(start), Target: newSymbol(file, id)})
+				}
+			}
+		})
+	})
+	sortByPlace(mentions)
+	return mentions
+}

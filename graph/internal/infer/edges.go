@@ -1,0 +1,151 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+// Link says why an Edge exists.
+type Link uint8
+
+const (
+	// Names links a reference to the declaration that it names.
+	Names Link = iota
+	// Constructs links a call of a class to the constructor that runs.
+	Constructs
+	// Overrides links a method to the one that it replaces.
+	Overrides
+)
+
+// Edge leads from a file to a declaration of the project.
+type Edge struct {
+	Link Link
+	// From is an expression or, for Overrides, a declaration.
+	From int32
+	File *lang.File
+	Decl facts.DeclID
+}
+
+// Edges resolves every reference in a file, in order. It leaves out reads of local
+// variables, which the file's facts already tie to their declarations.
+func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
+	var targets []ref
+	emitAll := func(link Link, from int32, found []meaning) {
+		targets = e.targets(targets[:0], found)
+		for _, target := range targets {
+			emit(Edge{link, from, target.file, target.id})
+		}
+	}
+	for i := range f.Exprs {
+		x, id := &f.Exprs[i], facts.ExprID(i)
+		if x.Role == facts.NoRole || x.Role == facts.Mentioned || ReadsLocal(f.File, id) {
+			continue
+		}
+		e.startQuestion(f)
+		found := e.meaningsOf(f, id)
+		emitAll(Names, int32(id), found)
+		if x.Role == facts.Called && len(found) == 1 && found[0].id != 0 && found[0].decl().Kind == facts.KindClass {
+			emitAll(Constructs, int32(id), e.constructor(found[0].ref))
+		}
+	}
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Kind == facts.KindMethod && d.First == facts.DeclID(i) {
+			e.startQuestion(f)
+			emitAll(Overrides, int32(i), e.overridden(ref{f, facts.DeclID(i)}))
+		}
+	}
+}
+
+// ReadsLocal reports a name that can only be a variable or parameter of a function.
+func ReadsLocal(f *facts.File, id facts.ExprID) bool {
+	if x := &f.Exprs[id]; x.Op != facts.OpName || x.A == 0 {
+		return false
+	}
+	local := true
+	return f.Reaching(id, func(id facts.DeclID) {
+		d := &f.Decls[id]
+		local = local && d.Is(facts.Local) && (d.Kind == facts.KindVariable || d.Kind == facts.KindParameter)
+	}) && local
+}
+
+// targets keeps the project's declarations, one for each name that is bound several times.
+func (e *Engine) targets(targets []ref, found []meaning) []ref {
+	for _, m := range found {
+		target := m.ref
+		if m.id == 0 && m.other.kind == module && len(m.other.module.Files) > 0 {
+			files := m.other.module.Files
+			target = ref{e.reader.Source(files[len(files)-1]), facts.Module}
+		}
+		if target.file == nil || target.file.Builtin {
+			continue
+		}
+		target = e.implementation(target)
+		if !slices.ContainsFunc(targets, func(t ref) bool { return t.file == target.file && t.decl().First == target.decl().First }) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+// implementation moves from a stub's declaration to the one that runs, which is
+// the one that people edit.
+func (e *Engine) implementation(r ref) ref {
+	if r.file.Flags&facts.Stub == 0 || r.rules().Implementation == nil || r.id == facts.Module {
+		return r
+	}
+	file := e.reader.Source(r.rules().Implementation(r.file.Path))
+	if file == nil {
+		return r
+	}
+	names := strings.Split(r.file.QualifiedName(r.id), ".")
+	found := e.export(file, names[0])
+	for _, name := range names[1:] {
+		if len(found) > 0 && found[0].id != 0 {
+			found = e.meaningsOf(found[0].file, found[0].file.Lookup(found[0].id, name))
+		}
+	}
+	if len(found) == 0 || found[0].id == 0 || found[0].file.Builtin {
+		return r
+	}
+	return found[0].ref
+}
+
+func (e *Engine) overridden(method ref) []meaning {
+	name, rules := method.file.Name(method.id), method.rules()
+	class := ref{method.file, method.decl().Parent}
+	if name == rules.Constructor || rules.MethodsBesideType || rules.IsPrivate != nil && rules.IsPrivate(name) || class.detail().Bases == 0 {
+		return nil
+	}
+	line := e.ancestors(class)
+	_, found := e.findMember(line[min(1, len(line)):], name)
+	return found
+}
+
+// Mentioned returns the declaration that a dotted path in a string spells, if any.
+func (e *Engine) Mentioned(f *lang.File, dotted string) (*lang.File, facts.DeclID) {
+	e.startQuestion(f)
+	names := strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' || r == ':' })
+	return e.follow(f, moduleMeaning(f.Language.Import(e.reader, f, names[0])), names[1:])
+}
+
+// Qualified returns the declaration that a chain of names means at the top of a file.
+func (e *Engine) Qualified(f *lang.File, names []string) (*lang.File, facts.DeclID) {
+	e.startQuestion(f)
+	return e.follow(f, e.export(f, names[0]), names[1:])
+}
+
+func (e *Engine) follow(f *lang.File, found []meaning, members []string) (*lang.File, facts.DeclID) {
+	for _, name := range members {
+		if len(found) == 0 || found[0].id != 0 && !found[0].decl().Kind.HasInstances() {
+			return nil, 0
+		}
+		found = e.member(f, e.typeOf(found[0]), name)
+	}
+	if targets := e.targets(nil, found); len(targets) > 0 {
+		return targets[0].file, targets[0].id
+	}
+	return nil, 0
+}

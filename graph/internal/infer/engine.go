@@ -1,0 +1,194 @@
+// Package infer works out what each name in a file refers to, for any language.
+//
+// It is lazy: it evaluates an expression only when a reference needs its type. It
+// never guesses: what scopes, imports and types do not establish is unknown.
+//
+// An Engine serves one question about one file and shares nothing, so its answers
+// cannot depend on what was asked before or on other goroutines.
+package infer
+
+import (
+	"sync"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+// Limits on evaluation. What lies beyond them is unknown.
+const (
+	maxDepth          = 600
+	stepsPerReference = 20_000
+	stepsPerFile      = 3_000_000
+)
+
+// Engine memoises evaluation. It is not safe for concurrent use.
+type Engine struct {
+	reader lang.Reader
+	// origin is the file that the current question is about.
+	origin *lang.File
+
+	types     memo[slot, *Type]
+	meanings  memo[slot, []meaning]
+	exports   memo[named, []meaning]
+	ancestry  memo[slot, []*Type]
+	publics   memo[slot, *publicList]
+	externals map[named][]meaning
+
+	depth, steps, stepLimit, calling int
+	// lowest is the depth of the outermost evaluation that the current one has run into.
+	lowest int
+	// provisional undoes the memo entries that rest on an unfinished evaluation.
+	provisional []func()
+}
+
+// slot is one question about an expression or declaration.
+type slot struct {
+	file     *lang.File
+	id       int32
+	question question
+}
+
+type question uint8
+
+const (
+	askValue question = iota
+	askWritten
+	askBinding
+	askDeclared
+	askResult
+	askTypeParameters
+)
+
+type named struct {
+	file  *lang.File
+	name  string
+	space facts.Space
+}
+
+// Engines are reused because their maps are costly to grow.
+var engines = sync.Pool{New: func() any {
+	return &Engine{
+		types: memo[slot, *Type]{}, meanings: memo[slot, []meaning]{}, exports: memo[named, []meaning]{},
+		ancestry: memo[slot, []*Type]{}, publics: memo[slot, *publicList]{}, externals: map[named][]meaning{},
+	}
+}}
+
+// New returns an engine that sees other files through r.
+func New(r lang.Reader) *Engine {
+	e := engines.Get().(*Engine)
+	e.reader, e.steps, e.calling = r, 0, 0
+	return e
+}
+
+// Close ends the engine's use.
+func (e *Engine) Close() {
+	e.forgetProvisional(0)
+	e.forget()
+	e.reader, e.origin = nil, nil
+	engines.Put(e)
+}
+
+func (e *Engine) forget() {
+	clear(e.types)
+	clear(e.meanings)
+	clear(e.exports)
+	clear(e.ancestry)
+	clear(e.publics)
+	clear(e.externals)
+}
+
+// startQuestion gives the next reference its own allowance of work. Once the file's
+// is spent, each gets just enough to follow an import.
+func (e *Engine) startQuestion(about *lang.File) {
+	e.forgetProvisional(0)
+	if about != e.origin {
+		e.forget()
+		e.origin = about
+	}
+	e.depth, e.lowest, e.stepLimit = 0, settled, e.steps+stepsPerReference
+	if e.steps > stepsPerFile {
+		e.stepLimit = e.steps + 50
+	}
+}
+
+func (e *Engine) forgetProvisional(from int) {
+	for _, forget := range e.provisional[from:] {
+		forget()
+	}
+	clear(e.provisional[from:])
+	e.provisional = e.provisional[:from]
+}
+
+// settled is the value of lowest for a result that rests on nothing unfinished.
+const settled = maxDepth + 1
+
+type memo[K comparable, V any] map[K]memoEntry[V]
+
+type memoEntry[V any] struct {
+	value  V
+	lowest int
+}
+
+// get evaluates a key once. Meeting a key that is still being evaluated gives
+// nothing, and what was computed from that nothing is kept only until the key is
+// done. The same goes for results that a limit cut short.
+func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
+	if entry, ok := m[key]; ok {
+		e.lowest = min(e.lowest, entry.lowest)
+		return entry.value
+	}
+	if e.steps++; e.depth >= maxDepth || e.steps > e.stepLimit {
+		e.lowest = 0
+		return value
+	}
+	e.depth++
+	outerLowest, mark := e.lowest, len(e.provisional)
+	m[key], e.lowest = memoEntry[V]{lowest: e.depth}, settled
+	value = compute()
+	if e.lowest >= e.depth {
+		e.forgetProvisional(mark)
+		e.lowest = settled
+	} else {
+		e.provisional = append(e.provisional, func() { delete(m, key) })
+	}
+	m[key] = memoEntry[V]{value, e.lowest}
+	e.depth--
+	e.lowest = min(e.lowest, outerLowest)
+	return value
+}
+
+var stubFiles sync.Map // stubKey → *lang.File
+
+type stubKey struct{ language, module string }
+
+// stubFile returns the built-in description of an external module, or nil, and the
+// module's usual name.
+func stubFile(language lang.Language, module string) (*lang.File, string) {
+	key := stubKey{language.Name(), module}
+	if file, ok := stubFiles.Load(key); ok {
+		return file.(*lang.File), file.(*lang.File).Path
+	}
+	rules := language.Rules()
+	if rules.Stub == nil {
+		return nil, module
+	}
+	name, text := rules.Stub(module)
+	if text == "" {
+		return nil, name
+	}
+	file, ok := stubFiles.Load(stubKey{key.language, name})
+	if !ok {
+		file, _ = stubFiles.LoadOrStore(stubKey{key.language, name}, analyzeStub(language, name, text))
+	}
+	stubFiles.Store(key, file)
+	return file.(*lang.File), name
+}
+
+func analyzeStub(language lang.Language, name, text string) *lang.File {
+	blob, err := language.Analyze(language.Rules().StubExtension, text)
+	if err != nil {
+		blob = facts.Skipped(err.Error())
+	}
+	decoded, _ := facts.Decode(blob)
+	return &lang.File{File: decoded, Path: name, Language: language, Builtin: true}
+}

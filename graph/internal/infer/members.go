@@ -1,0 +1,162 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+// member returns what a name means on each alternative of a type.
+func (e *Engine) member(from *lang.File, t *Type, name string) (found []meaning) {
+	if name == "" {
+		return nil
+	}
+	for _, alternative := range t.alternatives() {
+		switch alternative.kind {
+		case module:
+			found = append(found, e.moduleMember(from, alternative.module, name)...)
+		case external:
+			found = append(found, e.externalMember(from, alternative.name, name)...)
+		case instance, variable:
+			found = e.objectMember(found, alternative, alternative, name, 0)
+		case class:
+			found = e.objectMember(found, alternative, alternative.of, name, 0)
+		case super:
+			found = e.objectMember(found, alternative.of, &Type{kind: variable, ref: alternative.ref}, name, 1)
+		}
+	}
+	return found
+}
+
+// objectMember searches the ancestors of object, after skipping some.
+func (e *Engine) objectMember(found []meaning, receiver, object *Type, name string, skip int) []meaning {
+	for _, t := range e.concrete(object).alternatives() {
+		if t.kind != instance {
+			continue
+		}
+		line := e.ancestors(t.ref)
+		owner, members := e.findMember(line[min(skip, len(line)):], name)
+		if len(members) > 0 && len(owner.args)+len(t.env) > 0 {
+			owner = e.substitute(owner, append(bindAll(line[0].args, t.args), t.env...), false)
+		}
+		for _, m := range members {
+			if m.id != 0 && (m.decl().Parent != facts.Module || m.detail().Receiver != 0) {
+				m.owner, m.receiver = owner, receiver
+			}
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// findMember returns the first ancestor that has a member. It stops at one that we
+// cannot see into, which may have it too.
+func (e *Engine) findMember(line []*Type, name string) (owner *Type, members []meaning) {
+	for _, ancestor := range line {
+		if ancestor.kind != instance {
+			break
+		}
+		here, has := e.ownMember(ancestor, name)
+		if !has {
+			continue
+		}
+		if owner == nil || slices.ContainsFunc(here, declaresType) {
+			owner, members = ancestor, here
+		}
+		// Setting self.x declares nothing if a base already has a property or a typed x.
+		if slices.ContainsFunc(members, func(m meaning) bool { return m.id == 0 || m.declared || !m.decl().Is(facts.OnInstance) }) {
+			break
+		}
+	}
+	return owner, members
+}
+
+func (e *Engine) ownMember(class *Type, name string) (found []meaning, has bool) {
+	f, d := class.file, class.decl()
+	if value := f.Lookup(class.id, name); value != 0 {
+		return e.meaningsOf(f, value), true
+	}
+	if !class.rules().MethodsBesideType || class.name == structureOnly || d.Parent != facts.Module || d.Kind != facts.KindClass {
+		return nil, false
+	}
+	method := f.Name(class.id) + "." + name
+	if f.Builtin {
+		found = e.meaningsOf(f, f.Lookup(facts.Module, method))
+	} else {
+		found = e.exportOfModule(f, &f.Language.Ambient(e.reader, f)[0], method)
+	}
+	return found, len(found) > 0
+}
+
+func declaresType(m meaning) bool { return m.declared || m.id != 0 && m.decl().Is(facts.Getter) }
+
+// typeOf returns the type of a meaning, as its receiver sees it.
+func (e *Engine) typeOf(m meaning) *Type {
+	if m.id == 0 {
+		return m.other
+	}
+	if m.owner == nil {
+		return e.typeOfDecl(m.ref, m.declared)
+	}
+	d, object := m.decl(), m.receiver
+	if object.kind == class {
+		object = object.of
+	}
+	inClassBody := d.Kind == facts.KindField && !d.Is(facts.OnInstance)
+	if inClassBody && d.Value != 0 && !strings.HasPrefix(m.file.Name(m.id), "_") && e.isEnum(m.owner) {
+		return &Type{ref: m.owner.ref}
+	}
+	enclosing := append(bindAll(e.typeParameters(m.owner.ref), m.owner.args), assignment{m.owner.ref, object})
+	enclosing = append(enclosing, m.owner.env...)
+	t := e.substitute(e.typeOfDecl(m.ref, m.declared), enclosing, false)
+	if d.Is(facts.OnInstance) || d.Kind == facts.KindField && m.rules().Descriptor == "" {
+		return t
+	}
+	return t.each(func(t *Type) *Type { return e.accessed(m, t, object) })
+}
+
+// accessed binds a method, calls a getter, or asks a descriptor.
+func (e *Engine) accessed(m meaning, t, object *Type) *Type {
+	onClass := m.receiver.kind == class
+	switch {
+	case t.kind == function && t.of == nil:
+		d, bound := t.decl(), *t
+		switch {
+		case d.Is(facts.ClassBound):
+			bound.of = classOf(object)
+		case !onClass && t.detail().Receiver != 0:
+			bound.of = m.owner
+		case !onClass && !d.Is(facts.Static):
+			bound.of = object
+		}
+		if !d.Is(facts.Getter) {
+			return &bound
+		}
+		if bound.of == nil {
+			return nil // the property object itself
+		}
+		return e.call(&bound, argumentsOf(m.file))
+	case t.kind == instance && !t.file.Builtin:
+		getter := e.member(m.file, t, m.rules().Descriptor)
+		if len(getter) == 0 {
+			return t
+		}
+		subject := object
+		if onClass {
+			subject = null
+		}
+		return e.call(e.typeOfAll(getter), argumentsOf(m.file, argument{known: subject}, argument{known: classOf(object)}))
+	}
+	return t
+}
+
+func (e *Engine) callMember(t *Type, name string, args arguments) *Type {
+	return t.each(func(t *Type) *Type {
+		if t.kind != instance && t.kind != variable {
+			return nil
+		}
+		return e.call(e.typeOfAll(e.member(args.file, t, name)), args)
+	})
+}

@@ -1,0 +1,112 @@
+package graph
+
+import (
+	"xfile/graph/internal/infer"
+	"xfile/internal/facts"
+)
+
+// Occurrence is a name in a file, with what it means.
+type Occurrence struct {
+	Range Range
+	// Targets has several symbols if the name can mean any of them.
+	Targets []*Symbol
+	// IsDeclaration is set if the name stands in its own declaration.
+	IsDeclaration bool
+}
+
+// At returns the name at a line and a column in bytes, or nil if there is none or
+// it cannot be resolved.
+func (q *Query) At(path string, line, column int) *Occurrence {
+	d := q.resolved(path)
+	if d == nil {
+		return nil
+	}
+	offset := d.file.Offset(line, column)
+	// A cursor just past a name is still on it, unless another starts there.
+	for _, at := range []int32{offset, offset - 1} {
+		if found, isName := d.at(at); isName || offset <= 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// at prefers a reference to a declaration in the same place, as in an embedded field.
+func (d *describer) at(offset int32) (found *Occurrence, isName bool) {
+	f := d.file
+	for i := range f.Exprs {
+		if x := &f.Exprs[i]; x.Role != facts.NoRole && x.Start <= offset {
+			if start, end := f.Span(facts.ExprID(i)); offset < end {
+				if found, isName = d.occurrence(start, end, d.meanings(facts.ExprID(i))), true; found != nil {
+					return found, true
+				}
+			}
+		}
+	}
+	for i := range f.Decls {
+		decl := &f.Decls[i]
+		start, end := decl.NameStart, decl.NameStart+int32(len(f.Text(decl.Name)))
+		switch {
+		case offset < start || offset >= end:
+		case decl.Kind == facts.KindImport:
+			return d.occurrence(start, end, d.meanings(decl.Value)), true
+		default:
+			return d.occurrence(start, end, []*Symbol{newSymbol(f, facts.DeclID(i))}), true
+		}
+	}
+	return nil, isName
+}
+
+func (d *describer) occurrence(start, end int32, targets []*Symbol) *Occurrence {
+	if len(targets) == 0 {
+		return nil
+	}
+	place := rangeIn(d.file, start, end)
+	return &Occurrence{place, targets, targets[0].file == d.file && targets[0].NameRange == place}
+}
+
+func (d *describer) meanings(reference facts.ExprID) (targets []*Symbol) {
+	if infer.ReadsLocal(d.file.File, reference) {
+		d.file.Reaching(reference, func(id facts.DeclID) { targets = append(targets, newSymbol(d.file, id)) })
+	}
+	for _, e := range d.edges {
+		if e.link == infer.Names && e.from == int32(reference) {
+			targets = append(targets, d.target(e))
+		}
+	}
+	return targets
+}
+
+// LocalUses lists the uses of a Local symbol, and the places that assign it again.
+func (q *Query) LocalUses(symbol *Symbol) (uses []Relationship) {
+	d := q.resolved(symbol.Path)
+	if d == nil || d.file.File != symbol.file.File {
+		return nil
+	}
+	f := d.file
+	first := f.Decls[symbol.id].First
+	add := func(start, end int32) {
+		uses = append(uses, Relationship{Type: Reference, Path: f.Path, Range: rangeIn(f, start, end), From: d.enclosing(start), Target: symbol})
+	}
+	for _, e := range d.edges {
+		if e.target == 0 && f.Decls[e.decl].First == first {
+			uses = append(uses, d.relationship(e))
+		}
+	}
+	for i := range f.Exprs {
+		if id := facts.ExprID(i); f.Exprs[i].Name == f.Decls[first].Name && infer.ReadsLocal(f.File, id) {
+			reads := false
+			f.Reaching(id, func(binding facts.DeclID) { reads = reads || f.Decls[binding].First == first })
+			if reads {
+				add(f.Span(id))
+			}
+		}
+	}
+	for i, decl := range f.Decls {
+		if decl.First == first && facts.DeclID(i) != symbol.id && !decl.Is(facts.OnInstance) {
+			add(decl.NameStart, decl.NameStart+int32(len(symbol.Name)))
+		}
+	}
+	sortByPlace(uses)
+	return uses
+}

@@ -1,0 +1,226 @@
+// Package graph turns the facts of files into relationships between them.
+//
+// A Snapshot is an unchanging view of a tree of files. It is lazy: a Query about one
+// file parses that file and what it needs, and an Index does the same for all files.
+// Work carries over to derived snapshots for as long as what it rests on is unchanged.
+package graph
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"xfile/internal/lang"
+)
+
+// Snapshot is a view of a Source. It reads each path once, when first needed, and
+// keeps to what it read. It is safe for concurrent use.
+type Snapshot struct {
+	*lineage
+	// read holds what was read from the source. Snapshots that differ only in edits share it.
+	read *inputTable
+	// edits holds the files that replace the source's, by path.
+	edits map[string]*input
+
+	mu sync.RWMutex // guards the fields below
+	// derived holds the folders that edits alter, and the catalogs.
+	derived map[int32]*input
+	// results holds those known to be true of this snapshot.
+	results map[int32]*result
+}
+
+// lineage is what all snapshots derived from one New share.
+type lineage struct {
+	source  Source
+	options Options
+
+	parsed, resolved atomic.Int64
+	facts            factsCache
+
+	idsMu sync.RWMutex
+	ids   map[inputKey]int32
+
+	memoMu sync.Mutex
+	memo   map[int32]candidates
+}
+
+// New returns a first snapshot of a source. It reads nothing yet.
+func New(source Source, options Options) *Snapshot {
+	shared := &lineage{source: source, options: options, ids: map[inputKey]int32{}, memo: map[int32]candidates{}}
+	return newSnapshot(shared, &inputTable{}, nil)
+}
+
+func newSnapshot(shared *lineage, read *inputTable, edits map[string]*input) *Snapshot {
+	return &Snapshot{lineage: shared, read: read, edits: edits, derived: map[int32]*input{}, results: map[int32]*result{}}
+}
+
+// Change is a difference between a snapshot and one derived from it.
+type Change struct {
+	path string
+	// edit is nil if the path is to be read from the source again.
+	edit *input
+}
+
+// Reread makes a snapshot forget what it has read at a path.
+func Reread(path string) Change { return Change{path: path} }
+
+// Edit replaces a source file's text, or adds the file, leaving the Source alone.
+// Using the same Change again does not parse the text again.
+func Edit(path, text string) Change {
+	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, id: -1, edited: true, text: &text}}
+}
+
+// Remove hides a source file, leaving the Source alone.
+func Remove(path string) Change {
+	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, id: -1, edited: true}}
+}
+
+// Path returns the file or folder that the change is to.
+func (c Change) Path() string { return c.path }
+
+// With derives a snapshot. The receiver's answers stay as they were.
+func (s *Snapshot) With(changes ...Change) *Snapshot {
+	next := newSnapshot(s.lineage, s.read, maps.Clone(s.edits))
+	for _, change := range changes {
+		if change.edit != nil {
+			if next.edits == nil {
+				next.edits = map[string]*input{}
+			}
+			next.edits[change.path] = change.edit
+			continue
+		}
+		if next.read == s.read {
+			next.read = s.read.clone()
+		}
+		for _, kind := range []inputKind{sourceInput, settingsInput, folderInput} {
+			if id, known := s.knownID(inputKey{kind: kind, path: change.path}); known {
+				next.read.forget(id)
+				s.forgetResult(id)
+			}
+		}
+	}
+	return next
+}
+
+// Changed checks everything that the snapshot has read against the source, and
+// returns the changes that would bring it up to date.
+func (s *Snapshot) Changed() []Change { return s.changedAmong(s.read.clone().inputs) }
+
+func (s *Snapshot) changedAmong(inputs []*input) []Change {
+	stale := make([]bool, len(inputs))
+	inParallel(len(inputs), 256, func(i int) {
+		stale[i] = inputs[i] != nil && !inputs[i].matches(s.lineage)
+	})
+	var changes []Change
+	for i, in := range inputs {
+		if stale[i] {
+			changes = append(changes, Reread(in.path))
+		}
+	}
+	return changes
+}
+
+// Work counts how often files were parsed and resolved, by this snapshot and all that
+// share its origin.
+func (s *Snapshot) Work() (parsed, resolved int) { return int(s.parsed.Load()), int(s.resolved.Load()) }
+
+func (l *lineage) knownID(key inputKey) (int32, bool) {
+	l.idsMu.RLock()
+	defer l.idsMu.RUnlock()
+	id, ok := l.ids[key]
+	return id, ok
+}
+
+// id numbers an input, so that checking a dependency does not have to hash its path.
+func (l *lineage) id(key inputKey) int32 {
+	if id, ok := l.knownID(key); ok {
+		return id
+	}
+	l.idsMu.Lock()
+	defer l.idsMu.Unlock()
+	if _, ok := l.ids[key]; !ok {
+		l.ids[key.owned()] = int32(len(l.ids))
+	}
+	return l.ids[key]
+}
+
+// input returns the snapshot's version of a file, folder or catalog.
+func (s *Snapshot) input(key inputKey) *input { return s.inputByID(key, s.id(key)) }
+
+// current returns the snapshot's version of an input from any snapshot of its lineage.
+func (s *Snapshot) current(in *input) *input {
+	if in.id < 0 {
+		return s.input(in.inputKey)
+	}
+	return s.inputByID(in.inputKey, in.id)
+}
+
+func (s *Snapshot) inputByID(key inputKey, id int32) *input {
+	if key.kind == catalogInput {
+		return s.derive(id, func() *input { return &input{inputKey: key.owned(), id: id, built: s.catalog(key, id)} })
+	}
+	in := s.edits[key.path]
+	if in == nil || key.kind != sourceInput {
+		in = s.read.get(key, id)
+	}
+	in.load(s.lineage)
+	if key.kind == folderInput && len(s.edits) > 0 {
+		return s.derive(id, func() *input { return s.withEdits(in) })
+	}
+	return in
+}
+
+// derive computes outside the lock. Two goroutines may both do so; the first to finish wins.
+func (s *Snapshot) derive(id int32, compute func() *input) *input {
+	s.mu.RLock()
+	in := s.derived[id]
+	s.mu.RUnlock()
+	if in != nil {
+		return in
+	}
+	in = compute()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.derived[id] == nil {
+		s.derived[id] = in
+	}
+	return s.derived[id]
+}
+
+// withEdits returns a folder with the files that edits add or remove.
+func (s *Snapshot) withEdits(folder *input) *input {
+	entries := folder.entries
+	for file, edit := range s.edits {
+		child, kind := file, lang.RegularFile
+		for child != "." && path.Dir(child) != folder.path {
+			child, kind = path.Dir(child), lang.Folder
+		}
+		if child == "." {
+			continue
+		}
+		i, listed := findEntry(entries, path.Base(child))
+		switch exists := edit.text != nil; {
+		// A folder that is there but not listed is ignored, and an edit does not change that.
+		case exists && !listed && s.isAbsent(child, kind):
+			entries = slices.Insert(slices.Clone(entries), i, lang.Entry{Name: path.Base(child), Kind: kind})
+		case !exists && listed && kind == lang.RegularFile:
+			entries = slices.Delete(slices.Clone(entries), i, i+1)
+		}
+	}
+	if slices.Equal(entries, folder.entries) {
+		return folder
+	}
+	return &input{inputKey: folder.inputKey, id: folder.id, edited: true, entries: entries, under: folder}
+}
+
+func (s *Snapshot) isAbsent(path string, kind lang.EntryKind) bool {
+	key := inputKey{kind: sourceInput, path: path}
+	if kind == lang.Folder {
+		key.kind = folderInput
+	}
+	in := s.read.get(key, s.id(key))
+	in.load(s.lineage)
+	return in.missing
+}

@@ -1,0 +1,196 @@
+package graph
+
+import (
+	"sort"
+
+	"xfile/graph/internal/infer"
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+// Position is a place in a file's decoded text.
+type Position struct {
+	// Line counts from 1.
+	Line int
+	// Column counts bytes of UTF-8 from 0, and ColumnUTF16 counts UTF-16 units.
+	Column, ColumnUTF16 int
+}
+
+// Range runs from Start up to, and not including, End.
+type Range struct{ Start, End Position }
+
+func rangeIn(f *lang.File, start, end int32) Range {
+	position := func(offset int32) (p Position) {
+		p.Line, p.Column, p.ColumnUTF16 = f.Position(offset)
+		return p
+	}
+	return Range{position(start), position(end)}
+}
+
+// Symbol is a declaration, or a whole file as a module.
+type Symbol struct {
+	Path string
+	// QualifiedName includes the enclosing declarations, as in Client.send. Both
+	// names are empty for a module.
+	Name, QualifiedName string
+	// Kind is module, class, interface, type, function, method, variable, field,
+	// parameter or type parameter.
+	Kind           string
+	Signature, Doc string
+	// NameRange is where the name stands, and Range the whole declaration.
+	NameRange, Range Range
+	// Local symbols belong to a function.
+	Local bool
+
+	file *lang.File
+	id   facts.DeclID
+}
+
+// String returns the symbol as tools take it: path::Qualified.name.
+func (s *Symbol) String() string {
+	if s.QualifiedName == "" {
+		return s.Path
+	}
+	return s.Path + "::" + s.QualifiedName
+}
+
+// CommentPrefix returns what starts a comment in the symbol's language.
+func (s *Symbol) CommentPrefix() string { return s.file.Language.Rules().Comment }
+
+func newSymbol(f *lang.File, id facts.DeclID) *Symbol {
+	d, detail := &f.Decls[id], f.Detail(id)
+	s := &Symbol{
+		Path: f.Path, Name: f.Name(id), QualifiedName: f.QualifiedName(id), Kind: d.Kind.String(),
+		Signature: f.Text(detail.Signature), Doc: f.Text(detail.Doc), Local: d.Is(facts.Local),
+		Range: rangeIn(f, d.Start, d.End), file: f, id: id,
+	}
+	s.NameRange = rangeIn(f, d.NameStart, min(d.NameStart+int32(len(s.Name)), f.Decls[facts.Module].End))
+	return s
+}
+
+// RelationshipType says how one place uses a symbol.
+type RelationshipType string
+
+// The types of relationship. A Mention is a string that spells a symbol's dotted
+// path; only Index.Mentions gives those.
+const (
+	Import      RelationshipType = "import"
+	Call        RelationshipType = "call"
+	Inheritance RelationshipType = "inheritance"
+	Override    RelationshipType = "override"
+	Reference   RelationshipType = "reference"
+	Mention     RelationshipType = "mention"
+)
+
+// Relationship is one use of a symbol.
+type Relationship struct {
+	Type RelationshipType
+	// Path and Range locate the name that is used or, for an Override, the overriding method's.
+	Path  string
+	Range Range
+	// From is the qualified name of the function or class around the use, if any.
+	From   string
+	Target *Symbol
+	// Implicit marks the call of a constructor by way of its class's name.
+	Implicit bool
+}
+
+func relationshipType(f *lang.File, e edge) RelationshipType {
+	if e.link == infer.Overrides {
+		return Override
+	}
+	switch f.Exprs[e.from].Role {
+	case facts.Called:
+		return Call
+	case facts.Extended:
+		return Inheritance
+	case facts.Imported, facts.ImportedModule, facts.ImportPrefix:
+		return Import
+	}
+	return Reference
+}
+
+// describer turns one file's edges into Relationships.
+type describer struct {
+	*result
+	file    *lang.File
+	symbols map[edge]*Symbol
+	scopes  []facts.DeclID // the file's functions and classes, by start
+}
+
+// describe returns nil for a file that does not exist.
+func describe(r *result) *describer {
+	if len(r.dependencies) == 0 || r.dependencies[0].in.file == nil {
+		return nil
+	}
+	return &describer{result: r, file: r.dependencies[0].in.file}
+}
+
+func (r *result) targetFile(e edge) *lang.File { return r.dependencies[e.target].in.file }
+
+func (d *describer) target(e edge) *Symbol {
+	key := edge{target: e.target, decl: e.decl}
+	if d.symbols[key] == nil {
+		if d.symbols == nil {
+			d.symbols = map[edge]*Symbol{}
+		}
+		d.symbols[key] = newSymbol(d.targetFile(e), e.decl)
+	}
+	return d.symbols[key]
+}
+
+func (d *describer) relationship(e edge) Relationship {
+	var start, end int32
+	if e.link == infer.Overrides {
+		start = d.file.Decls[e.from].NameStart
+		end = start + int32(len(d.file.Name(facts.DeclID(e.from))))
+	} else {
+		start, end = d.file.Span(facts.ExprID(e.from))
+	}
+	return Relationship{Type: relationshipType(d.file, e), Path: d.file.Path, Range: rangeIn(d.file, start, end),
+		From: d.enclosing(start), Target: d.target(e), Implicit: e.link == infer.Constructs}
+}
+
+// isStepping reports an edge to a module that only leads to something more exact: the
+// a and b of `from a.b import c`, or the a of a.f().
+func (d *describer) isStepping(i int) bool {
+	e := d.edges[i]
+	if e.link != infer.Names || e.decl != facts.Module {
+		return false
+	}
+	if d.file.Exprs[e.from].Role == facts.ImportPrefix {
+		return true
+	}
+	for _, next := range d.edges[i+1:] {
+		if next.from == e.from {
+			continue
+		}
+		if next.link != infer.Names || d.file.Exprs[next.from].A != e.from {
+			break
+		}
+		// A name that is only re-exported leaves the module that was named a dependency too.
+		if x := &d.file.Exprs[next.from]; x.Op == facts.OpMember && d.file.Exprs[e.from].Role != facts.ImportedModule ||
+			next.target == e.target || next.decl == facts.Module {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *describer) enclosing(offset int32) string {
+	f := d.file
+	if d.scopes == nil {
+		d.scopes = []facts.DeclID{facts.Module}
+		for i := range f.Decls {
+			if decl := &f.Decls[i]; !decl.Is(facts.Local) && (decl.Kind.IsCallable() || decl.Kind.HasInstances()) {
+				d.scopes = append(d.scopes, facts.DeclID(i))
+			}
+		}
+		sort.SliceStable(d.scopes, func(i, j int) bool { return f.Decls[d.scopes[i]].Start < f.Decls[d.scopes[j]].Start })
+	}
+	id := d.scopes[sort.Search(len(d.scopes), func(i int) bool { return f.Decls[d.scopes[i]].Start > offset })-1]
+	for id > facts.Module && f.Decls[id].End <= offset {
+		id = f.Decls[id].Parent
+	}
+	return f.QualifiedName(id)
+}

@@ -1,0 +1,186 @@
+package facts
+
+// Expr is a value or a written type. Control flow is already resolved in it: a
+// name points at the bindings that reach it, so inference never needs a position.
+type Expr struct {
+	Op    Op
+	Role  Role
+	Flags ExprFlags
+	Name  Str
+	// A and B are operands, whose meaning each Op gives.
+	A, B int32
+	// Start is where Name stands in the source, for an expression with a Role.
+	Start int32
+}
+
+// Op is an expression's operation.
+type Op uint8
+
+const (
+	// OpUnknown is a value that we cannot follow.
+	OpUnknown Op = iota
+	// OpName reads Name. A is what the file binds to it there, or 0 for nothing.
+	OpName
+	// OpMember reads Name from A. B, if set, is what is known to be in it there.
+	OpMember
+	// OpBinding is the value that declaration A binds.
+	OpBinding
+	// OpDeclared is declaration A seen from outside, where its written type holds.
+	OpDeclared
+	// OpImport is the module that the specifier Name refers to.
+	OpImport
+	// OpExport is what module A exports as Name.
+	OpExport
+	// OpStar is Name as the star import of module A supplies it, or else B.
+	OpStar
+	// OpUnion is A or B.
+	OpUnion
+	// OpNarrow is A, known to be an instance of B.
+	OpNarrow
+	// OpExclude is A, known not to be an instance of B.
+	OpExclude
+	// OpCall calls A with the list B.
+	OpCall
+	// OpKeyword passes A as the argument Name.
+	OpKeyword
+	// OpSpread passes the elements of A.
+	OpSpread
+	// OpIndex subscripts A with the list B; as a type, it applies type arguments.
+	OpIndex
+	// OpSlice is a part of the sequence A.
+	OpSlice
+	// OpOperator applies A's method Name to B; as a type, "|" is a union.
+	OpOperator
+	// OpAwait is the result of awaiting A.
+	OpAwait
+	// OpElement is what iterating over A yields.
+	OpElement
+	// OpUnpack is item number B of A.
+	OpUnpack
+	// OpEnter is what entering the context manager A gives.
+	OpEnter
+	// OpInstance is an instance of the class or classes A.
+	OpInstance
+	// OpTyped is a value of the written type A.
+	OpTyped
+	// OpKey is the key Name in a literal of A's type: a field, or else the name B.
+	OpKey
+	// OpSelf is the receiver in class A.
+	OpSelf
+	// OpSuper is the receiver in class A, seen from the next class in lookup order.
+	OpSuper
+	// OpBuiltin is an instance of the built-in class Name, with the values in the
+	// list B as examples of its type arguments.
+	OpBuiltin
+	// OpTuple holds the list B.
+	OpTuple
+	// OpString is a string. Name is its text, if that could be a name or a dotted path.
+	OpString
+	// OpNumber is the integer B.
+	OpNumber
+	// OpNothing is the language's null.
+	OpNothing
+
+	opCount
+)
+
+// Role says how the source uses a name. Only expressions with one are references.
+type Role uint8
+
+const (
+	// NoRole expressions are not references.
+	NoRole Role = iota
+	// Read is any use that has no better name.
+	Read
+	// Called names are called, constructed or applied as decorators.
+	Called
+	// Extended names are base classes.
+	Extended
+	// Imported names are bound by an import.
+	Imported
+	// ImportedModule is the module that an import statement names.
+	ImportedModule
+	// ImportPrefix is a package on the way to an imported module.
+	ImportPrefix
+	// Written members are assigned to.
+	Written
+	// Mentioned strings look like a declaration's dotted path.
+	Mentioned
+)
+
+// ExprFlags describe an expression.
+type ExprFlags uint16
+
+const (
+	// InType names stand where a type is expected.
+	InType ExprFlags = 1 << iota
+	// InValue names stand where only a value can, in a language with two spaces.
+	InValue
+	// Deferred imports do not run when their file is imported.
+	Deferred
+	// Awaited marks the asynchronous form of OpElement and OpEnter.
+	Awaited
+	// OfClass makes OpSelf and OpSuper mean the class and not an instance.
+	OfClass
+	// Keywords makes OpSpread pass keyword arguments.
+	Keywords
+)
+
+// Space returns the space in which the expression's name is looked up.
+func (x *Expr) Space() Space {
+	switch {
+	case x.Flags&InType != 0:
+		return TypeSpace
+	case x.Flags&InValue != 0:
+		return ValueSpace
+	}
+	return AnySpace
+}
+
+type operand uint8
+
+const (
+	plain operand = iota
+	exprOperand
+	listOperand
+	declOperand
+)
+
+// operands lets Shape walk any expression. An Op left out has plain operands.
+var operands = [opCount][2]operand{
+	OpName:     {exprOperand},
+	OpMember:   {exprOperand, exprOperand},
+	OpBinding:  {declOperand},
+	OpDeclared: {declOperand},
+	OpExport:   {exprOperand},
+	OpStar:     {exprOperand, exprOperand},
+	OpUnion:    {exprOperand, exprOperand},
+	OpNarrow:   {exprOperand, exprOperand},
+	OpExclude:  {exprOperand, exprOperand},
+	OpCall:     {exprOperand, listOperand},
+	OpKeyword:  {exprOperand},
+	OpSpread:   {exprOperand},
+	OpIndex:    {exprOperand, listOperand},
+	OpSlice:    {exprOperand},
+	OpOperator: {exprOperand, exprOperand},
+	OpAwait:    {exprOperand},
+	OpElement:  {exprOperand},
+	OpUnpack:   {exprOperand},
+	OpEnter:    {exprOperand},
+	OpInstance: {exprOperand},
+	OpTyped:    {exprOperand},
+	OpKey:      {exprOperand, exprOperand},
+	OpSelf:     {declOperand},
+	OpSuper:    {declOperand},
+	OpBuiltin:  {plain, listOperand},
+	OpTuple:    {plain, listOperand},
+}
+
+// Span returns where the reference e stands in the source.
+func (f *File) Span(e ExprID) (start, end int32) {
+	x := &f.Exprs[e]
+	if x.Op == OpImport { // its Name is the whole specifier, and B the length of this part
+		return x.Start, x.Start + x.B
+	}
+	return x.Start, x.Start + int32(len(f.Text(x.Name)))
+}

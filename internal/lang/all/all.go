@@ -1,0 +1,29 @@
+// Package all is the list of languages. Adding one is a line here.
+package all
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"xfile/internal/lang"
+	"xfile/internal/lang/golang"
+	"xfile/internal/lang/python"
+)
+
+// Languages holds every language that xfile analyses.
+var Languages = []lang.Language{
+	python.Language{},
+	golang.Language{},
+}
+
+// For returns the language of a file and its extension in lower case, or nil.
+func For(file string) (lang.Language, string) {
+	extension := strings.ToLower(path.Ext(file))
+	for _, language := range Languages {
+		if slices.Contains(language.Extensions(), extension) {
+			return language, extension
+		}
+	}
+	return nil, ""
+}

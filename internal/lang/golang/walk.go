@@ -1,0 +1,188 @@
+package golang
+
+import (
+	"go/build/constraint"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	grammar "github.com/smacker/go-tree-sitter/golang"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+	"xfile/internal/lang/scope"
+	"xfile/internal/syntax"
+)
+
+type (
+	node     = syntax.Node
+	exprID   = facts.ExprID
+	detector = lang.Detector[*walker]
+)
+
+var dispatch = sync.OnceValue(func() *lang.Dispatch[*walker] {
+	return lang.NewDispatch(syntax.NewGrammar(grammar.GetLanguage()),
+		fileDetectors(), declarationDetectors(), typeDetectors(), statementDetectors(), expressionDetectors())
+})
+
+// walker is the state of one file's walk.
+type walker struct {
+	*scope.Binder
+	dispatch *lang.Dispatch[*walker]
+	source   string
+
+	methods         []facts.Entry
+	dotted, unnamed []exprID
+	// aliases holds where the generic aliases, which the grammar cannot parse, had their "=".
+	aliases map[int32]bool
+}
+
+// Analyze implements lang.Language.
+func (Language) Analyze(_, text string) ([]byte, error) {
+	w := &walker{dispatch: dispatch(), source: text}
+	tree, err := w.parse()
+	if err != nil {
+		return nil, err
+	}
+	w.Binder = scope.NewBinder(text)
+	if tree.Damage > 0 {
+		w.Flags, w.FirstError = facts.Damaged, tree.FirstError
+	}
+	w.visit(tree.Root())
+	w.CloseModule()
+	exports := w.methods
+	for _, v := range w.Root.Variables() {
+		if w.Decls[v.Decls[0]].Kind != facts.KindImport {
+			exports = append(exports, facts.Entry{Name: v.Name, Value: w.Settled(v)})
+		}
+	}
+	w.Stars, w.Unnamed = w.list(w.dotted...), w.list(w.unnamed...)
+	members := w.NewTable(exports)
+	w.Detail(facts.Module).Members = members
+	return w.Finish(), nil
+}
+
+var (
+	genericAlias = regexp.MustCompile(`(?m)^(?:type|\s)\s*\w+\[\w[\w, ]* [^=\n]*\] *=[^=]`)
+	newCall      = regexp.MustCompile(`\bnew\(`)
+)
+
+// parse retries a text with errors after hiding what is newer than the grammar.
+func (w *walker) parse() (*syntax.Tree, error) {
+	tree, err := w.dispatch.Grammar.Parse(w.source)
+	if err != nil || tree.Damage == 0 {
+		return tree, err
+	}
+	patch := syntax.NewPatch(w.source)
+	aliases := map[int32]bool{}
+	for _, match := range genericAlias.FindAllStringIndex(w.source, -1) {
+		if equals := match[1] - 2; strings.HasPrefix(w.source[match[0]:], "type") {
+			patch.Blank(equals, equals+1)
+			aliases[int32(equals)] = true
+		}
+	}
+	// The grammar takes only a type after new. The tree still shows the original name.
+	for _, match := range newCall.FindAllStringIndex(w.source, -1) {
+		if isExpression(w.source[match[1]:]) {
+			patch.Overwrite(match[0], "New")
+		}
+	}
+	if patched, err := patch.Parse(w.dispatch.Grammar); err == nil && patched.Damage < tree.Damage {
+		w.aliases = aliases
+		return patched, nil
+	}
+	return tree, nil
+}
+
+var typeArgument = regexp.MustCompile(`^(?:[\w.*\[\]]+\)|struct|interface|func|chan|map\[[^{]*\))`)
+
+func isExpression(argument string) bool {
+	return !typeArgument.MatchString(argument) || argument[0] >= '0' && argument[0] <= '9'
+}
+
+func fileDetectors() []detector {
+	return []detector{
+		lang.OnStatement((*walker).packageClause, "package_clause"),
+		lang.OnStatement((*walker).importSpec, "import_spec"),
+		lang.OnStatement((*walker).unreadable, syntax.ErrorKind),
+	}
+}
+
+func (w *walker) packageClause(n node) {
+	w.Package = w.Str(n.First().Text())
+	for line := range strings.Lines(w.source[:n.Start()]) {
+		if constraint.IsGoBuild(line) {
+			w.Constraint = w.Str(strings.TrimSpace(line))
+		}
+	}
+	doc := w.Prose(w.docAbove(n))
+	w.Detail(facts.Module).Doc = doc
+}
+
+func (w *walker) importSpec(n node) {
+	specifier, err := strconv.Unquote(n.Field("path").Text())
+	if err != nil {
+		return
+	}
+	module := w.Add(facts.Expr{Op: facts.OpImport, Name: w.Str(specifier)})
+	switch name := n.Field("name"); name.Text() {
+	case "_":
+	case "":
+		w.unnamed = append(w.unnamed, module)
+	case ".":
+		w.dotted = append(w.dotted, module)
+	default:
+		d := w.declaration(facts.KindImport, name, n)
+		d.Value = module
+		w.Bind(w.Root, d)
+	}
+}
+
+// unreadable keeps only whole declarations: elsewhere the error may hide what a name is bound to.
+func (w *walker) unreadable(n node) {
+	for child := range n.Children() {
+		if kind := child.Kind(); kind == "package_clause" || kind == "import_declaration" ||
+			kind == "function_declaration" || kind == "method_declaration" {
+			w.visit(child)
+		}
+	}
+}
+
+func (w *walker) visit(n node) exprID { return w.dispatch.Visit(w, n) }
+
+func (w *walker) visitChildren(n node) (values []exprID) {
+	for child := range n.Children() {
+		values = append(values, w.visit(child))
+	}
+	return values
+}
+
+func (w *walker) list(items ...exprID) facts.List { return facts.NewList(w.Builder, items...) }
+
+func (w *walker) operation(op facts.Op, a exprID, items ...exprID) exprID {
+	return w.Add(facts.Expr{Op: op, A: int32(a), B: int32(w.list(items...))})
+}
+
+func (w *walker) declaration(kind facts.Kind, name, whole node) facts.Decl {
+	return facts.Decl{Kind: kind, Name: w.Str(name.Text()), NameStart: name.Start(), Start: whole.Start(), End: whole.End()}
+}
+
+// bind declares a name in the current scope, unless it is blank.
+func (w *walker) bind(d facts.Decl) facts.DeclID {
+	if d.Name != 0 && d.Name != w.Str("_") {
+		return w.Bind(w.Current, d)
+	}
+	d.Name, d.Parent, d.Flags = 0, w.Current.Owner, d.Flags|facts.Local
+	return w.Declare(d)
+}
+
+// fields yields the children of n that have the given role.
+func fields(n node, role string) (found []node) {
+	for child := range n.Children() {
+		if child.FieldName() == role {
+			found = append(found, child)
+		}
+	}
+	return found
+}

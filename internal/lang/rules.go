@@ -1,0 +1,84 @@
+package lang
+
+// Rules are the conventions that inference needs. An empty name or nil function
+// means that the language has no such thing.
+type Rules struct {
+	// Stub returns the built-in description of an external module, and the name
+	// under which it is kept. It is written in the language itself.
+	Stub func(module string) (name, text string)
+	// StubExtension is the extension under which stubs are analysed.
+	StubExtension string
+	// Builtins is the external module that holds the classes named here and by OpBuiltin.
+	Builtins string
+	// Forms gives meaning to external names that no stub could describe.
+	Forms map[string]Form
+
+	// Built-in classes. Keywords has two type parameters, and the other generic ones have one.
+	String, Number, Tuple, Variadic, Keywords, Callable, Awaitable, Generator, AsyncGenerator string
+
+	// Members that the language calls by itself.
+	Constructor, Call, Index, Await, Descriptor string
+	Enter, AsyncEnter                           string
+	// Iterate and AsyncIterate are called in turn to get an element.
+	Iterate, AsyncIterate []string
+	// ClassOfInstance is the member that gives an object's class.
+	ClassOfInstance string
+
+	// Order is the order in which base classes are searched.
+	Order Order
+	// MethodsBesideType is set if a method is exported by its module as Type.method,
+	// from any of its files. Such methods promote through embedding, and override nothing.
+	MethodsBesideType bool
+	// IteratesFunctions is set if a loop can range over a function that takes a callback.
+	IteratesFunctions bool
+	// Vendored reports a folder of dependencies, which resolves on demand but is not indexed.
+	Vendored func(r Reader, folder string) bool
+	// IsPrivate reports a member that subclasses neither inherit nor override.
+	IsPrivate func(member string) bool
+	// StarTakes reports whether a star import takes a name from a file with no public list.
+	StarTakes func(name string) bool
+	// Implementation returns the file that a declaration-only file describes, or "".
+	Implementation func(path string) string
+	// Everyday reports an external decorator or metaclass that surprises nobody.
+	Everyday func(external string) bool
+	// Construction words a class as its callers see it.
+	Construction func(class string, arguments []string) string
+	// Comment starts a comment that runs to the end of the line.
+	Comment string
+}
+
+// Order is a way to linearise base classes.
+type Order uint8
+
+const (
+	// DepthFirst searches each base with its own bases before the next.
+	DepthFirst Order = iota
+	// C3 searches a class before its bases, and bases in the order written.
+	C3
+	// BreadthFirst searches all the bases at one depth before any deeper one.
+	BreadthFirst
+)
+
+// Form is a special form of the type system.
+type Form uint8
+
+const (
+	// FormUnion is any of its type arguments.
+	FormUnion Form = iota + 1
+	// FormWrapper means the same as its first type argument.
+	FormWrapper
+	// FormCallable is a function that returns its last type argument.
+	FormCallable
+	// FormClass is the class of its type argument or, when called, of its argument.
+	FormClass
+	// FormLiteral is one of the values that are its type arguments.
+	FormLiteral
+	// FormCast, when called, gives the type that is its first argument.
+	FormCast
+	// FormMarker is a base class that adds no members.
+	FormMarker
+	// FormTypeParameters is a FormMarker that lists the class's type parameters.
+	FormTypeParameters
+	// FormEnum is a base class that turns fields into instances.
+	FormEnum
+)

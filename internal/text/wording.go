@@ -1,0 +1,46 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Shorten cuts s to at most limit characters, marking the cut.
+func Shorten(s string, limit int) string {
+	count, cut := 0, 0
+	for i := range s {
+		if count++; count == limit {
+			cut = i
+		} else if count > limit {
+			return strings.TrimRight(s[:cut], " ") + "…"
+		}
+	}
+	return s
+}
+
+// Count words a number of things: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Nearest returns the candidate that word most likely misspells, and how many
+// edits lie between them.
+func Nearest(word string, candidates []string) (nearest string, edits int) {
+	word = strings.ToLower(Shorten(word, 200))
+	for _, candidate := range candidates {
+		lower := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(word, lower)
+		if len(word) >= 3 && len(lower) >= 3 && (strings.Contains(lower, word) || strings.Contains(word, lower)) {
+			distance = min(distance, 2)
+		}
+		if nearest == "" || distance < edits {
+			nearest, edits = candidate, distance
+		}
+	}
+	return nearest, edits
+}
