@@ -28,9 +28,10 @@ type Match struct {
 }
 
 // Find returns the best matches for a name, a part of one, or some of its words, and
-// the number of all matches. `Class.method` and `path::name` narrow the search.
+// the number of all matches. It searches the file or folder within, which is "." for
+// everything. `Class.method` and `path::name` narrow the search.
 // Better matches come first; then code before tests, and what more files use.
-func (x *Index) Find(query string, limit int) (matches []Match, total int) {
+func (x *Index) Find(query, within string, limit int) (matches []Match, total int) {
 	type candidate struct {
 		file                *lang.File
 		id                  facts.DeclID
@@ -44,7 +45,7 @@ func (x *Index) Find(query string, limit int) (matches []Match, total int) {
 	r := newReader(x.snapshot)
 	var found []candidate
 	x.each(func(d *describer) {
-		if !strings.Contains(d.file.Path, inPath) {
+		if !strings.Contains(d.file.Path, inPath) || within != "." && !strings.HasPrefix(d.file.Path+"/", within+"/") {
 			return
 		}
 		first := len(found)

@@ -1,0 +1,4 @@
+from .client import Client
+from .message import Message
+
+__all__ = ["Client", "Message"]

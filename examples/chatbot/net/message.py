@@ -1,0 +1,8 @@
+from dataclasses import dataclass
+
+
+@dataclass
+class Message:
+    channel: str
+    text: str
+    urgent: bool = False

@@ -1,0 +1,142 @@
+// Package cli is the command line of the three commands.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"xfile/internal/fault"
+	"xfile/internal/ops"
+	"xfile/internal/workspace"
+)
+
+// Exit codes besides 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Target says where a client runs and what it may read.
+type Target struct {
+	// Folder is the working directory.
+	Folder string
+	// Roots is empty if none was named and Folder implies none.
+	Roots []workspace.Root
+}
+
+// Request is one operation for a Backend.
+type Request struct {
+	Target
+	Operation string
+	Arguments []byte
+}
+
+// Status describes the shared process of a project.
+type Status struct {
+	// PID is nil if none runs.
+	PID       *int               `json:"pid"`
+	Project   string             `json:"project"`
+	Version   string             `json:"version"`
+	Clients   []Client           `json:"clients"`
+	Checkouts []workspace.Status `json:"checkouts"`
+}
+
+// Client is an editor or agent that is connected.
+type Client struct {
+	Protocol string `json:"protocol"`
+}
+
+// Backend does the work behind the commands.
+type Backend interface {
+	// Version is what --version prints.
+	Version() string
+	// Call runs an operation, in the shared process if there is one.
+	Call(ctx context.Context, request Request, output io.Writer, progress func(done, total int)) (string, error)
+	Status(target Target) (Status, error)
+	// Stop reports whether a process was running.
+	Stop(target Target) (bool, error)
+	// ServeMCP and ServeLSP serve the standard streams. ServeLSP reports whether the editor ended in order.
+	ServeMCP(target Target, sets []string) error
+	ServeLSP(target Target) (orderly bool, err error)
+}
+
+// failure is an error in doing the work. Any other error is one of usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+var errSilent = errors.New("")
+
+// runs marks a command's errors as failures, unless they are about a flag's value.
+func runs(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		err := run(command, args)
+		if err == nil {
+			return nil
+		}
+		if known := fault.From(err); known.Code == fault.InvalidArgument && known.Details["field"] != nil {
+			return err
+		}
+		return failure{err}
+	}
+}
+
+// Execute runs a command, and returns the exit code.
+func Execute(root *cobra.Command) int {
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	command, err := root.ExecuteC()
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errSilent):
+		return exitFailure
+	}
+	lines := []string{root.Name() + ": " + strings.TrimSpace(err.Error())}
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		if candidates, ok := known.Details["candidates"]; ok {
+			lines = append(lines, "  "+strings.Join(strings.Fields(strings.Trim(fmt.Sprint(candidates), "[]")), "\n  "))
+		}
+		if lines = append(lines, known.Suggestion); wantsJSON(command) {
+			_, _ = fmt.Fprintln(command.OutOrStdout(), ops.Encode(fault.Wrap(known)))
+		}
+	}
+	code := exitFailure
+	if _, failed := errors.AsType[failure](err); !failed {
+		code, lines = exitUsage, append(lines, fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()))
+	}
+	newPrinter(root.ErrOrStderr()).line("%s", strings.Join(lines, "\n"))
+	return code
+}
+
+func wantsJSON(command *cobra.Command) bool {
+	wanted, _ := command.Flags().GetBool("json")
+	return wanted
+}
+
+// targetOf returns the named roots, or else the checkout around the working directory.
+func targetOf(named ...string) (target Target, err error) {
+	target.Folder, err = os.Getwd()
+	if err != nil && len(named) == 0 {
+		return target, fault.New(fault.WorkspaceRequired, "the working directory is gone: %v", err).Suggest("Change to a project's folder.")
+	}
+	for _, folder := range named {
+		root, err := workspace.NamedRoot(folder)
+		if err != nil {
+			return target, err
+		}
+		target.Roots = append(target.Roots, root)
+	}
+	if len(named) == 0 {
+		if root, ok := workspace.ImpliedRoot(target.Folder); ok {
+			target.Roots = []workspace.Root{root}
+		}
+	}
+	return target, nil
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// printer writes lines, and keeps the first error.
+type printer struct {
+	out              io.Writer
+	terminal, colour bool
+	err              error
+}
+
+func newPrinter(out io.Writer) *printer {
+	terminal := isTerminal(out)
+	return &printer{out: out, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// format keeps a file's text from sending codes to a terminal.
+func (p *printer) format(format string, args ...any) string {
+	line := fmt.Sprintf(format, args...)
+	if !p.terminal {
+		return line
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return utf8.RuneError
+		}
+		return r
+	}, line)
+}
+
+func (p *printer) write(line string) {
+	if p.err == nil {
+		_, p.err = io.WriteString(p.out, line+"\n")
+	}
+}
+
+func (p *printer) line(format string, args ...any) { p.write(p.format(format, args...)) }
+
+func (p *printer) heading(format string, args ...any) {
+	if p.colour {
+		p.write("\x1b[1m" + p.format(format, args...) + "\x1b[0m")
+	} else {
+		p.line(format, args...)
+	}
+}
+
+// table aligns columns, but does not let one long cell push all the others out.
+func (p *printer) table(rows [][]string) {
+	const widest = 48
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = min(widest, max(widths[i], utf8.RuneCountInString(cell)))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			if widths[i] > 0 {
+				_, _ = fmt.Fprintf(&line, "  %-*s", widths[i], cell)
+			}
+		}
+		p.line("%s", strings.TrimRight(line.String(), " "))
+	}
+}
+
+// progressBar draws only on a terminal, and not for work that is over in a blink.
+type progressBar struct {
+	out io.Writer // nil if it is not to be drawn
+
+	mu    sync.Mutex
+	next  time.Time
+	drawn bool
+}
+
+const redrawInterval = 80 * time.Millisecond
+
+func newProgressBar(out io.Writer) *progressBar {
+	if !isTerminal(out) {
+		out = nil
+	}
+	return &progressBar{out: out, next: time.Now().Add(redrawInterval)}
+}
+
+func (b *progressBar) update(done, total int) {
+	const width = 30
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.out != nil && time.Now().After(b.next) {
+		filled := width * done / total
+		_, _ = fmt.Fprintf(b.out, "\rIndexing [%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat("-", width-filled), done, total)
+		b.next, b.drawn = time.Now().Add(redrawInterval), true
+	}
+}
+
+func (b *progressBar) clear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.drawn {
+		_, _ = io.WriteString(b.out, "\r\x1b[K")
+		b.drawn = false
+	}
+}
+
+// clearBefore returns a writer whose output does not land on the bar's line.
+func (b *progressBar) clearBefore(out io.Writer) io.Writer { return clearingWriter{b, out} }
+
+type clearingWriter struct {
+	bar *progressBar
+	out io.Writer
+}
+
+func (w clearingWriter) Write(p []byte) (int, error) {
+	w.bar.clear()
+	return w.out.Write(p)
+}

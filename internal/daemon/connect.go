@@ -1,0 +1,162 @@
+package daemon
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"xfile/internal/cli"
+	"xfile/internal/home"
+)
+
+// connectTimeout is how long a shared process may take to start or to accept a hello.
+const connectTimeout = 3 * time.Second
+
+var errDisabled = errors.New("the shared process is not in use")
+
+// projectOf returns the project whose process serves a target, or "".
+func projectOf(target cli.Target) string {
+	if len(target.Roots) == 0 {
+		return ""
+	}
+	return target.Roots[0].Project
+}
+
+// socketPath is short whatever the project and XFILE_HOME, since the limit is about 104 bytes.
+func (b *backend) socketPath(project string) (string, error) {
+	if setting := os.Getenv("XFILE_NO_DAEMON"); project == "" || setting != "" && setting != "0" {
+		return "", errDisabled
+	}
+	folder, err := socketFolder()
+	return filepath.Join(folder, home.ShortName(project, b.build, b.folders.Data, b.folders.Cache)), err
+}
+
+// connection is to the shared process, which has accepted the hello.
+type connection struct {
+	*bufio.Reader
+	conn *net.UnixConn
+}
+
+func (c *connection) Write(p []byte) (int, error) { return c.conn.Write(p) }
+func (c *connection) CloseWrite() error           { return c.conn.CloseWrite() }
+func (c *connection) Close() error                { return c.conn.Close() }
+
+func (c *connection) readReply() (line reply, err error) {
+	text, err := c.ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(text, &line)
+	}
+	return line, err
+}
+
+// dial connects to a shared process that is running.
+func (b *backend) dial(greeting hello) (*connection, error) {
+	socket, err := b.socketPath(projectOf(greeting.Target))
+	if err != nil {
+		return nil, err
+	}
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: socket, Net: "unix"})
+	if err != nil {
+		return nil, err
+	}
+	c := &connection{bufio.NewReader(conn), conn}
+	_ = conn.SetDeadline(time.Now().Add(connectTimeout))
+	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
+		_, err = c.readReply()
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return c, conn.SetDeadline(time.Time{})
+}
+
+// dialOrStart connects to the shared process, and starts it if need be.
+func (b *backend) dialOrStart(greeting hello) (*connection, error) {
+	for deadline := time.Now().Add(connectTimeout); ; {
+		c, err := b.dial(greeting)
+		if err == nil || errors.Is(err, errDisabled) || errors.Is(err, fs.ErrPermission) || time.Now().After(deadline) {
+			return c, err
+		}
+		if err := b.start(projectOf(greeting.Target)); errors.Is(err, errTaken) {
+			time.Sleep(10 * time.Millisecond) // its holder is starting or ending
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// start runs this executable as the shared process, and waits until it listens.
+func (b *backend) start(project string) error {
+	socket, err := b.socketPath(project)
+	if err != nil {
+		return err
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	command := exec.Command(executable, serveArgument, project)
+	command.Dir, command.Env, command.SysProcAttr = filepath.Dir(socket), b.sharedEnvironment(), detached()
+	if logFile := b.openLog(); logFile != nil {
+		defer func() { _ = logFile.Close() }()
+		command.Stderr = logFile
+	}
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return err
+	}
+	timeout := time.AfterFunc(connectTimeout, func() { _ = output.Close() })
+	said, _ := bufio.NewReader(output).ReadString('\n')
+	timeout.Stop()
+	go func() { _ = command.Wait() }()
+	switch strings.TrimSpace(said) {
+	case saysReady + " " + socket: // after an upgrade, the executable is another build with another socket
+		return nil
+	case saysTaken:
+		return errTaken
+	}
+	return fmt.Errorf("the shared process did not start: %q", said)
+}
+
+// The process outlives its first client, and gets none of that client's secrets or quirks.
+var sharedVariables = []string{"HOME", "PATH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "GIT_CONFIG_GLOBAL",
+	"GIT_CONFIG_NOSYSTEM", "GORACE", "APPDATA", "LOCALAPPDATA", "PATHEXT", "SYSTEMROOT", "USERPROFILE"}
+
+func (b *backend) sharedEnvironment() []string {
+	environment := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(sharedVariables, strings.ToUpper(name))
+	})
+	if os.Getenv("XFILE_HOME") != "" {
+		environment = append(environment, "XFILE_HOME="+b.folders.Data)
+	}
+	return environment
+}
+
+const maxLogSize = 1 << 20
+
+// openLog returns the file for the process's errors, or nil.
+func (b *backend) openLog() *os.File {
+	path := filepath.Join(b.folders.Data, "logs", "errors.log")
+	if b.folders.Data == "" || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
+		_ = os.Rename(path, path+".1")
+	}
+	file, _ := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	return file
+}

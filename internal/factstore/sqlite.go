@@ -1,0 +1,201 @@
+package factstore
+
+import (
+	"database/sql"
+	"errors"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+const (
+	// A larger database is started afresh, which drops the facts of old versions of files.
+	maxDatabaseSize = 1 << 30
+	// Writes wait for company, since a transaction costs far more than a row.
+	batchSize  = 4 << 20
+	batchDelay = time.Second
+)
+
+type sqlite struct {
+	path    string
+	prepare func()
+
+	once sync.Once
+	// dbMu is held for reading during each use of the database, and for writing to replace it.
+	dbMu sync.RWMutex
+	db   *sql.DB // nil if it cannot be had
+	get  *sql.Stmt
+
+	flushMu sync.Mutex // lets one Flush write at a time
+
+	mu          sync.Mutex // guards the rest
+	pending     map[string][]byte
+	pendingSize int
+	timer       *time.Timer
+	closed      bool
+}
+
+func (s *sqlite) start() {
+	s.once.Do(func() {
+		s.prepare()
+		info, err := os.Stat(s.path)
+		s.replace(nil, err == nil && info.Size() > maxDatabaseSize)
+	})
+}
+
+// replace opens the database, unless someone has already replaced the failed one.
+func (s *sqlite) replace(failed *sql.DB, discard bool) {
+	s.dbMu.Lock()
+	defer s.dbMu.Unlock()
+	if s.db != failed {
+		return
+	}
+	s.disconnect()
+	// SQLite's own timeout does not cover two processes creating one database.
+	lock := flock.New(s.path + ".lock")
+	if lock.Lock() != nil {
+		return
+	}
+	defer func() { _ = lock.Unlock() }()
+	if discard || isDamage(s.connect()) {
+		for _, suffix := range []string{"", "-wal", "-shm"} {
+			_ = os.Remove(s.path + suffix)
+		}
+		_ = s.connect() // without a database, everything is a miss
+	}
+}
+
+func (s *sqlite) connect() error {
+	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(s.path), OmitHost: true,
+		RawQuery: "_pragma=busy_timeout(5000)&_pragma=page_size(8192)&_pragma=journal_mode(WAL)&_pragma=synchronous(OFF)&_txlock=immediate"}
+	if filepath.VolumeName(s.path) == "" {
+		name.Path = s.path
+	}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return err
+	}
+	db.SetMaxOpenConns(4)
+	db.SetMaxIdleConns(4)
+	if _, err = db.Exec(`CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, blob BLOB NOT NULL)`); err == nil {
+		s.get, err = db.Prepare(`SELECT blob FROM facts WHERE key = ?`)
+	}
+	if err != nil {
+		_ = db.Close()
+		return err
+	}
+	s.db = db
+	return nil
+}
+
+func (s *sqlite) disconnect() {
+	if s.db != nil {
+		_ = s.db.Close()
+		s.db = nil
+	}
+}
+
+func isDamage(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	if !ok {
+		return false
+	}
+	code := failure.Code() & 0xff
+	return code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB || code == codes.SQLITE_ERROR
+}
+
+// use runs work if there is a database, and starts a new one if it turns out to be damaged.
+func (s *sqlite) use(work func() error) {
+	s.start()
+	s.dbMu.RLock()
+	db := s.db
+	damaged := db != nil && isDamage(work())
+	s.dbMu.RUnlock()
+	if damaged {
+		s.replace(db, true)
+	}
+}
+
+func (s *sqlite) Get(key string) []byte {
+	s.mu.Lock()
+	blob, closed := s.pending[key], s.closed
+	s.mu.Unlock()
+	if blob == nil && !closed {
+		s.use(func() error { return s.get.QueryRow(key).Scan(&blob) })
+	}
+	return blob
+}
+
+func (s *sqlite) Put(key string, blob []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return
+	}
+	s.pending[key], s.pendingSize = blob, s.pendingSize+len(blob)
+	if s.timer == nil {
+		s.timer = time.AfterFunc(batchDelay, s.Flush)
+	}
+	if s.pendingSize >= batchSize {
+		s.pendingSize = 0
+		s.timer.Reset(0)
+	}
+}
+
+func (s *sqlite) Flush() {
+	s.flushMu.Lock()
+	defer s.flushMu.Unlock()
+	s.mu.Lock()
+	batch := maps.Clone(s.pending)
+	if s.pendingSize = 0; s.timer != nil {
+		s.timer.Stop()
+		s.timer = nil
+	}
+	s.mu.Unlock()
+	if len(batch) == 0 {
+		return
+	}
+	s.use(func() error { return s.write(batch) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key := range batch {
+		delete(s.pending, key)
+	}
+}
+
+func (s *sqlite) write(batch map[string][]byte) error {
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	insert, err := tx.Prepare(`INSERT OR REPLACE INTO facts VALUES (?, ?)`)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = insert.Close() }()
+	for key, blob := range batch {
+		if _, err := insert.Exec(key, blob); err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+func (s *sqlite) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	s.Flush()
+	s.once.Do(func() {})
+	s.dbMu.Lock()
+	defer s.dbMu.Unlock()
+	s.disconnect()
+}

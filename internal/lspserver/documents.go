@@ -1,0 +1,184 @@
+package lspserver
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"xfile/analysis"
+	"xfile/graph"
+	"xfile/internal/workspace"
+)
+
+// document is one version of a buffer. It is immutable.
+type document struct {
+	// Place has no Checkout for a buffer that is not a file in an open folder.
+	workspace.Place
+	uri     string
+	version int32
+	text    string
+	edit    graph.Change
+}
+
+func (d *document) isSource() bool { return d.Checkout != nil && analysis.Language(d.Path) != "" }
+
+func (s *server) openDocuments() []*document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.documents))
+}
+
+func (s *server) document(link uri.URI) *document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.documents[string(link)]
+}
+
+func (s *server) store(doc document, unsaved bool) {
+	doc.edit = graph.Edit(doc.Path, doc.text)
+	s.mu.Lock()
+	s.documents[doc.uri] = &doc
+	s.mu.Unlock()
+	if unsaved && doc.Checkout != nil {
+		doc.NoteUnsaved(s, doc.Path, doc.text)
+	}
+	s.pusher.wake()
+}
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
+	s.open(string(params.TextDocument.URI), params.TextDocument.Version, params.TextDocument.Text)
+}
+
+func (s *server) open(link string, version int32, text string) {
+	if old := s.document(uri.URI(link)); old != nil {
+		s.forget(old)
+	}
+	place, found := s.locate(link)
+	s.store(document{Place: place, uri: link, version: version, text: text}, found && !place.MatchesDisk(place.Path, text))
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+	if old := s.document(params.TextDocument.URI); old != nil {
+		doc := *old
+		doc.version, doc.text = params.TextDocument.Version, applyChanges(old.text, params.ContentChanges, s.client.utf8)
+		s.store(doc, true)
+	}
+}
+
+func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
+	if doc := s.document(params.TextDocument.URI); doc != nil && doc.Checkout != nil {
+		doc.ForgetUnsaved(s, doc.Path)
+	}
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
+	if doc := s.document(params.TextDocument.URI); doc != nil {
+		s.forget(doc)
+		s.pusher.wake()
+	}
+}
+
+func (s *server) forget(doc *document) {
+	s.mu.Lock()
+	delete(s.documents, doc.uri)
+	s.mu.Unlock()
+	if doc.Checkout != nil {
+		doc.ForgetUnsaved(s, doc.Path)
+		doc.Release()
+	}
+}
+
+// request is the server with the buffers as they were when a request arrived.
+type request struct {
+	*server
+	documents []*document
+}
+
+func (r *request) edits(checkout *workspace.Checkout) (edits []graph.Change) {
+	for _, doc := range r.documents {
+		if doc.Checkout == checkout && doc.isSource() {
+			edits = append(edits, doc.edit)
+		}
+	}
+	return edits
+}
+
+// file is a source file that a request is about, open in the editor or not.
+type file struct {
+	*request
+	workspace.Place
+}
+
+// withFile gives no answer for what is not a source file in an open folder.
+func (r *request) withFile(link uri.URI, answer func(file) (any, error)) (any, error) {
+	place, ok := r.locate(string(link))
+	if !ok {
+		return nil, nil
+	}
+	defer place.Release()
+	if analysis.Language(place.Path) == "" {
+		return nil, nil
+	}
+	return answer(file{r, place})
+}
+
+// ask answers from the disk under this editor's buffers.
+func (f file) ask(ctx context.Context, answer func(*workspace.View) any) (result any, err error) {
+	err = f.Ask(ctx, f.edits(f.Checkout), func(view *workspace.View) error {
+		result = answer(view)
+		return nil
+	})
+	return result, err
+}
+
+// askIndex is ask for questions about the whole checkout.
+func (f file) askIndex(ctx context.Context, answer func(*workspace.View) any) (any, error) {
+	view, err := f.AskIndex(ctx, f.edits(f.Checkout), nil)
+	if err != nil {
+		return nil, err
+	}
+	return answer(view), nil
+}
+
+// at returns what the name at a position means, or nil.
+func (f file) at(view *workspace.View, position protocol.Position) *graph.Occurrence {
+	view.File(f.Path) // before the text, so that a write in between is noticed
+	text := f.text()
+	line := strings.TrimPrefix(text[lineStart(text, position.Line):], "\ufeff")
+	return view.At(f.Path, int(position.Line)+1, byteColumn(line, position.Character, f.client.utf8))
+}
+
+func (f file) text() string {
+	for _, doc := range f.documents {
+		if doc.Place == f.Place {
+			return doc.text
+		}
+	}
+	content, err := f.Tree.ReadFile(f.Path)
+	reader, decodeErr := analysis.NewTextReader(f.Path, strings.NewReader(string(content)))
+	if errors.Join(err, decodeErr) != nil {
+		return ""
+	}
+	text, _ := io.ReadAll(reader) // it reads from memory
+	return string(text)
+}
+
+func (s *server) rangeOf(r graph.Range) protocol.Range {
+	position := func(p graph.Position) protocol.Position {
+		if s.client.utf8 {
+			p.ColumnUTF16 = p.Column
+		}
+		return protocol.Position{Line: uint32(p.Line - 1), Character: uint32(p.ColumnUTF16)}
+	}
+	return protocol.Range{Start: position(r.Start), End: position(r.End)}
+}
+
+func (f file) location(path string, r graph.Range) protocol.Location {
+	return protocol.Location{URI: f.uriOf(f.Checkout, path), Range: f.rangeOf(r)}
+}

@@ -1,0 +1,83 @@
+package lspserver
+
+import (
+	"encoding/json"
+
+	"go.lsp.dev/protocol"
+
+	"xfile/internal/wire"
+)
+
+// Resumer remembers what a new server must be told to take over an editor: the
+// handshake, the folders, and the open buffers.
+type Resumer struct {
+	handshake [][]byte
+	utf8      bool
+	buffers   map[string]protocol.TextDocumentItem
+	// ShutDown and Exited say which of the two the editor has sent.
+	ShutDown, Exited bool
+}
+
+// Observe notes a message from the editor, and reports whether more may follow.
+func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
+	switch envelope.Method {
+	case "initialize":
+		if r.handshake == nil {
+			r.handshake, r.utf8 = [][]byte{message}, parseInitialize(envelope.Params).features().utf8
+			r.buffers = map[string]protocol.TextDocumentItem{}
+		}
+	case "initialized", "workspace/didChangeWorkspaceFolders":
+		if r.handshake != nil {
+			r.handshake = append(r.handshake, message)
+		}
+	case "textDocument/didOpen":
+		if params := decoded[protocol.DidOpenTextDocumentParams](envelope); params != nil && r.buffers != nil {
+			r.buffers[string(params.TextDocument.URI)] = params.TextDocument
+		}
+	case "textDocument/didChange":
+		if params := decoded[protocol.DidChangeTextDocumentParams](envelope); params != nil {
+			if item, open := r.buffers[string(params.TextDocument.URI)]; open {
+				item.Version, item.Text = params.TextDocument.Version, applyChanges(item.Text, params.ContentChanges, r.utf8)
+				r.buffers[string(item.URI)] = item
+			}
+		}
+	case "textDocument/didClose":
+		if params := decoded[protocol.DidCloseTextDocumentParams](envelope); params != nil {
+			delete(r.buffers, string(params.TextDocument.URI))
+		}
+	case "shutdown":
+		r.ShutDown = true
+	case "exit":
+		r.Exited = true
+	}
+	return !r.Exited
+}
+
+func decoded[P any](envelope wire.Envelope) *P {
+	params := new(P)
+	if protocol.Unmarshal(envelope.Params, params) != nil {
+		return nil
+	}
+	return params
+}
+
+// Replay returns the messages that bring a new server to where the old one was.
+func (r *Resumer) Replay() [][]byte {
+	messages := append([][]byte{}, r.handshake...)
+	for _, item := range r.buffers {
+		params, _ := protocol.Marshal(&protocol.DidOpenTextDocumentParams{TextDocument: item}) // it was decoded from JSON
+		message, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": json.RawMessage(params)})
+		messages = append(messages, message)
+	}
+	return messages
+}
+
+// MayRepeat reports a request that changes nothing.
+func (r *Resumer) MayRepeat(request wire.Envelope) bool {
+	return request.Method != "workspace/executeCommand"
+}
+
+// Interrupted returns the response to a request whose server died.
+func (r *Resumer) Interrupted(request wire.Envelope) []byte {
+	return wire.ErrorResponse(request.ID, wire.InternalError, "xfile's shared process ended during this request; the next one starts a new process")
+}

@@ -1,0 +1,132 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"xfile/analysis"
+	"xfile/graph"
+	"xfile/internal/related"
+	"xfile/internal/workspace"
+)
+
+type readInput struct {
+	Filepath    string `arg:"filepath,file_path" required:"" help:"A file, path::Qualified.name for one declaration, or a unique name."`
+	Offset      int    `arg:"offset" min:"0" help:"The first line, counting from 1."`
+	Limit       int    `arg:"limit" min:"1" help:"How many lines."`
+	TokenBudget *int   `arg:"token_budget" min:"0" max:"10000" help:"Tokens for the related context. Default 500."`
+}
+
+var readWithContext = define(Operation{
+	Name: "read_with_context", Title: "Read with context", Set: "code", Prominent: true,
+	Description: "Read a file, some of its lines, or one declaration, followed by the current signatures of what " +
+		"those lines use from other files, and who uses the file. Saves opening imported files to recall a signature.",
+}, read)
+
+// frameTokens is kept free for the header and the notes.
+const frameTokens = 700
+
+func read(ctx context.Context, call *Call, in readInput) (result string, err error) {
+	target, err := call.locate(ctx, in.Filepath)
+	if err != nil {
+		return "", err
+	}
+	defer target.Release()
+	var index *graph.Index
+	if analysis.Language(target.Path) != "" {
+		index = target.LatestIndex()
+	}
+	var notes []string
+	var body, block string
+	err = target.Ask(ctx, nil, func(view *workspace.View) error {
+		request := related.Request{Path: target.Path, Lines: related.Lines{First: 1, Last: math.MaxInt32}, Index: index, Budget: budget(view, in)}
+		if target.symbol != "" {
+			symbol, err := target.lookup(view)
+			if err != nil {
+				return err
+			}
+			request.Path, request.Symbol, request.Lines = symbol.Path, symbol.QualifiedName, related.LinesOf(symbol)
+		}
+		info := view.File(request.Path) // before the text, so that a write in between is noticed
+		window, err := readWindow(ctx, workspace.Place{Checkout: target.Checkout, Path: request.Path},
+			narrow(request.Lines, in), MaxResultTokens-frameTokens-request.Budget)
+		if err != nil {
+			return err
+		}
+		request.Lines = window.shown
+		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Block(view, request)
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	// The notes come first, so that all from the heading on is within the budget.
+	parts := []string{body}
+	if notes = append(notes, call.settingsNotes(target.Checkout)...); len(notes) > 0 {
+		parts = append(parts, "Note: "+strings.Join(notes, "\nNote: ")+"\n")
+	}
+	if block != "" {
+		parts = append(parts, block)
+	}
+	return strings.Join(parts, "\n"), nil
+}
+
+func budget(view *workspace.View, in readInput) int {
+	switch {
+	case !view.Settings.ContextInjection:
+		return 0
+	case in.TokenBudget != nil:
+		return *in.TokenBudget
+	}
+	return view.Settings.TokenLimit
+}
+
+func narrow(lines related.Lines, in readInput) related.Lines {
+	if in.Offset > 0 {
+		if lines.First = in.Offset; in.Offset > lines.Last {
+			lines.Last = math.MaxInt32
+		}
+	}
+	if in.Limit > 0 {
+		lines.Last = min(lines.Last, lines.First+in.Limit-1)
+	}
+	return lines
+}
+
+func fileNotes(view *workspace.View, path string, info graph.FileInfo, w *window) (notes []string) {
+	if w.cutShort {
+		notes = append(notes, fmt.Sprintf("stopped at line %d to stay under %d tokens; continue with offset=%d.",
+			w.shown.Last, MaxResultTokens, w.shown.Last+1))
+	}
+	notes = append(notes, analysisNotes(info)...)
+	if view.Checkout.HasUnsaved(path) {
+		notes = append(notes, "someone has unsaved changes to this file in an editor. This is the version on disk.")
+	}
+	return notes
+}
+
+func analysisNotes(info graph.FileInfo) []string {
+	switch {
+	case info.Skipped != "":
+		return []string{"this file was not analysed, because " + info.Skipped + "."}
+	case info.SyntaxErrorLine != 0:
+		return []string{fmt.Sprintf("this file has a syntax error near line %d, so its context may be incomplete.", info.SyntaxErrorLine)}
+	}
+	return nil
+}
+
+const maxSettingsNotes = 3
+
+// settingsNotes tells each client of a mistake in the settings once.
+func (c *Call) settingsNotes(checkout *workspace.Checkout) (notes []string) {
+	for _, problem := range checkout.Settings().Problems {
+		if _, told := c.told.LoadOrStore(problem, true); !told {
+			if notes = append(notes, problem.String()); len(notes) == maxSettingsNotes {
+				break
+			}
+		}
+	}
+	return notes
+}

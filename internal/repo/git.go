@@ -1,0 +1,85 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const gitTimeout = 20 * time.Second
+
+// ErrNoGit reports a checkout outside git.
+var ErrNoGit = errors.New("not a git checkout")
+
+// Git sets these for its hooks. They would point us at another repository.
+var locationVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+
+func (c Checkout) git(input string, args ...string) ([]byte, error) {
+	if c.GitDir == "" {
+		return nil, ErrNoGit
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command.Dir, command.Stdin = c.Root, strings.NewReader(input)
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(locationVariables, name)
+	})
+	// Older versions ignore the first, so the second leaves a lazy fetch no way out.
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
+	return command.Output()
+}
+
+// ExcludeFiles returns the files of ignore rules that hold for the whole checkout, weakest first.
+func (c Checkout) ExcludeFiles() []string {
+	if c.GitDir == "" {
+		return nil
+	}
+	out, _ := c.git("", "config", "--path", "--get", "core.excludesFile")
+	global := strings.TrimSpace(string(out))
+	if global == "" {
+		config := os.Getenv("XDG_CONFIG_HOME")
+		if user, err := os.UserHomeDir(); config == "" && err == nil {
+			config = filepath.Join(user, ".config")
+		}
+		global = filepath.Join(config, "git", "ignore")
+	}
+	return []string{resolve(c.Root, global), filepath.Join(c.CommonDir, "info", "exclude")}
+}
+
+// TrackedDespiteIgnore lists the files that git tracks although a rule ignores them.
+func (c Checkout) TrackedDespiteIgnore() []string {
+	out, _ := c.git("", "ls-files", "-zci", "--exclude-standard") // without git, there are none
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
+
+// Committed returns what HEAD has of some files. Those that it lacks are left out.
+func (c Checkout) Committed(paths []string) (map[string][]byte, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.ContainsAny(path, "\r\n") })
+	var request strings.Builder
+	for _, path := range paths {
+		request.WriteString("HEAD:" + path + "\n")
+	}
+	out, err := c.git(request.String(), "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	contents := map[string][]byte{}
+	for _, path := range paths {
+		var header []byte
+		header, out, _ = bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
+		if err == nil && size < len(out) { // otherwise it ends in "missing"
+			contents[path], out = out[:size], out[size+1:]
+		}
+	}
+	return contents, nil
+}

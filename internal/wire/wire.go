@@ -1,0 +1,172 @@
+// Package wire frames JSON-RPC messages, as lines for MCP and under headers for LSP. A bad
+// frame costs that message and never the connection.
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"sync"
+)
+
+// MaxMessageSize is the most that is read of one message, in bytes.
+const MaxMessageSize = 64 << 20
+
+// Framing is a way to delimit messages.
+type Framing uint8
+
+// The framings.
+const (
+	Lines Framing = iota
+	Headers
+)
+
+// BadFrame is a message that was skipped. The stream can be read further.
+type BadFrame string
+
+func (b BadFrame) Error() string { return string(b) }
+
+var errTooLarge = BadFrame(fmt.Sprintf("the message is over the limit of %d MB", MaxMessageSize>>20))
+
+// Stream reads and writes messages. One goroutine may read while any number write.
+type Stream struct {
+	framing Framing
+	in      *bufio.Reader
+	// skip is the length of a refused body that has not been passed yet.
+	skip int64
+
+	mu  sync.Mutex
+	out io.Writer
+}
+
+// NewStream wraps two directions of a connection.
+func NewStream(framing Framing, in io.Reader, out io.Writer) *Stream {
+	return &Stream{framing: framing, in: bufio.NewReaderSize(in, 64<<10), out: out}
+}
+
+// Read returns the next message. Any error but a BadFrame ends the stream.
+func (s *Stream) Read() ([]byte, error) {
+	if s.framing == Headers {
+		return s.readWithHeaders()
+	}
+	for {
+		line, err := s.readLine()
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err != nil || len(line) > 0 {
+			return line, err
+		}
+	}
+}
+
+func (s *Stream) readLine() (line []byte, err error) {
+	for size := 0; ; {
+		piece, err := s.in.ReadSlice('\n')
+		if size += len(piece); size <= MaxMessageSize {
+			line = append(line, piece...)
+		} else {
+			line = nil
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case size > MaxMessageSize:
+			return nil, errTooLarge
+		case size > 0:
+			return line, nil
+		default:
+			return nil, err
+		}
+	}
+}
+
+func (s *Stream) readWithHeaders() ([]byte, error) {
+	if _, err := io.CopyN(io.Discard, s.in, s.skip); err != nil {
+		return nil, err
+	}
+	s.skip = 0
+	const header = "content-length:"
+	length, started := int64(-1), false
+	for {
+		line, err := s.readLine()
+		if err != nil {
+			return nil, err
+		}
+		if line = bytes.ToLower(bytes.TrimSpace(line)); len(line) > 0 {
+			started = true
+			// After a body that was longer than it claimed, the header is not at the start.
+			if i := bytes.LastIndex(line, []byte(header)); i >= 0 {
+				if length, err = strconv.ParseInt(string(bytes.TrimSpace(line[i+len(header):])), 10, 64); err != nil {
+					length = -1
+				}
+			}
+		} else if started {
+			break
+		}
+	}
+	switch {
+	case length < 0:
+		return nil, BadFrame("the message has no valid Content-Length header")
+	case length > MaxMessageSize:
+		s.skip = length // later, so that the refusal does not wait for it
+		return nil, errTooLarge
+	}
+	body := make([]byte, length)
+	_, err := io.ReadFull(s.in, body)
+	return body, err
+}
+
+// Write sends one message.
+func (s *Stream) Write(message []byte) error {
+	var frame []byte
+	if s.framing == Headers {
+		frame = append(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n", len(message)), message...)
+	} else {
+		frame = append(message[:len(message):len(message)], '\n')
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, err := s.out.Write(frame)
+	return err
+}
+
+// Envelope is the part of a JSON-RPC message that routing needs.
+type Envelope struct {
+	ID     json.RawMessage `json:"id"`
+	Method string          `json:"method"`
+	Params json.RawMessage `json:"params"`
+}
+
+// Open returns a message's envelope, which is empty if the message is malformed.
+func Open(message []byte) Envelope {
+	var envelope Envelope
+	if json.Unmarshal(message, &envelope) != nil {
+		return Envelope{}
+	}
+	if string(envelope.ID) == "null" {
+		envelope.ID = nil
+	}
+	return envelope
+}
+
+// IsRequest reports a message that needs a response.
+func (e Envelope) IsRequest() bool { return e.ID != nil && e.Method != "" }
+
+// The JSON-RPC error codes that framing and routing give.
+const (
+	ParseError     = -32700
+	InvalidRequest = -32600
+	InternalError  = -32603
+)
+
+// ErrorResponse returns an error for the request with an id, which may be nil.
+func ErrorResponse(id json.RawMessage, code int, message string) []byte {
+	return Response(id, "error", map[string]any{"code": code, "message": message})
+}
+
+// Response returns a message with an id and one more member, "result" or "error".
+func Response(id json.RawMessage, member string, value any) []byte {
+	encoded, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, member: value}) // plain data
+	return encoded
+}
