@@ -14,6 +14,8 @@ type Cycle struct {
 	Files []string
 	// Range is where the first file imports the second.
 	Range Range
+	// Tangle is equal for the cycles among files that can all reach each other.
+	Tangle int
 }
 
 // importGraph is indexed by position in Index.files.
@@ -126,7 +128,7 @@ func (x *Index) shortestCycle(g *importGraph, start int32) *Cycle {
 	if len(reached) == 0 {
 		return nil
 	}
-	cycle := &Cycle{}
+	cycle := &Cycle{Tangle: int(g.component[start])}
 	last := reached[start]
 	for ; last.from != start; last = reached[last.from] {
 		cycle.Files = append(cycle.Files, x.files[last.from])

@@ -3,11 +3,11 @@ package related
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"xfile/graph"
-	"xfile/internal/text"
 	"xfile/internal/tokens"
 	"xfile/internal/workspace"
 )
@@ -17,7 +17,7 @@ const Heading = "--- Related Context ---"
 
 const (
 	maxNotShown = 8
-	maxDynamic  = 2
+	maxDynamic  = 4
 )
 
 // Request says which block is wanted.
@@ -217,15 +217,22 @@ func footer(view *workspace.View, request Request) (lines []string) {
 	if users := UsedBy(request.Index, request.Path, request.Symbol); users.Count() > 0 {
 		lines = append(lines, "Used by: "+users.String())
 	}
-	var dynamic []string
+	var messages []string
+	places := map[string][]string{}
 	for _, warning := range Warnings(view, request.Path) {
-		if request.Lines.has(warning.Range.Start.Line) {
-			dynamic = append(dynamic, fmt.Sprintf("Dynamic: line %d %s", warning.Range.Start.Line, warning.Message))
+		if line := warning.Range.Start.Line; request.Lines.has(line) {
+			if places[warning.Message] == nil {
+				messages = append(messages, warning.Message)
+			}
+			places[warning.Message] = slices.Compact(append(places[warning.Message], strconv.Itoa(line)))
 		}
 	}
-	if dynamic = slices.Compact(dynamic); len(dynamic) > maxDynamic {
-		dynamic[maxDynamic-1] += fmt.Sprintf(" (+%s)", text.Count(len(dynamic)-maxDynamic, "more place"))
-		dynamic = dynamic[:maxDynamic]
+	for _, message := range messages[:min(len(messages), maxDynamic)] {
+		line := fmt.Sprintf("Dynamic: line %s %s", places[message][0], message)
+		if others := places[message][1:]; len(others) > 0 {
+			line += " (also " + listSome(others, 3) + ")"
+		}
+		lines = append(lines, line)
 	}
-	return append(lines, dynamic...)
+	return lines
 }

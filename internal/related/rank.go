@@ -29,6 +29,8 @@ const (
 	tierCalled = iota
 	tierOverridden
 	tierRead
+	// tierNamed is for a class that is only named, of which we can show just the bases.
+	tierNamed
 	tierImported
 	// tierMute is for a signature that adds nothing to the name, as in `class Request`.
 	tierMute
@@ -67,11 +69,13 @@ func collect(view *workspace.View, index *graph.Index, path string, lines Lines)
 	slices.Sort(files)
 	changed := view.Checkout.RecentChanges(slices.Compact(files), view.Settings.Recency)
 	for _, e := range entries {
-		if e.called || e.tier == tierImported {
+		if e.called || e.tier == tierImported || e.extended && e.isMute() {
 			e.signature = cmp.Or(view.Construction(e.Symbol), e.signature)
 		}
 		if e.isMute() {
 			e.tier = tierMute
+		} else if IsType(e.Symbol) && e.tier == tierRead {
+			e.tier = tierNamed
 		}
 		e.score = e.usefulness(index, changed)
 	}
@@ -107,6 +111,9 @@ func (e *entry) usefulness(index *graph.Index, changed map[string]time.Duration)
 	score := 1 + math.Log2(float64(max(e.count, 1)))
 	if _, recent := changed[e.Path]; recent {
 		score *= 4
+	}
+	if IsType(e.Symbol) && e.signature == e.Signature && !e.extended {
+		score /= 3 // as for an exception, whose constructor is not in the project
 	}
 	if index != nil {
 		score /= 1 + math.Log2(1+float64(len(index.Usage(e.Path)[e.QualifiedName]))/16)

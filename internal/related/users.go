@@ -65,6 +65,9 @@ func Warnings(view *workspace.View, path string) []graph.Warning {
 	return slices.DeleteFunc(view.Warnings(path), func(w graph.Warning) bool { return !view.Settings.Warns(w.Kind, path) })
 }
 
+// A package that re-exports its modules can be in dozens of cycles with one cause.
+const maxCyclesInTangle = 3
+
 // CycleWarnings returns a warning for each import cycle that is reported in a file. A cycle
 // is reported in just one of its files.
 func CycleWarnings(view *workspace.View, index *graph.Index, path string) (warnings []graph.Warning) {
@@ -72,8 +75,9 @@ func CycleWarnings(view *workspace.View, index *graph.Index, path string) (warni
 	if index == nil || !view.Settings.Warns(kind, path) {
 		return nil
 	}
+	reported := map[int]int{}
 	for _, cycle := range index.Cycles() {
-		if cycle.Files[0] != path {
+		if reported[cycle.Tangle]++; cycle.Files[0] != path || reported[cycle.Tangle] > maxCyclesInTangle {
 			continue
 		}
 		// The index may trail the file, so the import has to be found again.

@@ -244,7 +244,7 @@ func (w *walker) assignToAttribute(target node, a assignment) {
 	}
 	w.SetRole(member, facts.Written)
 	value := a.value
-	if object := exprID(w.Exprs[member].A); w.isReceiver(object) {
+	if object := exprID(w.Exprs[member].A); w.isReceiver(object) && target.Field("attribute").Text() != rules.ClassOfInstance {
 		value = w.Binding(w.declareField(target.Field("attribute"), a))
 	} else if a.statement.Kind() == "assignment" {
 		w.warnOfPatch(target, target.Text(), member, a.value)

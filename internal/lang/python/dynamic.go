@@ -110,13 +110,13 @@ func (w *walker) warnIfUnusual(kind facts.WarningKind, n node, value exprID) {
 
 // Packages whose decorators and metaclasses most Python programmers know on sight.
 var everydayPackages = wordSet(`attr attrs typing_extensions pytest pytest_asyncio mock hypothesis click typer
-	pydantic django rest_framework flask fastapi sqlalchemy celery six`)
+	pydantic django rest_framework flask fastapi sqlalchemy celery six asgiref jinja2`)
 
 func isEveryday(external string) bool {
 	top, _, _ := strings.Cut(external, ".")
 	if name, isBuiltin := strings.CutPrefix(external, "builtins."); isBuiltin {
 		// An unbound name is taken for a built-in, but only these are.
-		return name == "property" || name == "staticmethod" || name == "classmethod" || name == "type"
+		return name == "property" || name == "staticmethod" || name == "classmethod" || name == "type" || name == "object"
 	}
 	return standardModules[top] || everydayPackages[top]
 }

@@ -27,7 +27,7 @@ func expressionDetectors() []detector {
 		lang.On((*walker).comprehension,
 			"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"),
 		lang.On((*walker).stringLiteral, "string"),
-		lang.On((*walker).integer, "integer"),
+		lang.On((*walker).integer, "integer", "float", "true", "false"),
 		lang.On(func(w *walker, _ node) exprID { return w.shared(&w.none, facts.Expr{Op: facts.OpNothing}) }, "none"),
 	}
 }
