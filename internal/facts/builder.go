@@ -80,8 +80,10 @@ func (b *Builder) Name(d DeclID) string { return b.Text(b.Decls[d].Name) }
 // QualifiedName joins the names from the top of the file down to d.
 func (b *Builder) QualifiedName(d DeclID) string {
 	if parent := b.Decls[d].Parent; parent > Module {
-		if outer := b.QualifiedName(parent); outer != "" {
+		if outer := b.QualifiedName(parent); outer != "" && b.Decls[d].Name != 0 {
 			return outer + "." + b.Name(d)
+		} else if outer != "" {
+			return outer
 		}
 	}
 	return b.Name(d)
@@ -110,6 +112,21 @@ func (b *Builder) Union(x, y ExprID) ExprID {
 		return x
 	}
 	return b.Add(Expr{Op: OpUnion, A: int32(x), B: int32(y)})
+}
+
+// Grow adds an alternative to an expression that others already refer to. The slot
+// starts as an empty expression.
+func (b *Builder) Grow(slot, value ExprID) {
+	switch old, op := b.Exprs[slot], b.Exprs[value].Op; {
+	case value == 0:
+	case old.Op != OpUnknown:
+		earlier := b.Add(old)
+		b.Exprs[slot] = Expr{Op: OpUnion, A: int32(earlier), B: int32(value)}
+	case op == OpBinding || op == OpDeclared:
+		b.Exprs[slot] = b.Exprs[value]
+	default:
+		b.Exprs[slot] = Expr{Op: OpUnion, A: int32(value), B: int32(value)}
+	}
 }
 
 // Binding returns the value that d binds.

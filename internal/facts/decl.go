@@ -23,7 +23,8 @@ type Decl struct {
 	// whose structure it has without its methods.
 	Type ExprID
 	// Value is what is assigned or imported; for a parameter, its default; for a
-	// function without a written result, what it returns.
+	// function without a written result, what it returns; for a type parameter, its
+	// default type.
 	Value ExprID
 
 	detail int32
@@ -41,7 +42,9 @@ type Detail struct {
 	Receiver Str
 	// Params and TypeParams list declarations, Bases and Decorators expressions.
 	Params, TypeParams, Bases, Decorators List
-	Members                               Table
+	// Implements lists the types that a class promises to match, and takes nothing from.
+	Implements List
+	Members    Table
 }
 
 // Kind says what a declaration declares.
@@ -60,10 +63,12 @@ const (
 	KindParameter
 	KindTypeParameter
 	KindImport
+	KindNamespace
+	KindEnum
 )
 
 var kindNames = [...]string{"", "module", "class", "interface", "type", "function", "method",
-	"variable", "field", "parameter", "type parameter", "import"}
+	"variable", "field", "parameter", "type parameter", "import", "namespace", "enum"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -87,7 +92,7 @@ const (
 func (s Space) Admits(other Space) bool { return s == AnySpace || other == AnySpace || s == other }
 
 // DeclFlags describe a declaration.
-type DeclFlags uint16
+type DeclFlags uint32
 
 const (
 	// Local declarations belong to a function or block.
@@ -110,7 +115,7 @@ const (
 	KeywordRest
 	// KeywordOnly parameters take no positional argument.
 	KeywordOnly
-	// Optional parameters may be left out.
+	// Optional parameters and members may be left out.
 	Optional
 	// Receiver parameters are filled in by the object that a method is called on.
 	Receiver
@@ -120,6 +125,12 @@ const (
 	Record
 	// Structural classes are matched by anything with the same members.
 	Structural
+	// Bodiless functions are signatures that no implementation follows.
+	Bodiless
+	// Forwarding fields only pass on the function or class that their Value names.
+	Forwarding
+	// Exporting fields are a module's exports, and pass on whatever their Value names.
+	Exporting
 )
 
 // Is reports whether the declaration has any of the flags.
@@ -153,7 +164,7 @@ func (f *File) Outline() iter.Seq[DeclID] {
 			if d.Is(Local) || d.Kind == KindImport || d.Name == 0 {
 				continue
 			}
-			if d.Is(Overload) && (f.Flags&Stub == 0 || d.First != id) {
+			if d.Is(Overload) && (f.Flags&Stub == 0 && !d.Is(Bodiless) || d.First != id) {
 				continue
 			}
 			repeats := d.First != id && (d.Kind == KindVariable || d.Kind == KindField || f.Decls[d.First].Is(Getter))
@@ -197,7 +208,7 @@ func (f *File) Alternatives(e ExprID, visit func(ExprID, *Expr)) {
 				seen = map[ExprID]bool{e: true}
 			}
 			stack = append(stack, ExprID(x.B), ExprID(x.A))
-		case x.Op == OpNarrow, x.Op == OpExclude, x.Op == OpName && x.A != 0:
+		case x.Op == OpNarrow, x.Op == OpExclude, x.Op == OpGuard, x.Op == OpAssigned, x.Op == OpName && x.A != 0:
 			stack = append(stack, ExprID(x.A))
 		default:
 			visit(e, x)

@@ -80,8 +80,80 @@ const (
 	OpNumber
 	// OpNothing is the language's null.
 	OpNothing
+	// OpLiteral is the one value, spelled Name, of the built-in class that the Primitive B says.
+	OpLiteral
+	// OpWhole is the value that module A exports in place of itself, or else the module.
+	OpWhole
+	// OpMerge has the members of B, and those of A that B lacks.
+	OpMerge
+	// OpLookup is what A holds under the key B. Both are values, or both are types.
+	OpLookup
+	// OpFallback is A or, if that is unknown, B.
+	OpFallback
+	// OpAssigned is the variable or member A after it was given B.
+	OpAssigned
+	// OpTypeArguments, among a call's arguments, holds the list B of written types.
+	OpTypeArguments
+
+	// What a place expects of the value that stands in it. This types the parameters of
+	// a callback: each gets an OpParameter of the callback's place as its Value.
+
+	// OpArgument is what the call A expects of item B in its list.
+	OpArgument
+	// OpParameter is parameter number B of a function A; -1 is its receiver.
+	OpParameter
+	// OpResult is what a function A returns.
+	OpResult
+	// OpExpected, among a call's arguments, says that its result should be an A.
+	OpExpected
+
+	// OpGuard is A, known to pass the test B. The operations after it are tests.
+	OpGuard
+	// OpIsInstance tests for an instance of the class A.
+	OpIsInstance
+	// OpIsPrimitive tests for an instance of the built-in class Name, or of Rules.Callable.
+	OpIsPrimitive
+	// OpEquals tests whether the member Name equals A.
+	OpEquals
+	// OpIsSet tests whether the member Name counts as true.
+	OpIsSet
+	// OpHas tests whether there is a member Name.
+	OpHas
+	// OpSatisfies tests by the call A, in which the subject is argument B; -1 is the receiver.
+	OpSatisfies
+
+	// Written types. Those from OpKeyOf on, and OpLookup, are computed from others. Each is
+	// the Type of a nameless alias, which declares the type parameters that it introduces.
+
+	// OpAnything is the type of every value.
+	OpAnything
+	// OpIntersection is both A and B.
+	OpIntersection
+	// OpTypeOf is the type of the value A.
+	OpTypeOf
+	// OpExtends is what the class A constructs, with the type arguments in the list B.
+	OpExtends
+	// OpPredicate is a truth value that says whether argument B is an A.
+	OpPredicate
+	// OpKeyOf is any of the names of A's members.
+	OpKeyOf
+	// OpConditional has the list B: a subject, a pattern, and the types if it matches and if not.
+	OpConditional
+	// OpMapped has the list B: keys, the type under each, and what each is renamed to.
+	// A is the type whose keys they are, if any.
+	OpMapped
 
 	opCount
+)
+
+// Primitive is the class of an OpLiteral.
+type Primitive = int32
+
+// The classes of literal.
+const (
+	StringLiteral Primitive = iota
+	NumberLiteral
+	BooleanLiteral
 )
 
 // Role says how the source uses a name. Only expressions with one are references.
@@ -124,6 +196,14 @@ const (
 	OfClass
 	// Keywords makes OpSpread pass keyword arguments.
 	Keywords
+	// Constructs marks an OpCall that makes an object, in a language that tells the two apart.
+	Constructs
+	// Contextual arguments take their type from the call, so only later ones learn from them.
+	Contextual
+	// Negated makes OpGuard mean that the test failed.
+	Negated
+	// Replaces marks an OpAssigned to a variable that has no type of its own.
+	Replaces
 )
 
 // Space returns the space in which the expression's name is looked up.
@@ -174,6 +254,28 @@ var operands = [opCount][2]operand{
 	OpSuper:    {declOperand},
 	OpBuiltin:  {plain, listOperand},
 	OpTuple:    {plain, listOperand},
+
+	OpWhole:         {exprOperand},
+	OpMerge:         {exprOperand, exprOperand},
+	OpLookup:        {exprOperand, exprOperand},
+	OpFallback:      {exprOperand, exprOperand},
+	OpAssigned:      {exprOperand, exprOperand},
+	OpTypeArguments: {plain, listOperand},
+	OpArgument:      {exprOperand},
+	OpParameter:     {exprOperand},
+	OpResult:        {exprOperand},
+	OpExpected:      {exprOperand},
+	OpGuard:         {exprOperand, exprOperand},
+	OpIsInstance:    {exprOperand},
+	OpEquals:        {exprOperand},
+	OpSatisfies:     {exprOperand},
+	OpIntersection:  {exprOperand, exprOperand},
+	OpTypeOf:        {exprOperand},
+	OpExtends:       {exprOperand, listOperand},
+	OpPredicate:     {exprOperand},
+	OpKeyOf:         {exprOperand},
+	OpConditional:   {plain, listOperand},
+	OpMapped:        {exprOperand, listOperand},
 }
 
 // Span returns where the reference e stands in the source.

@@ -55,6 +55,8 @@ type Header struct {
 	Public List
 	// Unnamed lists the imports that bind whatever name their module gives itself.
 	Unnamed List
+	// Globals lists, as strings, the exports that other files see without an import.
+	Globals List
 }
 
 // FileFlags describe a file.
@@ -71,6 +73,8 @@ const (
 	ImportsRelatively
 	// Stub files declare and never run.
 	Stub
+	// OwnDefault files are their own default export, unless they name another.
+	OwnDefault
 )
 
 // Warning is a place where the code may do something that the graph cannot follow.

@@ -32,7 +32,7 @@ func (f *File) ShapeOf(name string) Shape {
 	case HeaderShape:
 		w.number(int32(f.Flags))
 		w.text(f.Skipped, f.Package, f.Constraint)
-		w.exprs(f.Stars, f.Public, f.Unnamed)
+		w.exprs(f.Stars, f.Public, f.Unnamed, f.Globals)
 		w.decls = append(w.decls, Module)
 	default:
 		w.visit(shapeNode{id: int32(f.Lookup(Module, name))})
@@ -119,7 +119,8 @@ func (w *shapeWalk) expr(x *Expr) {
 func (w *shapeWalk) decl(id DeclID) {
 	d, detail := &w.file.Decls[id], w.file.Detail(id)
 	w.decls = append(w.decls, id)
-	w.number(int32(d.Kind) | int32(d.Space)<<8 | int32(d.Flags)<<16)
+	w.number(int32(d.Kind) | int32(d.Space)<<8)
+	w.number(int32(d.Flags))
 	w.text(d.Name, detail.Receiver)
 	w.visit(shapeNode{int32(d.Parent), true})
 	w.visit(shapeNode{int32(d.First), true})
@@ -127,7 +128,7 @@ func (w *shapeWalk) decl(id DeclID) {
 	w.visit(shapeNode{id: int32(d.Value)})
 	w.list(detail.Params, true)
 	w.list(detail.TypeParams, true)
-	w.exprs(detail.Bases, detail.Decorators)
+	w.exprs(detail.Bases, detail.Decorators, detail.Implements)
 	members := w.file.Entries(detail.Members)
 	w.number(int32(len(members)))
 	for _, member := range members {

@@ -16,6 +16,25 @@ type Rules struct {
 	// Built-in classes. Keywords has two type parameters, and the other generic ones have one.
 	String, Number, Tuple, Variadic, Keywords, Callable, Awaitable, Generator, AsyncGenerator string
 
+	// Structural is set if types are compared by their members, and can be computed from
+	// other types. Type parameters are then lexically scoped, literals keep their values,
+	// a variadic parameter is written with the type of the whole list, and Index names a
+	// field that stands for every other key.
+	Structural bool
+	// Boolean is the built-in class of truth values, and FunctionObject has the members of
+	// the function that is its type argument.
+	Boolean, FunctionObject string
+	// New is the member that constructs an object, on something that is no class.
+	New string
+	// StaticPrefix starts the keys of the members that a class or function has itself, and
+	// Prototype is the one that stands for its instances.
+	StaticPrefix, Prototype string
+	// WholeExport is the export that stands in for its module, and DefaultExport the one
+	// that falls back to it.
+	WholeExport, DefaultExport string
+	// StarsOnlyExport is set if a file cannot use the names that it exports with a star.
+	StarsOnlyExport bool
+
 	// Members that the language calls by itself.
 	Constructor, Call, Index, Await, Descriptor string
 	Enter, AsyncEnter                           string

@@ -24,6 +24,9 @@ func NewPatch(original string) *Patch { return &Patch{original: original, text: 
 // Text returns the original with what has been overwritten so far.
 func (p *Patch) Text() string { return string(p.text) }
 
+// Changed reports whether the patch makes any difference.
+func (p *Patch) Changed() bool { return len(p.inserts) > 0 || string(p.text) != p.original }
+
 // Overwrite replaces as many bytes at an offset as text has.
 func (p *Patch) Overwrite(at int, text string) { copy(p.text[at:], text) }
 

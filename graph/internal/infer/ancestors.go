@@ -29,7 +29,7 @@ func (e *Engine) ancestors(class ref) []*Type {
 			lines, direct = append(lines, line), append(direct, line[0])
 		}
 		order := []*Type{{ref: class, args: e.typeParameters(class)}}
-		if class.decl().Type != 0 {
+		if class.decl().Type != 0 && class.decl().Kind.HasInstances() {
 			return append(order, e.structure(class)...)
 		}
 		if class.rules().Order == lang.BreadthFirst {
@@ -39,7 +39,11 @@ func (e *Engine) ancestors(class ref) []*Type {
 			return append(order, mergeC3(append(lines, direct))...)
 		}
 		for _, line := range lines {
-			order = append(order, line...)
+			for _, t := range line {
+				if len(lines) == 1 || t.kind != instance || !slices.ContainsFunc(order, func(seen *Type) bool { return sameClass(seen, t) }) {
+					order = append(order, t)
+				}
+			}
 		}
 		return order
 	})
@@ -108,6 +112,9 @@ func (e *Engine) base(f *lang.File, id facts.ExprID) *Type {
 	if t == nil {
 		t = instanceOf(e.value(f, id))
 	}
+	if t != nil && f.Language.Rules().Structural {
+		return keepIf(t, t.kind != union && t.kind != anything)
+	}
 	return keepIf(t, t != nil && (t.kind == instance || t.kind == external))
 }
 
@@ -117,12 +124,14 @@ func (e *Engine) lineage(t *Type) []*Type {
 		return t.alternatives()
 	}
 	line := e.ancestors(t.ref)
-	if len(line) == 0 || len(line[0].args) == 0 {
+	if len(line) == 0 || len(line[0].args)+len(t.env) == 0 {
 		return line
 	}
-	s := substitution{engine: e, env: bindAll(line[0].args, t.args)}
-	line = s.all(line)
-	return slices.DeleteFunc(line, func(t *Type) bool { return t == nil })
+	v, substituted := append(bindAll(line[0].args, t.args), t.env...), make([]*Type, len(line))
+	for i, ancestor := range line {
+		substituted[i] = cmp.Or(e.substitute(ancestor, v, false), &Type{kind: external})
+	}
+	return substituted
 }
 
 func sameClass(a, b *Type) bool {
@@ -180,7 +189,7 @@ func (e *Engine) ancestorAs(t *Type, class ref) *Type {
 }
 
 func (e *Engine) isInstance(t, class *Type) bool {
-	return class.kind == instance && e.ancestorAs(t, class.ref) != nil
+	return class != nil && class.kind == instance && e.ancestorAs(t, class.ref) != nil
 }
 
 func (e *Engine) isEnum(t *Type) bool {

@@ -13,6 +13,15 @@ type arguments struct {
 	list []argument
 	// spread is set if some arguments come from unpacking, so that their number is unknown.
 	spread bool
+	// constructs is set if the call makes an object, in a language that says so.
+	constructs bool
+	// types are the written type arguments, and expected is what is wanted of the result.
+	types    []facts.ExprID
+	expected facts.ExprID
+}
+
+func (args arguments) isContextual(i int) bool {
+	return args.file.Exprs[args.list[i].expr].Flags&facts.Contextual != 0
 }
 
 type argument struct {
@@ -29,12 +38,22 @@ func (e *Engine) arguments(f *lang.File, list facts.List) arguments {
 		switch x := &f.Exprs[id]; {
 		case x.Op == facts.OpSpread:
 			args.spread = true
+		case x.Op == facts.OpTypeArguments:
+			args.types = f.ExprList(facts.List(x.B))
+		case x.Op == facts.OpExpected:
+			args.expected = facts.ExprID(x.A)
 		case x.Op == facts.OpKeyword:
 			args.list = append(args.list, argument{keyword: f.Text(x.Name), expr: facts.ExprID(x.A)})
 		case !args.spread:
 			args.list = append(args.list, argument{expr: id})
 		}
 	}
+	return args
+}
+
+func (e *Engine) callArguments(f *lang.File, call *facts.Expr) arguments {
+	args := e.arguments(f, facts.List(call.B))
+	args.constructs = call.Flags&facts.Constructs != 0
 	return args
 }
 
@@ -55,6 +74,9 @@ func (e *Engine) call(callee *Type, args arguments) *Type {
 	}
 	e.calling++
 	defer func() { e.calling-- }()
+	if args.file.Language.Rules().Structural {
+		return e.invoke(callee, args)
+	}
 	return e.chooseOverloads(callee, args).each(func(t *Type) *Type {
 		switch t.kind {
 		case function:

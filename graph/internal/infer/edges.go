@@ -47,8 +47,10 @@ func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
 		e.startQuestion(f)
 		found := e.meaningsOf(f, id)
 		emitAll(Names, int32(id), found)
-		if x.Role == facts.Called && len(found) == 1 && found[0].id != 0 && found[0].decl().Kind == facts.KindClass {
-			emitAll(Constructs, int32(id), e.constructor(found[0].ref))
+		if x.Role == facts.Called && len(found) == 1 {
+			if callee := e.forwarded(found[0]); callee.id != 0 && callee.decl().Kind == facts.KindClass {
+				emitAll(Constructs, int32(id), e.constructor(callee.ref))
+			}
 		}
 	}
 	for i := range f.Decls {
@@ -74,7 +76,7 @@ func ReadsLocal(f *facts.File, id facts.ExprID) bool {
 // targets keeps the project's declarations, one for each name that is bound several times.
 func (e *Engine) targets(targets []ref, found []meaning) []ref {
 	for _, m := range found {
-		target := m.ref
+		target := e.forwarded(m).ref
 		if m.id == 0 && m.other.kind == module && len(m.other.module.Files) > 0 {
 			files := m.other.module.Files
 			target = ref{e.reader.Source(files[len(files)-1]), facts.Module}
@@ -116,11 +118,18 @@ func (e *Engine) implementation(r ref) ref {
 func (e *Engine) overridden(method ref) []meaning {
 	name, rules := method.file.Name(method.id), method.rules()
 	class := ref{method.file, method.decl().Parent}
-	if name == rules.Constructor || rules.MethodsBesideType || rules.IsPrivate != nil && rules.IsPrivate(name) || class.detail().Bases == 0 {
+	if name == rules.Constructor || rules.MethodsBesideType || rules.IsPrivate != nil && rules.IsPrivate(name) ||
+		class.detail().Bases == 0 && class.detail().Implements == 0 {
 		return nil
 	}
-	line := e.ancestors(class)
-	_, found := e.findMember(line[min(1, len(line)):], name)
+	if method.decl().Is(facts.Static) {
+		name = rules.StaticPrefix + name
+	}
+	object := &Type{kind: variable, ref: class}
+	found := e.objectMember(nil, object, object, name, 1)
+	for _, promised := range class.file.ExprList(class.detail().Implements) {
+		found = append(found, e.member(class.file, e.written(class.file, promised), name)...)
+	}
 	return found
 }
 
@@ -139,6 +148,12 @@ func (e *Engine) Qualified(f *lang.File, names []string) (*lang.File, facts.Decl
 
 func (e *Engine) follow(f *lang.File, found []meaning, members []string) (*lang.File, facts.DeclID) {
 	for _, name := range members {
+		if len(found) > 0 && found[0].id != 0 && found[0].rules().Structural {
+			m := e.forwarded(found[0])
+			owner := join(e.typeOf(m), keepIf(&Type{ref: m.ref}, m.decl().Kind.HasInstances()))
+			found = e.member(f, owner, name)
+			continue
+		}
 		if len(found) == 0 || found[0].id != 0 && !found[0].decl().Kind.HasInstances() {
 			return nil, 0
 		}

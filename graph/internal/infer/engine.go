@@ -17,6 +17,7 @@ import (
 // Limits on evaluation. What lies beyond them is unknown.
 const (
 	maxDepth          = 600
+	maxNesting        = 150
 	stepsPerReference = 20_000
 	stepsPerFile      = 3_000_000
 )
@@ -27,14 +28,16 @@ type Engine struct {
 	// origin is the file that the current question is about.
 	origin *lang.File
 
-	types     memo[slot, *Type]
-	meanings  memo[slot, []meaning]
-	exports   memo[named, []meaning]
-	ancestry  memo[slot, []*Type]
-	publics   memo[slot, *publicList]
-	externals map[named][]meaning
+	types      memo[slot, *Type]
+	meanings   memo[slot, []meaning]
+	exports    memo[named, []meaning]
+	ancestry   memo[slot, []*Type]
+	publics    memo[slot, *publicList]
+	externals  map[named][]meaning
+	reductions memo[*Type, *Type]
+	builtins   map[string]ref
 
-	depth, steps, stepLimit, calling int
+	depth, steps, stepLimit, calling, nesting int
 	// lowest is the depth of the outermost evaluation that the current one has run into.
 	lowest int
 	// provisional undoes the memo entries that rest on an unfinished evaluation.
@@ -70,13 +73,14 @@ var engines = sync.Pool{New: func() any {
 	return &Engine{
 		types: memo[slot, *Type]{}, meanings: memo[slot, []meaning]{}, exports: memo[named, []meaning]{},
 		ancestry: memo[slot, []*Type]{}, publics: memo[slot, *publicList]{}, externals: map[named][]meaning{},
+		reductions: memo[*Type, *Type]{}, builtins: map[string]ref{},
 	}
 }}
 
 // New returns an engine that sees other files through r.
 func New(r lang.Reader) *Engine {
 	e := engines.Get().(*Engine)
-	e.reader, e.steps, e.calling = r, 0, 0
+	e.reader, e.steps, e.calling, e.nesting = r, 0, 0, 0
 	return e
 }
 
@@ -95,6 +99,8 @@ func (e *Engine) forget() {
 	clear(e.ancestry)
 	clear(e.publics)
 	clear(e.externals)
+	clear(e.reductions)
+	clear(e.builtins)
 }
 
 // startQuestion gives the next reference its own allowance of work. Once the file's
@@ -110,6 +116,19 @@ func (e *Engine) startQuestion(about *lang.File) {
 		e.stepLimit = e.steps + 50
 	}
 }
+
+// descend accounts for a step of a recursion that no memo guards. If it reports true,
+// ascend must follow.
+func (e *Engine) descend() bool {
+	if e.steps++; e.nesting >= maxNesting || e.steps > e.stepLimit {
+		e.lowest = 0
+		return false
+	}
+	e.nesting++
+	return true
+}
+
+func (e *Engine) ascend() { e.nesting-- }
 
 func (e *Engine) forgetProvisional(from int) {
 	for _, forget := range e.provisional[from:] {
@@ -159,12 +178,16 @@ func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
 
 var stubFiles sync.Map // stubKey → *lang.File
 
-type stubKey struct{ language, module string }
+// stubKey has the rules, so that languages which share them share their library too.
+type stubKey struct {
+	rules  *lang.Rules
+	module string
+}
 
 // stubFile returns the built-in description of an external module, or nil, and the
 // module's usual name.
 func stubFile(language lang.Language, module string) (*lang.File, string) {
-	key := stubKey{language.Name(), module}
+	key := stubKey{language.Rules(), module}
 	if file, ok := stubFiles.Load(key); ok {
 		return file.(*lang.File), file.(*lang.File).Path
 	}
@@ -176,9 +199,9 @@ func stubFile(language lang.Language, module string) (*lang.File, string) {
 	if text == "" {
 		return nil, name
 	}
-	file, ok := stubFiles.Load(stubKey{key.language, name})
+	file, ok := stubFiles.Load(stubKey{key.rules, name})
 	if !ok {
-		file, _ = stubFiles.LoadOrStore(stubKey{key.language, name}, analyzeStub(language, name, text))
+		file, _ = stubFiles.LoadOrStore(stubKey{key.rules, name}, analyzeStub(language, name, text))
 	}
 	stubFiles.Store(key, file)
 	return file.(*lang.File), name

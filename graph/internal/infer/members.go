@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,19 +14,33 @@ func (e *Engine) member(from *lang.File, t *Type, name string) (found []meaning)
 	if name == "" {
 		return nil
 	}
-	for _, alternative := range t.alternatives() {
-		switch alternative.kind {
-		case module:
-			found = append(found, e.moduleMember(from, alternative.module, name)...)
-		case external:
-			found = append(found, e.externalMember(from, alternative.name, name)...)
-		case instance, variable:
-			found = e.objectMember(found, alternative, alternative, name, 0)
-		case class:
-			found = e.objectMember(found, alternative, alternative.of, name, 0)
-		case super:
-			found = e.objectMember(found, alternative.of, &Type{kind: variable, ref: alternative.ref}, name, 1)
+	for _, alternative := range e.reduced(t).alternatives() {
+		found = e.memberOf(found, from, alternative, alternative, name)
+	}
+	return found
+}
+
+// memberOf searches t, which is the receiver or a part or base of it.
+func (e *Engine) memberOf(found []meaning, from *lang.File, receiver, t *Type, name string) []meaning {
+	rules := from.Language.Rules()
+	switch {
+	case t.kind == module:
+		return append(found, e.moduleMember(from, t.module, name)...)
+	case t.kind == external && rules.Structural && name == rules.Index:
+		return found
+	case t.kind == external:
+		return append(found, e.externalMember(from, t.name, name)...)
+	case t.kind == super:
+		if t.of.kind == class {
+			name = rules.StaticPrefix + name
 		}
+		return e.objectMember(found, t.of, &Type{kind: variable, ref: t.ref}, name, 1)
+	case t.kind != instance && rules.Structural:
+		return e.structuralMember(found, from, receiver, t, name)
+	case t.kind == instance, t.kind == variable:
+		return e.objectMember(found, receiver, t, name, 0)
+	case t.kind == class:
+		return e.objectMember(found, t, t.of, name, 0)
 	}
 	return found
 }
@@ -37,12 +52,29 @@ func (e *Engine) objectMember(found []meaning, receiver, object *Type, name stri
 			continue
 		}
 		line := e.ancestors(t.ref)
-		owner, members := e.findMember(line[min(skip, len(line)):], name)
+		seen := func(ancestor *Type) *Type {
+			v := append(bindAll(line[0].args, t.args), t.env...)
+			if t.rules().Structural && receiver.kind != class {
+				v = append(v, assignment{t.ref, receiver})
+			}
+			return e.substitute(ancestor, v, false)
+		}
+		owner, members, rest := e.findMember(line[min(skip, len(line)):], name)
+		// A base that is made of other types has no place in the order, and is asked itself.
+		for before := len(found); len(members) == 0 && len(rest) > 0 && rest[0].kind != external && t.rules().Structural; {
+			if base := seen(rest[0]); base != nil {
+				found = e.memberOf(found, t.file, receiver, base, name)
+			}
+			if len(found) > before {
+				break
+			}
+			owner, members, rest = e.findMember(rest[1:], name)
+		}
 		if len(members) > 0 && len(owner.args)+len(t.env) > 0 {
-			owner = e.substitute(owner, append(bindAll(line[0].args, t.args), t.env...), false)
+			owner = cmp.Or(seen(owner), owner)
 		}
 		for _, m := range members {
-			if m.id != 0 && (m.decl().Parent != facts.Module || m.detail().Receiver != 0) {
+			if m.id != 0 && m.owner == nil && (m.decl().Parent != facts.Module || m.detail().Receiver != 0) {
 				m.owner, m.receiver = owner, receiver
 			}
 			found = append(found, m)
@@ -52,11 +84,11 @@ func (e *Engine) objectMember(found []meaning, receiver, object *Type, name stri
 }
 
 // findMember returns the first ancestor that has a member. It stops at one that we
-// cannot see into, which may have it too.
-func (e *Engine) findMember(line []*Type, name string) (owner *Type, members []meaning) {
-	for _, ancestor := range line {
+// cannot see into, which may have it too, and returns the line from there.
+func (e *Engine) findMember(line []*Type, name string) (owner *Type, members []meaning, rest []*Type) {
+	for i, ancestor := range line {
 		if ancestor.kind != instance {
-			break
+			return owner, members, line[i:]
 		}
 		here, has := e.ownMember(ancestor, name)
 		if !has {
@@ -70,7 +102,7 @@ func (e *Engine) findMember(line []*Type, name string) (owner *Type, members []m
 			break
 		}
 	}
-	return owner, members
+	return owner, members, nil
 }
 
 func (e *Engine) ownMember(class *Type, name string) (found []meaning, has bool) {
@@ -94,6 +126,9 @@ func declaresType(m meaning) bool { return m.declared || m.id != 0 && m.decl().I
 
 // typeOf returns the type of a meaning, as its receiver sees it.
 func (e *Engine) typeOf(m meaning) *Type {
+	if m.isMapped {
+		return m.mappedTo
+	}
 	if m.id == 0 {
 		return m.other
 	}
@@ -111,7 +146,7 @@ func (e *Engine) typeOf(m meaning) *Type {
 	enclosing := append(bindAll(e.typeParameters(m.owner.ref), m.owner.args), assignment{m.owner.ref, object})
 	enclosing = append(enclosing, m.owner.env...)
 	t := e.substitute(e.typeOfDecl(m.ref, m.declared), enclosing, false)
-	if d.Is(facts.OnInstance) || d.Kind == facts.KindField && m.rules().Descriptor == "" {
+	if d.Is(facts.OnInstance) || d.Kind != facts.KindMethod && m.rules().Structural || d.Kind == facts.KindField && m.rules().Descriptor == "" {
 		return t
 	}
 	return t.each(func(t *Type) *Type { return e.accessed(m, t, object) })
@@ -153,8 +188,8 @@ func (e *Engine) accessed(m meaning, t, object *Type) *Type {
 }
 
 func (e *Engine) callMember(t *Type, name string, args arguments) *Type {
-	return t.each(func(t *Type) *Type {
-		if t.kind != instance && t.kind != variable {
+	return e.reduced(t).each(func(t *Type) *Type {
+		if t.kind != instance && t.kind != variable && t.kind != intersection {
 			return nil
 		}
 		return e.call(e.typeOfAll(e.member(args.file, t, name)), args)

@@ -16,6 +16,9 @@ type meaning struct {
 	other    *Type
 	// For a member: the ancestor that has it, and the object that it was read from.
 	owner, receiver *Type
+	// mappedTo, given isMapped, replaces the type of the declaration.
+	mappedTo *Type
+	isMapped bool
 }
 
 // meaningsOf follows an expression through imports and re-exports to what it denotes.
@@ -33,7 +36,11 @@ func (e *Engine) meaningsOf(f *lang.File, id facts.ExprID) []meaning {
 			if more := e.leafMeanings(f, leaf); found == nil {
 				found = slices.Clip(more)
 			} else if len(found) < maxAlternatives {
-				found = append(found, more...)
+				for _, m := range more {
+					if !slices.Contains(found, m) {
+						found = append(found, m)
+					}
+				}
 			}
 		})
 		return found
@@ -63,7 +70,9 @@ func (e *Engine) leafMeanings(f *lang.File, x *facts.Expr) []meaning {
 	case facts.OpExport:
 		return e.member(f, e.value(f, a), name)
 	case facts.OpMember:
-		return within(x.Space(), e.member(f, e.value(f, a), name))
+		return within(x.Space(), e.memberOrIndexed(f, e.value(f, a), name))
+	case facts.OpWhole:
+		return e.wholeOf(e.meaningsOf(f, a))
 	case facts.OpKey:
 		return e.literalKey(f, x)
 	case facts.OpStar:
@@ -97,8 +106,10 @@ func moduleMeaning(m lang.Module) []meaning {
 // unbound looks up a name that its file does not bind.
 func (e *Engine) unbound(f *lang.File, name string) []meaning {
 	return e.exports.get(e, named{f, name, facts.ValueSpace}, func() []meaning {
-		if found := e.throughStars(f, name); len(found) > 0 {
-			return found
+		if !f.Language.Rules().StarsOnlyExport {
+			if found := e.throughStars(f, name); len(found) > 0 {
+				return found
+			}
 		}
 		for _, ambient := range f.Language.Ambient(e.reader, f) {
 			if found := e.moduleMember(f, &ambient, name); len(found) > 0 {
@@ -141,6 +152,11 @@ func (e *Engine) export(f *lang.File, name string) []meaning {
 		if f.Language.Rules().MethodsBesideType {
 			return nil // there, what a file imports is for itself
 		}
+		if f.Language.Rules().WholeExport != "" {
+			if found := e.throughWhole(f, name); len(found) > 0 {
+				return found
+			}
+		}
 		return e.throughStars(f, name)
 	})
 }
@@ -167,12 +183,16 @@ func (e *Engine) builtin(f *lang.File, name string, args ...*Type) *Type {
 	if name == "" {
 		return nil
 	}
+	if known, ok := e.builtins[name]; ok {
+		return &Type{ref: known, args: args}
+	}
 	stub, _ := stubFile(f.Language, f.Language.Rules().Builtins)
 	if stub == nil {
 		return nil
 	}
-	for _, m := range e.meaningsOf(stub, stub.Lookup(facts.Module, name)) {
+	for _, m := range within(facts.TypeSpace, e.meaningsOf(stub, stub.Lookup(facts.Module, name))) {
 		if m.id != 0 {
+			e.builtins[name] = m.ref
 			return &Type{ref: m.ref, args: args}
 		}
 	}

@@ -10,8 +10,10 @@ import (
 // Type is what is known about a value. It is immutable, and nil means unknown.
 type Type struct {
 	kind kind
+	// isLiteral marks the one instance that name spells.
+	isLiteral bool
 	ref
-	// args are an instance's type arguments, or a union's alternatives.
+	// args are an instance's type arguments, or a union's alternatives, or an intersection's parts.
 	args []*Type
 	// items are a tuple's items, or the parameters of a callable.
 	items []*Type
@@ -38,6 +40,12 @@ const (
 	module
 	external
 	nothing
+	anything
+	intersection
+	// computed is a type that its declaration works out from others, given env.
+	computed
+	// mapped is a computed type whose members are worked out one by one.
+	mapped
 )
 
 // ref is a declaration in a file.
@@ -111,7 +119,7 @@ func (t *Type) arg(i int) *Type {
 
 func (t *Type) isVacant() bool { return t == nil || t.kind == nothing }
 
-const maxAlternatives = 48
+const maxAlternatives = 128
 
 // join returns the union of two types. Unknown and null add no members, so they drop out.
 func join(a, b *Type) *Type {
@@ -146,8 +154,10 @@ func (t *Type) equalsWithin(other *Type, budget *int) bool {
 		return false
 	}
 	same := func(a, b *Type) bool { return a.equalsWithin(b, budget) }
-	return t.kind == other.kind && t.ref == other.ref && t.name == other.name && t.module == other.module &&
-		same(t.of, other.of) && slices.EqualFunc(t.args, other.args, same) && slices.EqualFunc(t.items, other.items, same)
+	return t.kind == other.kind && t.ref == other.ref && t.name == other.name && t.isLiteral == other.isLiteral && t.module == other.module &&
+		same(t.of, other.of) && slices.EqualFunc(t.args, other.args, same) && slices.EqualFunc(t.items, other.items, same) &&
+		(len(t.env) == 0 || !t.rules().Structural ||
+			slices.EqualFunc(t.env, other.env, func(a, b assignment) bool { return a.variable == b.variable && same(a.value, b.value) }))
 }
 
 // env gives type variables their values. The first entry for a variable holds.
@@ -167,6 +177,13 @@ func (v env) lookup(variable ref) (*Type, bool) {
 	return nil, false
 }
 
+func (v env) values() (values []*Type) {
+	for _, a := range v {
+		values = append(values, a.value)
+	}
+	return values
+}
+
 // maxTypeSize stops generic types that double at every step.
 const maxTypeSize = 400
 
@@ -179,17 +196,23 @@ type substitution struct {
 }
 
 func (e *Engine) substitute(t *Type, v env, erase bool) *Type {
+	if len(v) == 0 && !erase {
+		return t
+	}
 	s := substitution{engine: e, env: v, erase: erase}
 	return s.apply(t)
 }
 
 func (s *substitution) apply(t *Type) *Type {
+	if t != nil && t.isLiteral {
+		return t
+	}
 	if s.size++; t == nil || s.size > maxTypeSize {
 		return nil
 	}
 	switch t.kind {
 	case variable:
-		if value, ok := s.env.lookup(t.ref); value != nil {
+		if value, ok := s.env.lookup(t.ref); value != nil || ok && t.rules().Structural {
 			return value
 		} else if ok || s.erase {
 			return s.apply(s.engine.bound(t))
@@ -200,13 +223,24 @@ func (s *substitution) apply(t *Type) *Type {
 		return classOf(s.apply(t.of))
 	case instance:
 		if t.isNested() {
-			return &Type{ref: t.ref, name: t.name, args: s.all(t.args), env: s.enclose(t.env)}
+			return &Type{ref: t.ref, name: t.name, args: s.all(t.args), env: s.enclose(t)}
 		}
 		if len(t.args)+len(t.items) > 0 {
 			return &Type{ref: t.ref, name: t.name, args: s.all(t.args), items: s.all(t.items)}
 		}
 	case function:
-		return &Type{kind: function, ref: t.ref, of: s.apply(t.of), env: s.enclose(t.env)}
+		return &Type{kind: function, ref: t.ref, of: s.apply(t.of), env: s.enclose(t)}
+	case computed, mapped:
+		return &Type{kind: t.kind, ref: t.ref, env: s.enclose(t)}
+	case intersection:
+		if t.name == merged {
+			return &Type{kind: intersection, name: merged, args: s.all(t.args)}
+		}
+		var both *Type
+		for _, part := range t.args {
+			both = intersect(both, s.apply(part))
+		}
+		return both
 	}
 	return t
 }
@@ -214,13 +248,32 @@ func (s *substitution) apply(t *Type) *Type {
 // isNested reports a class whose members may mention the type parameters around it.
 func (t *Type) isNested() bool { return t.decl().Name == 0 || t.decl().Is(facts.Local) }
 
+// isDeferred reports a type whose parts are evaluated on demand, in its env.
+func (t *Type) isDeferred() bool {
+	return t.kind == function || t.kind == computed || t.kind == mapped || t.kind == instance && t.isNested()
+}
+
+// isWithin reports whether a declaration stands in the scope of a type variable.
+func (r ref) isWithin(variable ref) bool {
+	owner := variable.id
+	if d := variable.decl(); d.Kind == facts.KindTypeParameter {
+		owner = d.Parent
+	}
+	id := r.id
+	for r.file == variable.file && id > owner {
+		id = r.file.Decls[id].Parent
+	}
+	return r.file == variable.file && id == owner
+}
+
 // enclose keeps the substitution for later, in a type whose parts are evaluated on demand.
-func (s *substitution) enclose(inner env) (enclosed env) {
+func (s *substitution) enclose(t *Type) (enclosed env) {
+	inner, lexical := t.env, t.rules().Structural
 	for _, a := range inner {
 		enclosed = append(enclosed, assignment{a.variable, s.apply(a.value)})
 	}
 	for _, a := range s.env {
-		if _, shadowed := inner.lookup(a.variable); !shadowed {
+		if _, shadowed := enclosed.lookup(a.variable); !shadowed && (!lexical || t.isWithin(a.variable)) {
 			enclosed = append(enclosed, a)
 		}
 	}
@@ -240,7 +293,7 @@ func (s *substitution) all(types []*Type) []*Type {
 
 // bound returns what every value of a type variable is known to be.
 func (e *Engine) bound(t *Type) *Type {
-	if t.decl().Kind.HasInstances() {
+	if t.decl().Kind != facts.KindTypeParameter {
 		return &Type{ref: t.ref, args: e.typeParameters(t.ref)}
 	}
 	return e.written(t.file, t.decl().Type).each(func(bound *Type) *Type {

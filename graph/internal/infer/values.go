@@ -33,16 +33,32 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		return e.typeOfAll(e.meaningsOf(f, id))
 	case facts.OpMember:
 		return e.memberValue(f, id)
-	case facts.OpImport, facts.OpExport, facts.OpStar:
+	case facts.OpImport, facts.OpExport, facts.OpStar, facts.OpWhole:
 		return e.typeOfAll(e.meaningsOf(f, id))
 	case facts.OpUnion:
-		return e.unionValue(f, id)
+		return e.unionOf(f, id, e.value)
 	case facts.OpNarrow:
 		return e.narrow(e.value(f, a), instanceOf(e.value(f, b)))
 	case facts.OpExclude:
 		return e.exclude(e.value(f, a), instanceOf(e.value(f, b)))
 	case facts.OpCall:
-		return e.call(e.value(f, a), e.arguments(f, facts.List(x.B)))
+		if callee := e.value(f, a); callee != nil {
+			return e.call(callee, e.callArguments(f, x))
+		}
+		return nil
+	case facts.OpArgument:
+		return e.expectedArgument(f, &f.Exprs[a], int(x.B))
+	case facts.OpParameter:
+		return e.expectedParameter(f, e.value(f, a), int(x.B))
+	case facts.OpResult:
+		return e.expectedResult(f, e.value(f, a))
+	case facts.OpFallback:
+		if t := e.value(f, a); !t.isVacant() && t.kind != anything {
+			return t
+		}
+		return e.value(f, b)
+	case facts.OpMerge, facts.OpLookup, facts.OpAssigned, facts.OpGuard:
+		return e.structuralValue(f, x)
 	case facts.OpIndex:
 		return e.index(f, id)
 	case facts.OpSlice:
@@ -59,7 +75,7 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpElement:
 		return e.element(f, e.value(f, a), x.Flags&facts.Awaited != 0)
 	case facts.OpUnpack:
-		return e.value(f, a).each(func(t *Type) *Type {
+		return e.reduced(e.value(f, a)).each(func(t *Type) *Type {
 			if t.kind == instance && int(x.B) < len(t.items) {
 				return t.items[x.B]
 			}
@@ -92,13 +108,20 @@ func (e *Engine) literal(f *lang.File, x *facts.Expr) *Type {
 		return e.builtin(f, rules.Number)
 	case facts.OpString:
 		return e.builtin(f, rules.String)
+	case facts.OpLiteral:
+		classes := [...]string{facts.StringLiteral: rules.String, facts.NumberLiteral: rules.Number, facts.BooleanLiteral: rules.Boolean}
+		return e.literalOf(f, classes[x.B], f.Text(x.Name))
 	}
 	return nil
 }
 
 func mapExprs(f *lang.File, list facts.List, evaluate func(*lang.File, facts.ExprID) *Type) []*Type {
+	return mapIDs(f, f.ExprList(list), evaluate)
+}
+
+func mapIDs(f *lang.File, ids []facts.ExprID, evaluate func(*lang.File, facts.ExprID) *Type) []*Type {
 	var types []*Type
-	for _, item := range f.ExprList(list) {
+	for _, item := range ids {
 		types = append(types, evaluate(f, item))
 	}
 	return types
@@ -124,8 +147,8 @@ func self(f *lang.File, x *facts.Expr) *Type {
 	return t
 }
 
-// unionValue walks nested unions in a loop: a long function can nest thousands.
-func (e *Engine) unionValue(f *lang.File, id facts.ExprID) (t *Type) {
+// unionOf walks nested unions in a loop: a long function can nest thousands.
+func (e *Engine) unionOf(f *lang.File, id facts.ExprID, evaluate func(*lang.File, facts.ExprID) *Type) (t *Type) {
 	var seen map[facts.ExprID]bool
 	for stack, count := []facts.ExprID{id}, 0; len(stack) > 0; count++ {
 		id, stack = stack[len(stack)-1], stack[:len(stack)-1]
@@ -133,7 +156,7 @@ func (e *Engine) unionValue(f *lang.File, id facts.ExprID) (t *Type) {
 			seen = map[facts.ExprID]bool{}
 		}
 		if x := &f.Exprs[id]; x.Op != facts.OpUnion {
-			t = join(t, e.value(f, id))
+			t = join(t, evaluate(f, id))
 		} else if !seen[id] {
 			if stack = append(stack, facts.ExprID(x.B), facts.ExprID(x.A)); seen != nil {
 				seen[id] = true
@@ -152,7 +175,7 @@ func (e *Engine) memberValue(f *lang.File, id facts.ExprID) *Type {
 		return e.typeOfAll(e.meaningsOf(f, id))
 	}
 	known := e.value(f, facts.ExprID(x.B))
-	if f.Exprs[x.B].Op == facts.OpNarrow {
+	if f.Exprs[x.B].Op == facts.OpNarrow || f.Language.Rules().Structural {
 		return known
 	}
 	return refine(e.typeOfAll(e.meaningsOf(f, id)), known)
@@ -176,7 +199,14 @@ func (e *Engine) typeOfDecl(r ref, declared bool) *Type {
 		q = askDeclared
 	}
 	return e.types.get(e, r.slot(q), func() *Type {
-		switch d := r.decl(); d.Kind {
+		d := r.decl()
+		switch {
+		case d.Space == facts.TypeSpace && d.Kind != facts.KindImport:
+			return nil
+		case d.Kind == facts.KindNamespace, d.Kind == facts.KindEnum, d.Kind == facts.KindInterface && d.Name == 0:
+			return &Type{ref: ref{r.file, d.First}}
+		}
+		switch d.Kind {
 		case facts.KindImport:
 			return e.typeOfAll(e.meaningsOf(r.file, d.Value))
 		case facts.KindClass, facts.KindInterface:
@@ -204,7 +234,7 @@ func (e *Engine) parameter(r ref) *Type {
 	d := r.decl()
 	t := e.written(r.file, d.Type)
 	switch {
-	case d.Is(facts.Variadic):
+	case d.Is(facts.Variadic) && !r.rules().Structural:
 		return e.builtin(r.file, r.rules().Variadic, t)
 	case d.Is(facts.KeywordRest):
 		return e.builtin(r.file, r.rules().Keywords, nil, t)
@@ -294,6 +324,9 @@ func instantiate(t *Type, args []*Type) *Type {
 }
 
 func (e *Engine) await(f *lang.File, t *Type) *Type {
+	if f.Language.Rules().Structural {
+		return e.settle(f, t, 0)
+	}
 	return e.typeOfAll(e.member(f, t, f.Language.Rules().Await))
 }
 

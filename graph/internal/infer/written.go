@@ -7,36 +7,42 @@ import (
 
 // written returns the type that an annotation stands for.
 func (e *Engine) written(f *lang.File, id facts.ExprID) *Type {
-	x := &f.Exprs[id]
-	switch x.Op {
+	switch f.Exprs[id].Op {
 	case facts.OpUnknown:
 		return nil
 	case facts.OpNothing:
 		return null
 	}
-	return e.types.get(e, slot{f, int32(id), askWritten}, func() (t *Type) {
-		switch x.Op {
-		case facts.OpName, facts.OpMember:
-			for _, m := range e.meaningsOf(f, id) {
-				t = join(t, e.namedType(m))
-			}
-		case facts.OpUnion, facts.OpOperator:
-			t = join(e.written(f, facts.ExprID(x.A)), e.written(f, facts.ExprID(x.B)))
-		case facts.OpIndex:
-			t = e.applied(f, x)
-		case facts.OpTuple:
-			t = e.tuple(f, mapExprs(f, facts.List(x.B), e.written))
-		case facts.OpBuiltin:
-			t = e.builtin(f, f.Text(x.Name), mapExprs(f, facts.List(x.B), e.written)...)
-		case facts.OpBinding: // a type that is spelled out in place
-			if t = (&Type{ref: ref{f, facts.DeclID(x.A)}}); t.decl().Kind.IsCallable() {
-				t.kind = function
-			}
-		case facts.OpSelf:
-			t = self(f, x)
+	return e.types.get(e, slot{f, int32(id), askWritten}, func() *Type {
+		if f.Language.Rules().Structural {
+			return e.spelled(f, id)
 		}
-		return t
+		return e.writtenForm(f, id)
 	})
+}
+
+func (e *Engine) writtenForm(f *lang.File, id facts.ExprID) (t *Type) {
+	switch x := &f.Exprs[id]; x.Op {
+	case facts.OpName, facts.OpMember:
+		for _, m := range e.meaningsOf(f, id) {
+			t = join(t, e.namedType(m))
+		}
+	case facts.OpUnion, facts.OpOperator:
+		t = join(e.written(f, facts.ExprID(x.A)), e.written(f, facts.ExprID(x.B)))
+	case facts.OpIndex:
+		t = e.applied(f, x)
+	case facts.OpTuple:
+		t = e.tuple(f, mapExprs(f, facts.List(x.B), e.written))
+	case facts.OpBuiltin:
+		t = e.builtin(f, f.Text(x.Name), mapExprs(f, facts.List(x.B), e.written)...)
+	case facts.OpBinding: // a type that is spelled out in place
+		if t = (&Type{ref: ref{f, facts.DeclID(x.A)}}); t.decl().Kind.IsCallable() {
+			t.kind = function
+		}
+	case facts.OpSelf:
+		t = self(f, x)
+	}
+	return t
 }
 
 func (e *Engine) namedType(m meaning) *Type {
@@ -132,7 +138,7 @@ func declaredParameters(r ref) []*Type {
 func (e *Engine) typeParameters(class ref) []*Type {
 	return e.ancestry.get(e, class.slot(askTypeParameters), func() []*Type {
 		params := declaredParameters(class)
-		if len(params) > 0 {
+		if len(params) > 0 || class.rules().Structural {
 			return params
 		}
 		for _, id := range class.file.ExprList(class.detail().Bases) {

@@ -9,12 +9,15 @@ import (
 	"xfile/internal/lang"
 	"xfile/internal/lang/golang"
 	"xfile/internal/lang/python"
+	"xfile/internal/lang/typescript"
 )
 
 // Languages holds every language that xfile analyses.
 var Languages = []lang.Language{
 	python.Language{},
 	golang.Language{},
+	typescript.TypeScript,
+	typescript.JavaScript,
 }
 
 // For returns the language of a file and its extension in lower case, or nil.

@@ -98,11 +98,15 @@ func (b *Binder) Since(p Point) Branch {
 // Rewind undoes everything since p, and returns it as a branch for Join.
 func (b *Binder) Rewind(p Point) Branch {
 	branch := b.Since(p)
+	b.undo(p)
+	return branch
+}
+
+func (b *Binder) undo(p Point) {
 	for i := len(b.trail) - 1; i >= p.trail; i-- {
 		b.trail[i].variable.state = b.trail[i].state
 	}
 	b.trail, b.Unreachable = b.trail[:p.trail], p.unreachable
-	return branch
 }
 
 // merge gathers what the paths into a Join leave in one variable.

@@ -6,7 +6,7 @@ import "xfile/internal/facts"
 // name something that is bound further down.
 func (b *Binder) Read(name string, start int32, flags facts.ExprFlags, deferred bool) facts.ExprID {
 	x := facts.Expr{Op: facts.OpName, Role: facts.Read, Flags: flags, Name: b.Str(name), Start: start}
-	v := b.visible(b.keyOf(&x))
+	v := b.visible(x.Name)
 	r := read{variable: v, deferred: deferred || b.loops > 0}
 	if v != nil {
 		x.A, r.since = int32(v.value), v.since
@@ -22,7 +22,7 @@ func (b *Binder) Read(name string, start int32, flags facts.ExprFlags, deferred 
 // ReadGlobal adds a reference that passes over every scope but the module's.
 func (b *Binder) ReadGlobal(name string, start int32) facts.ExprID {
 	x := facts.Expr{Op: facts.OpName, Role: facts.Read, Name: b.Str(name), Start: start}
-	if v := b.Current.Activation().variables[key{name: x.Name}]; v != nil && v.value != 0 {
+	if v := b.Current.Activation().variables[x.Name]; v != nil && v.value != 0 {
 		x.A = int32(v.value)
 		return b.Add(x)
 	}
@@ -32,10 +32,10 @@ func (b *Binder) ReadGlobal(name string, start int32) facts.ExprID {
 }
 
 // visible returns the variable that has a value for a name in the running function.
-func (b *Binder) visible(k key) *Variable {
+func (b *Binder) visible(name facts.Str) *Variable {
 	for s := b.Current; ; s = s.Parent {
 		if s.Kind != Class || s == b.Current || s == b.Current.Parent && b.Current.SeesClass {
-			if v := s.variables[k]; v != nil && v.value != 0 {
+			if v := s.variables[name]; v != nil && v.value != 0 {
 				return v
 			}
 		}
@@ -74,9 +74,9 @@ const maxTrackedMembers = 64
 func (b *Binder) Place(e facts.ExprID) *Variable {
 	switch x := b.Exprs[e]; x.Op {
 	case facts.OpName:
-		v := b.visible(b.keyOf(&x))
+		v := b.visible(x.Name)
 		if v == nil {
-			v = b.Current.Activation().variable(b.keyOf(&x))
+			v = b.Current.Activation().variable(x.Name)
 		}
 		return v
 	case facts.OpMember:
@@ -87,12 +87,17 @@ func (b *Binder) Place(e facts.ExprID) *Variable {
 		if object.value == 0 {
 			b.Refine(object, facts.ExprID(x.A))
 		}
-		v := object.member(x.Name)
-		if v == nil && len(object.members) < maxTrackedMembers {
-			v = &Variable{Name: x.Name, scope: object.scope}
-			object.members = append(object.members, v)
-		}
-		return v
+		return object.track(x.Name)
 	}
 	return nil
+}
+
+// track returns the variable that follows a member of v, or nil if v has too many.
+func (v *Variable) track(name facts.Str) *Variable {
+	member := v.member(name)
+	if member == nil && len(v.members) < maxTrackedMembers {
+		member = &Variable{Name: name, scope: v.scope}
+		v.members = append(v.members, member)
+	}
+	return member
 }

@@ -31,15 +31,10 @@ type Scope struct {
 	// SeesClass lets the scope see the names of a Class directly around it.
 	SeesClass bool
 
-	variables map[key]*Variable
+	variables map[facts.Str]*Variable
 	ordered   []*Variable
 	firstRead int
 	outer     suspended
-}
-
-type key struct {
-	name   facts.Str
-	isType bool
 }
 
 // Variable is a name in a scope. Without declarations, it stands for a name from
@@ -55,6 +50,7 @@ type Variable struct {
 	late     facts.ExprID // those given from inner functions
 	settled  facts.ExprID
 	firstSet facts.ExprID // the first expression added after its declaration
+	depth    int32        // of its scope, in a Lexical
 }
 
 // read is a name whose declaring scope has not closed yet.
@@ -71,8 +67,6 @@ type read struct {
 type Binder struct {
 	*facts.Builder
 	Current, Root *Scope
-	// SeparateTypes keeps the names of types apart from those of values.
-	SeparateTypes bool
 
 	flow
 	reads, globalReads []read
@@ -122,7 +116,7 @@ func (b *Binder) settleRead(s *Scope, r read) bool {
 	if r.variable != nil && r.variable.scope == s {
 		return true
 	}
-	v := s.variables[b.keyOf(&b.Exprs[r.expr])]
+	v := s.variables[b.Exprs[r.expr].Name]
 	switch {
 	case v == nil || len(v.Decls) == 0, s.Kind == Class, s.Kind == Block && !b.declaredBefore(v, r):
 		return false
@@ -140,18 +134,14 @@ func (b *Binder) declaredBefore(v *Variable, r read) bool {
 	return r.deferred && v.firstSet <= r.expr
 }
 
-func (b *Binder) keyOf(x *facts.Expr) key {
-	return key{x.Name, b.SeparateTypes && x.Flags&facts.InType != 0}
-}
-
-func (s *Scope) variable(k key) *Variable {
-	v := s.variables[k]
+func (s *Scope) variable(name facts.Str) *Variable {
+	v := s.variables[name]
 	if v == nil {
 		if s.variables == nil {
-			s.variables = map[key]*Variable{}
+			s.variables = map[facts.Str]*Variable{}
 		}
-		v = &Variable{Name: k.name, scope: s}
-		s.variables[k] = v
+		v = &Variable{Name: name, scope: s}
+		s.variables[name] = v
 		s.ordered = append(s.ordered, v)
 	}
 	return v
@@ -159,7 +149,7 @@ func (s *Scope) variable(k key) *Variable {
 
 // Lookup returns the variable that the scope itself declares under a name, or nil.
 func (s *Scope) Lookup(name facts.Str) *Variable {
-	if v := s.variables[key{name: name}]; v != nil && len(v.Decls) > 0 {
+	if v := s.variables[name]; v != nil && len(v.Decls) > 0 {
 		return v
 	}
 	return nil
@@ -186,7 +176,7 @@ func (s *Scope) Activation() *Scope {
 
 // Introduce adds a declaration to a scope, and leaves the name's value as it is.
 func (b *Binder) Introduce(s *Scope, d facts.Decl) (facts.DeclID, *Variable) {
-	v := s.variable(key{d.Name, b.SeparateTypes && d.Space == facts.TypeSpace})
+	v := s.variable(d.Name)
 	if len(v.Decls) > 0 {
 		d.First = v.Decls[0]
 	} else {
@@ -206,13 +196,7 @@ func (b *Binder) Introduce(s *Scope, d facts.Decl) (facts.DeclID, *Variable) {
 // Bind declares a name in a scope, and makes that declaration its value.
 func (b *Binder) Bind(s *Scope, d facts.Decl) facts.DeclID {
 	id, v := b.Introduce(s, d)
-	value := b.Binding(id)
-	b.Assign(v, value)
-	if b.SeparateTypes && d.Space == facts.AnySpace {
-		twin := s.variable(key{d.Name, true})
-		twin.Decls = append(twin.Decls, id)
-		b.Assign(twin, value)
-	}
+	b.Assign(v, b.Binding(id))
 	return id
 }
 
@@ -222,7 +206,7 @@ func (b *Binder) Assign(v *Variable, value facts.ExprID) {
 		v.bindings = b.Union(v.bindings, value)
 		if here := b.Current.Activation(); v.scope.Activation() != here {
 			v.late = b.Union(v.late, value)
-			v = here.variable(key{name: v.Name})
+			v = here.variable(v.Name)
 		}
 	}
 	b.assign(v, value)

@@ -1,0 +1,37 @@
+package typescript
+
+import (
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/text"
+)
+
+func (w *walker) warn(kind facts.WarningKind, at node, subject, value exprID) {
+	w.Warnings = append(w.Warnings, facts.Warning{Kind: kind, Start: at.Start(), End: at.End(),
+		Subject: subject, Value: value, Text: w.Str(text.Shorten(at.Text(), maxValue))})
+}
+
+func (w *walker) warnOfEval(function node, callee exprID) {
+	if w.isUnbound(function, "eval") || w.isUnbound(function, "Function") {
+		w.warn(facts.ExecEval, function, callee, 0)
+	}
+}
+
+// warnOfPatch notes a function that is put onto an import or its prototype. The graph
+// decides whether that replaces code.
+func (w *walker) warnOfPatch(target, source node, member, value exprID) {
+	if w.Exprs[member].Op != facts.OpMember || !isFunction(source) || strings.Contains(target.Text(), "\n") {
+		return
+	}
+	object := target.First()
+	if object.Kind() == "member_expression" && object.Field("property").Text() == rules.Prototype {
+		object = object.First()
+	}
+	if object.Kind() != "identifier" {
+		return
+	}
+	if v := w.Find(w.Str(object.Text()), facts.ValueSpace); v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindImport {
+		w.warn(facts.MonkeyPatching, target, member, value)
+	}
+}

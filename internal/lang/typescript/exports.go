@@ -1,0 +1,203 @@
+package typescript
+
+import (
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+// moduleState is what the walk has learned about the file's exports.
+type moduleState struct {
+	stars, globals []exprID
+	// whole is the function, class or object that was assigned to module.exports.
+	whole declID
+}
+
+func exportDetectors() []detector {
+	return []detector{lang.OnStatement((*walker).exportStatement, "export_statement")}
+}
+
+func (w *walker) program(root node) {
+	isModule := root.Has("import_statement") || root.Has("export_statement")
+	isScript := !isModule && !strings.Contains(w.text, "exports") && !strings.Contains(w.text, "require(")
+	w.hoistVars(root)
+	w.hoistAll(root, isScript || !isModule && !w.isJavaScript)
+	if !isModule {
+		w.Flags |= facts.OwnDefault
+		for _, key := range w.rows {
+			w.globals = append(w.globals, w.Add(facts.Expr{Op: facts.OpString, Name: key.name}))
+		}
+	}
+	if w.isJavaScript {
+		w.docDeclarations()
+	}
+	w.statements(root)
+	w.Stars, w.Globals = w.list(w.stars...), w.list(w.globals...)
+	doc := w.Prose(w.fileDoc())
+	w.Detail(facts.Module).Doc = doc
+}
+
+func (w *walker) exportStatement(n node) {
+	w.decorators(n)
+	declaration, value, isDefault := n.Field("declaration"), n.Field("value"), n.Has("default")
+	switch {
+	case declaration.Exists():
+		w.declare(declaration, n)
+		if name := w.Str(declaration.Field("name").Text()); isDefault && name != 0 {
+			space := facts.ValueSpace
+			if declaration.Kind() == "interface_declaration" {
+				space = facts.TypeSpace
+			}
+			w.export(w.Str("default"), w.Hoist(name, space).Slot())
+		}
+	case isDefault:
+		w.exportValue("default", spanOf(n.Child("default")), n, value)
+	case n.Has("="):
+		w.exportValue(wholeExport, spanOf(n.FirstToken()), n, n.First())
+	case n.Field("source").Exists():
+		w.reexport(n)
+	default:
+		for item := range n.Child("export_clause").Children() {
+			w.export(w.exportedName(item), w.readEither(item.Field("name")))
+		}
+	}
+}
+
+func (w *walker) exportedName(specifier node) facts.Str {
+	name := specifier.Field("alias")
+	if !name.Exists() {
+		name = specifier.Field("name")
+	}
+	return w.Str(w.source(inside(name)))
+}
+
+// readEither reads a name as the value and the type that it may both be.
+func (w *walker) readEither(n node) exprID {
+	x := facts.Expr{Op: facts.OpName, Role: facts.Read, Name: w.Str(n.Text()), Start: n.Start()}
+	for _, space := range [...]facts.Space{facts.ValueSpace, facts.TypeSpace} {
+		if v := w.Find(x.Name, space); v != nil {
+			x.A = int32(w.Union(exprID(x.A), v.Slot()))
+		}
+	}
+	return w.Add(x)
+}
+
+func (w *walker) reexport(n node) {
+	clause := n.Child("export_clause")
+	flags := w.importFlags(w.isTypeOnly(n, clause))
+	module := w.importOf(inside(n.Field("source")), flags)
+	switch alias := n.Child("namespace_export"); {
+	case alias.Exists():
+		name := alias.FirstToken()
+		for next := name; next.Exists(); next = next.NextToken() {
+			name = next
+		}
+		d := w.declaration(facts.KindImport, inside(name), spanOf(n))
+		d.Value = module
+		w.export(d.Name, w.Binding(w.Declare(d)))
+	case clause.Exists():
+		for item := range clause.Children() {
+			value := w.imported(module, inside(item.Field("name")), flags)
+			if alias := item.Field("alias"); alias.Exists() {
+				d := w.declaration(facts.KindImport, inside(alias), spanOf(n))
+				d.Value = value
+				w.Declare(d)
+			}
+			w.export(w.exportedName(item), value)
+		}
+	case w.exporter == facts.Module:
+		w.stars = append(w.stars, module)
+	}
+}
+
+// exportValue exports an expression. One that has no name of its own is declared at a word
+// of its statement.
+func (w *walker) exportValue(key string, word span, whole, value node) exprID {
+	var exported exprID
+	switch inner := unwrap(value); {
+	case value.Kind() == "identifier":
+		exported = w.readEither(value)
+	case w.isRequired(value):
+		exported = w.visit(value)
+	case value.Kind() == "member_expression" && isNamePath(value):
+		// It is another name for that member, unless the member cannot be found.
+		d := w.declaration(facts.KindVariable, word, spanOf(whole))
+		d.Flags, d.Value = facts.Exporting, w.visit(value)
+		exported = w.Binding(w.Declare(d))
+	default:
+		h := holder{kind: facts.KindVariable, name: word, whole: spanOf(whole), value: value, isExport: true}
+		if name := inner.Field("name"); name.Exists() && (isFunction(inner) || inner.Kind() == "class") {
+			h.name = spanOf(name)
+		}
+		h.namesMembers = key == wholeExport
+		exported = w.Binding(w.hold(h, memberKey{}))
+	}
+	w.export(w.Str(key), exported)
+	return exported
+}
+
+// isNamePath reports a name, or a chain of members of one.
+func isNamePath(n node) bool {
+	for n.Kind() == "member_expression" {
+		n = n.First()
+	}
+	return n.Kind() == "identifier"
+}
+
+// isUnbound reports an identifier with the given text that the file does not declare.
+func (w *walker) isUnbound(n node, name string) bool {
+	return n.Text() == name && w.Find(w.Str(name), facts.ValueSpace) == nil
+}
+
+func (w *walker) isModuleExports(n node) bool {
+	return n.Kind() == "member_expression" && n.Field("property").Text() == "exports" && w.isUnbound(n.First(), "module")
+}
+
+func (w *walker) isExports(n node) bool { return w.isUnbound(n, "exports") || w.isModuleExports(n) }
+
+// ownExports is what `exports` and `module.exports` mean in their own file.
+func (w *walker) ownExports() exprID {
+	return w.Unary(facts.OpWhole, w.constant(facts.Expr{Op: facts.OpImport}), 0)
+}
+
+// commonJSExport handles an assignment to module.exports or to a member of it.
+func (w *walker) commonJSExport(n, target, value node) (exported exprID, ok bool) {
+	outer := w.surroundings
+	defer func() { w.surroundings = outer }()
+	switch {
+	case w.isModuleExports(target):
+		w.owner, w.exporter, w.local = facts.Module, facts.Module, false
+		for value.Kind() == "assignment_expression" && w.isExports(value.First()) {
+			value = value.Field("right")
+		}
+		exported = w.exportValue(wholeExport, spanOf(target.Field("property")), n, value)
+		w.whole = w.containerOf(exported)
+	case target.Kind() == "member_expression" && w.isExports(target.First()):
+		if isPlaceholder(value) {
+			return 0, true
+		}
+		w.owner, w.exporter, w.local = facts.Module, facts.Module, false
+		exported = w.exportMember(spanOf(target.Field("property")), n, value)
+	default:
+		return 0, false
+	}
+	return exported, true
+}
+
+// isPlaceholder reports the `exports.a = exports.b = void 0` with which compilers start a file.
+func isPlaceholder(value node) bool {
+	for value.Kind() == "assignment_expression" {
+		value = value.Field("right")
+	}
+	return value.Text() == "void 0"
+}
+
+func (w *walker) exportMember(name span, whole, value node) exprID {
+	key := memberKey{facts.Module, w.Str(w.source(name))}
+	id := w.hold(holder{kind: facts.KindVariable, name: name, whole: spanOf(whole), value: value, isExport: true}, key)
+	if w.whole != 0 {
+		w.Grow(w.row(w.ownKey(w.whole, w.source(name))).slot, w.Binding(id))
+	}
+	return w.Binding(id)
+}

@@ -1,0 +1,271 @@
+package typescript
+
+import (
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+func expressionDetectors() []detector {
+	return []detector{
+		lang.On((*walker).identifier, "identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"),
+		lang.On((*walker).this, "this"),
+		lang.On((*walker).member, "member_expression"),
+		lang.On(func(w *walker, n node) exprID { return w.lookup(w.visitFirst(n), w.visit(n.Field("index"))) }, "subscript_expression"),
+		lang.On(func(w *walker, n node) exprID { return w.call(n, 0) }, "call_expression", "new_expression"),
+		lang.On(func(w *walker, n node) exprID { return w.object(n, 0, false) }, "object"),
+		lang.On(func(w *walker, n node) exprID { return w.array(n, 0) }, "array"),
+		lang.On(func(w *walker, n node) exprID { return w.parenthesized(n, 0) }, "parenthesized_expression"),
+		lang.On(func(w *walker, n node) exprID { return w.binaryValue(n, 0) }, "binary_expression"),
+		lang.On(func(w *walker, n node) exprID { return w.Unary(facts.OpAwait, w.visitFirst(n), 0) }, "await_expression"),
+		lang.On(func(w *walker, n node) exprID {
+			return w.Add(facts.Expr{Op: facts.OpSpread, A: int32(w.visitFirst(n))})
+		}, "spread_element"),
+		lang.On((*walker).visitChildren, "non_null_expression", "sequence_expression"),
+		lang.On((*walker).cast, "as_expression", "satisfies_expression", "type_assertion"),
+		lang.On(func(w *walker, n node) exprID {
+			defer w.annotations(n.Field("type_arguments"))
+			return w.visitFirst(n)
+		}, "instantiation_expression"),
+		lang.On((*walker).stringLiteral, "string", "template_string"),
+		lang.On(func(w *walker, n node) exprID { return w.literal(n.Text(), facts.NumberLiteral) }, "number"),
+		lang.On(func(w *walker, n node) exprID { return w.literal(n.Kind(), facts.BooleanLiteral) }, "true", "false"),
+		lang.On(func(w *walker, _ node) exprID { return w.nothing() }, "null", "undefined"),
+		lang.On(func(w *walker, _ node) exprID { return w.builtin("RegExp") }, "regex"),
+	}
+}
+
+// expecting visits an expression whose place wants a certain type, from which the
+// functions in it take the types of their parameters.
+func (w *walker) expecting(n node, expected exprID) exprID {
+	if expected != 0 {
+		switch n.Kind() {
+		case "arrow_function", "function_expression", "generator_function":
+			return w.functionValue(n, expected)
+		case "object":
+			return w.object(n, expected, false)
+		case "array":
+			return w.array(n, expected)
+		case "parenthesized_expression":
+			return w.parenthesized(n, expected)
+		case "ternary_expression":
+			return w.ternary(n, expected)
+		case "binary_expression":
+			return w.binaryValue(n, expected)
+		case "call_expression", "new_expression":
+			if holdsFunction(n, 0) {
+				return w.call(n, expected)
+			}
+		}
+	}
+	return w.visit(n)
+}
+
+// maxContextDepth bounds the search for a function, which is repeated at each level.
+const maxContextDepth = 12
+
+// holdsFunction reports whether expecting would reach a function.
+func holdsFunction(n node, depth int) bool {
+	switch n.Kind() {
+	case "arrow_function", "function_expression", "generator_function", "method_definition":
+		return true
+	case "call_expression", "new_expression":
+		n = n.Field("arguments")
+	case "object", "pair", "array", "parenthesized_expression", "ternary_expression", "binary_expression":
+	default:
+		return false
+	}
+	for child := n.First(); child.Exists() && depth < maxContextDepth; child = child.Next() {
+		if holdsFunction(child, depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) identifier(n node) exprID {
+	if n.Start() == n.End() {
+		return 0
+	}
+	name := w.Str(n.Text())
+	v := w.Find(name, facts.ValueSpace)
+	if v == nil && n.Text() == "exports" {
+		return w.ownExports()
+	}
+	return w.Read(v, facts.Expr{Role: facts.Read, Flags: facts.InValue, Name: name, Start: n.Start()})
+}
+
+func (w *walker) this(node) exprID {
+	if v := w.Find(w.thisName, facts.ValueSpace); v != nil {
+		return w.Read(v, facts.Expr{Name: w.thisName})
+	}
+	return 0
+}
+
+func (w *walker) member(n node) exprID {
+	name := n.Field("property")
+	if name.Text() == "exports" && w.isModuleExports(n) {
+		return w.ownExports()
+	}
+	object := w.visitFirst(n)
+	if object == 0 || name.Start() == name.End() || w.Flags&facts.Damaged != 0 && hasError(n) {
+		return 0
+	}
+	return w.Member(object, name.Text(), name.Start(), facts.InValue)
+}
+
+func (w *walker) lookup(object, key exprID) exprID {
+	if object == 0 {
+		return 0
+	}
+	return w.binary(facts.OpLookup, object, key)
+}
+
+func (w *walker) binaryValue(n node, expected exprID) exprID {
+	if operator := n.Field("operator").Kind(); operator == "&&" || operator == "||" || operator == "??" {
+		return w.binaryCondition(n, expected).value
+	}
+	w.visitChildren(n)
+	return 0
+}
+
+// parenthesized handles JSDoc's cast too.
+func (w *walker) parenthesized(n node, expected exprID) exprID {
+	if tag := w.docBefore(n.Start()).tag("type"); tag != nil && w.source(tag.written) != "const" {
+		written := w.Unary(facts.OpTyped, w.docType(tag.written), 0)
+		w.expecting(n.First(), written)
+		return written
+	}
+	return w.expecting(n.First(), expected)
+}
+
+func (w *walker) cast(n node) exprID {
+	operand, annotation := n.First(), n.First().Next()
+	if n.Kind() == "type_assertion" {
+		operand, annotation = annotation, operand.First()
+	}
+	if !annotation.Exists() || annotation.Text() == "const" {
+		return w.visit(operand)
+	}
+	local := w.local
+	w.local = true
+	written := w.Unary(facts.OpTyped, w.annotation(annotation), 0)
+	w.local = local
+	if value := w.expecting(operand, written); n.Kind() == "satisfies_expression" {
+		return value
+	}
+	return written
+}
+
+func (w *walker) call(n node, expected exprID) exprID {
+	function, list := n.First(), n.Field("arguments")
+	x := facts.Expr{Op: facts.OpCall}
+	if n.Kind() == "new_expression" {
+		x.Flags = facts.Constructs
+	}
+	if function.Kind() == "super" {
+		x.A, x.Flags = int32(w.receiver.base), facts.Constructs
+	} else {
+		x.A = int32(w.visit(function))
+		w.SetRole(exprID(x.A), facts.Called)
+		w.warnOfEval(function, exprID(x.A))
+	}
+	var call exprID // the arguments refer to it, so it comes first
+	if x.A != 0 {
+		call = w.Add(x)
+	}
+	var space [8]exprID
+	arguments := space[:0]
+	if list.Kind() == "template_string" {
+		w.visit(list)
+		list, arguments = node{}, append(arguments, w.builtin("Array"), w.Add(facts.Expr{Op: facts.OpSpread}))
+	}
+	for argument := list.First(); argument.Exists(); argument = argument.Next() {
+		arguments = append(arguments, w.argument(argument, call, len(arguments)))
+	}
+	w.notePush(function, arguments)
+	if types := n.Field("type_arguments"); types.Exists() {
+		arguments = append(arguments, w.operation(facts.OpTypeArguments, 0, w.annotations(types)...))
+	}
+	if call == 0 {
+		return 0
+	}
+	if expected != 0 {
+		arguments = append(arguments, w.Unary(facts.OpExpected, expected, 0))
+	}
+	items := w.list(arguments...)
+	w.Exprs[call].B = int32(items)
+	return call
+}
+
+func (w *walker) argument(n node, call exprID, index int) exprID {
+	if call == 0 || !holdsFunction(n, 0) {
+		return w.visit(n)
+	}
+	expected := w.part(facts.OpArgument, call, index)
+	value := w.expecting(n, expected)
+	if value > expected { // an older expression is shared with other places
+		w.Exprs[value].Flags |= facts.Contextual
+	}
+	return value
+}
+
+// notePush lets an array that starts empty take its type from what is put into it.
+func (w *walker) notePush(function node, arguments []exprID) {
+	if len(w.elements) == 0 || function.Kind() != "member_expression" || function.First().Kind() != "identifier" {
+		return
+	}
+	if method := function.Field("property").Text(); method != "push" && method != "unshift" {
+		return
+	}
+	if v := w.Find(w.Str(function.First().Text()), facts.ValueSpace); v != nil && len(v.Decls) > 0 && w.elements[v.Decls[0]] != 0 {
+		w.Grow(w.elements[v.Decls[0]], w.anyOf(arguments))
+	}
+}
+
+// Limits on array literals. Longer ones are tables of data.
+const (
+	maxTuple    = 12
+	maxExamples = 32
+)
+
+func (w *walker) array(n node, expected exprID) exprID {
+	var space [maxTuple]exprID
+	items, fixed := space[:0], true
+	for item := n.First(); item.Exists(); item = item.Next() {
+		value := w.expecting(item, w.part(facts.OpUnpack, expected, len(items)))
+		if fixed = fixed && item.Kind() != "spread_element"; len(items) < maxExamples {
+			items = append(items, value)
+		}
+	}
+	if fixed && len(items) > 0 && len(items) <= maxTuple {
+		return w.operation(facts.OpTuple, 0, items...)
+	}
+	return w.builtin("Array", w.anyOf(items))
+}
+
+// anyOf returns a value that is any of a list's elements.
+func (w *walker) anyOf(items []exprID) (value exprID) {
+	for _, item := range items {
+		if x := w.Exprs[item]; x.Op == facts.OpSpread {
+			item = w.Unary(facts.OpElement, exprID(x.A), 0)
+		}
+		value = w.Union(value, item)
+	}
+	return value
+}
+
+func (w *walker) literal(text string, class facts.Primitive) exprID {
+	return w.constant(facts.Expr{Op: facts.OpLiteral, Name: w.Str(text), B: class})
+}
+
+// stringLiteral keeps the text of those that could be a key or a tag.
+func (w *walker) stringLiteral(n node) exprID {
+	if !isFixedString(n) {
+		w.visitChildren(n)
+	} else if text := w.source(inside(n)); len(text) <= maxValue && !strings.ContainsAny(text, " \\\n") {
+		return w.literal(text, facts.StringLiteral)
+	}
+	return w.builtin("String")
+}

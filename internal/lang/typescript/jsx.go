@@ -1,0 +1,63 @@
+package typescript
+
+import (
+	"strings"
+
+	"xfile/internal/facts"
+	"xfile/internal/lang"
+)
+
+func jsxDetectors() []detector {
+	return []detector{
+		lang.OnStatement((*walker).element, "jsx_element"),
+		lang.OnStatement(func(w *walker, n node) { w.tag(n) }, "jsx_self_closing_element"),
+	}
+}
+
+func (w *walker) element(n node) {
+	var props exprID
+	for child := n.First(); child.Exists(); child = child.Next() {
+		switch child.Kind() {
+		case "jsx_opening_element":
+			props = w.tag(child)
+		case "jsx_closing_element": // the opening tag is the use
+		case "jsx_expression":
+			if isFunction(child.First()) {
+				w.expecting(child.First(), w.silentMember(props, "children"))
+			} else {
+				w.visitChildren(child)
+			}
+		default:
+			w.visit(child)
+		}
+	}
+}
+
+// tag treats a component as called with its attributes, and returns the type that it wants of them.
+func (w *walker) tag(n node) (props exprID) {
+	name := n.Field("name")
+	if text := name.Text(); name.Kind() == "member_expression" ||
+		name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') && !strings.Contains(text, "-") {
+		component := w.visit(name)
+		w.SetRole(component, facts.Called)
+		types := w.operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
+		props = w.part(facts.OpArgument, w.operation(facts.OpCall, component, 0, types), 0)
+	}
+	for attribute := range n.Children() {
+		switch key := attribute.First(); attribute.Kind() {
+		case "jsx_expression":
+			w.visitChildren(attribute)
+		case "jsx_attribute":
+			var expected exprID
+			if props != 0 {
+				expected = w.Member(props, key.Text(), key.Start(), 0)
+			}
+			if value := key.Next(); value.Kind() == "jsx_expression" {
+				w.expecting(value.First(), expected)
+			} else if value.Kind() != "string" {
+				w.visit(value)
+			}
+		}
+	}
+	return props
+}
