@@ -162,7 +162,11 @@ func (a *app) index() *cobra.Command {
 
 func showIndexed(out *printer, x ops.Indexed) {
 	const most = 10
-	out.line("Indexed %s in %.2f s (%d parsed, the rest cached): %s, %s, %s.", text.Count(x.Files, "file"), x.Seconds, x.Parsed,
+	work := fmt.Sprintf("%d parsed", x.Parsed)
+	if cached := x.Files - x.Parsed - len(x.Skipped); cached > 0 {
+		work += fmt.Sprintf(", %d cached", cached)
+	}
+	out.line("Indexed %s in %.2f s (%s): %s, %s, %s.", text.Count(x.Files, "file"), x.Seconds, work,
 		text.Count(x.Symbols, "symbol"), text.Count(x.Relationships, "relationship"), text.Count(x.Cycles, "import cycle"))
 	notes := x.SettingsProblems
 	for _, path := range slices.Sorted(maps.Keys(x.Skipped)) {
