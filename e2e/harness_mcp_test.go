@@ -107,9 +107,9 @@ func (a *agent) read(filepath string) string {
 }
 
 // rawAgent starts xfile-mcp for messages that no SDK would send, and shakes hands.
-func (s *sandbox) rawAgent(flags ...string) *peer {
+func (s *sandbox) rawAgent() *peer {
 	s.t.Helper()
-	p := s.startPeer("xfile-mcp", flags...)
+	p := s.startPeer("xfile-mcp")
 	p.result("initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "e2e", "version": "1"}})
 	p.notify("notifications/initialized", nil)
 	return p

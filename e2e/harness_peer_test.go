@@ -63,14 +63,14 @@ func (s *sandbox) startPeer(program string, flags ...string) *peer {
 	must(s.t, err)
 	must(s.t, p.command.Start())
 	go p.receive(bufio.NewReader(output))
-	s.t.Cleanup(func() { p.close() })
+	s.t.Cleanup(p.close)
 	return p
 }
 
-// close ends the server's input, and returns its exit code.
-func (p *peer) close() int {
+// close ends the server's input, and waits for it to end.
+func (p *peer) close() {
 	_ = p.input.Close()
-	return p.exitCode()
+	p.exitCode()
 }
 
 // exitCode waits for the server to end.
