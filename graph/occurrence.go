@@ -48,7 +48,7 @@ func (d *describer) at(offset int32) (found *Occurrence, isName bool) {
 		start, end := decl.NameStart, decl.NameStart+int32(len(f.Text(decl.Name)))
 		switch {
 		case offset < start || offset >= end:
-		case decl.Kind == facts.KindImport:
+		case decl.Kind == facts.KindImport, decl.Is(facts.Exporting) && len(d.meanings(decl.Value)) > 0:
 			return d.occurrence(start, end, d.meanings(decl.Value)), true
 		default:
 			return d.occurrence(start, end, []*Symbol{newSymbol(f, facts.DeclID(i))}), true
@@ -66,6 +66,9 @@ func (d *describer) occurrence(start, end int32, targets []*Symbol) *Occurrence 
 }
 
 func (d *describer) meanings(reference facts.ExprID) (targets []*Symbol) {
+	if x := &d.file.Exprs[reference]; x.Role == facts.Echoed {
+		reference = facts.ExprID(x.A)
+	}
 	if infer.ReadsLocal(d.file.File, reference) {
 		d.file.Reaching(reference, func(id facts.DeclID) { targets = append(targets, newSymbol(d.file, id)) })
 	}

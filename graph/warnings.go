@@ -18,6 +18,7 @@ type Warning struct {
 
 var warningWording = map[facts.WarningKind]struct{ kind, before, after string }{
 	facts.DynamicDispatch:  {"dynamic_dispatch", "calls through ", "; its target is not tracked"},
+	facts.DynamicImport:    {"dynamic_dispatch", "loads a module with ", "; which one is not tracked"},
 	facts.MonkeyPatching:   {"monkey_patching", "replaces ", " at run time; its callers are tracked to the original"},
 	facts.ExecEval:         {"exec_eval", "runs code with ", "; what it uses is not tracked"},
 	facts.UnusualDecorator: {"decorator", "applies @", ", which may change the signature"},

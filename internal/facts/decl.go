@@ -131,6 +131,10 @@ const (
 	Forwarding
 	// Exporting fields are a module's exports, and pass on whatever their Value names.
 	Exporting
+	// Tentative fields declare nothing if a base class has the member.
+	Tentative
+	// Supplier functions give their result to the parameters that bear their name.
+	Supplier
 )
 
 // Is reports whether the declaration has any of the flags.

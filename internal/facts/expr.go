@@ -67,7 +67,7 @@ const (
 	OpKey
 	// OpSelf is the receiver in class A.
 	OpSelf
-	// OpSuper is the receiver in class A, seen from the next class in lookup order.
+	// OpSuper is the receiver in class A, seen from past that class, or past the class B.
 	OpSuper
 	// OpBuiltin is an instance of the built-in class Name, with the values in the
 	// list B as examples of its type arguments.
@@ -94,6 +94,8 @@ const (
 	OpAssigned
 	// OpTypeArguments, among a call's arguments, holds the list B of written types.
 	OpTypeArguments
+	// OpSupplied is the Supplier called Name, as the function B sees it. A is that function's class, if any.
+	OpSupplied
 
 	// What a place expects of the value that stands in it. This types the parameters of
 	// a callback: each gets an OpParameter of the callback's place as its Value.
@@ -178,6 +180,8 @@ const (
 	Written
 	// Mentioned strings look like a declaration's dotted path.
 	Mentioned
+	// Echoed names repeat the reference A, as a closing tag does, and are no use of their own.
+	Echoed
 )
 
 // ExprFlags describe an expression.
@@ -251,7 +255,7 @@ var operands = [opCount][2]operand{
 	OpTyped:    {exprOperand},
 	OpKey:      {exprOperand, exprOperand},
 	OpSelf:     {declOperand},
-	OpSuper:    {declOperand},
+	OpSuper:    {declOperand, exprOperand},
 	OpBuiltin:  {plain, listOperand},
 	OpTuple:    {plain, listOperand},
 
@@ -261,6 +265,7 @@ var operands = [opCount][2]operand{
 	OpFallback:      {exprOperand, exprOperand},
 	OpAssigned:      {exprOperand, exprOperand},
 	OpTypeArguments: {plain, listOperand},
+	OpSupplied:      {exprOperand, declOperand},
 	OpArgument:      {exprOperand},
 	OpParameter:     {exprOperand},
 	OpResult:        {exprOperand},

@@ -99,6 +99,7 @@ const (
 	UnusualDecorator
 	UnusualMetaclass
 	WildcardImport
+	DynamicImport
 )
 
 // Text returns a string from the table.

@@ -10,7 +10,7 @@ import (
 type Language interface {
 	// Name is the language's identifier, as in LSP.
 	Name() string
-	// Extensions lists the endings of its files, in lower case with the dot.
+	// Extensions lists the endings of its files, in lower case with the dot. The first that fits counts.
 	Extensions() []string
 	// Encoding returns the encoding that a file's first bytes declare, or "".
 	Encoding(head []byte) string

@@ -32,6 +32,11 @@ type Rules struct {
 	// WholeExport is the export that stands in for its module, and DefaultExport the one
 	// that falls back to it.
 	WholeExport, DefaultExport string
+	// ModulePrefix and a specifier name the project's own description of an external module.
+	ModulePrefix string
+	// Additions calls visit with each file that may add a member to an external type, and the
+	// export that would hold it, until visit reports that it has.
+	Additions func(r Reader, from *File, external, member string, visit func(file *File, export string) (found bool))
 	// StarsOnlyExport is set if a file cannot use the names that it exports with a star.
 	StarsOnlyExport bool
 
@@ -48,10 +53,17 @@ type Rules struct {
 	// MethodsBesideType is set if a method is exported by its module as Type.method,
 	// from any of its files. Such methods promote through embedding, and override nothing.
 	MethodsBesideType bool
+	// Spell is set if a type implements every interface whose methods it has. It reads the
+	// type of a method or an alias back from its signature, or returns nil.
+	Spell func(name, signature string) *Term
 	// IteratesFunctions is set if a loop can range over a function that takes a callback.
 	IteratesFunctions bool
 	// Vendored reports a folder of dependencies, which resolves on demand but is not indexed.
 	Vendored func(r Reader, folder string) bool
+	// SupplierFiles lists the other files in which a parameter's supplier may be, nearest first.
+	// SupplierPrefix starts the key of one that goes by a name other than its function's.
+	SupplierFiles  func(r Reader, from *File) []string
+	SupplierPrefix string
 	// IsPrivate reports a member that subclasses neither inherit nor override.
 	IsPrivate func(member string) bool
 	// StarTakes reports whether a star import takes a name from a file with no public list.
@@ -64,6 +76,16 @@ type Rules struct {
 	Construction func(class string, arguments []string) string
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
+}
+
+// Term is a type exactly as it is written, for comparing signatures. Facts keep only what
+// tells a value's members, and so no pointers, lengths or basic types.
+type Term struct {
+	// Form says how the parts are put together, and is empty for a Name.
+	Form  string
+	Parts []*Term
+	// Name is a type's, after that of its module if it has one.
+	Name []string
 }
 
 // Order is a way to linearise base classes.

@@ -68,7 +68,7 @@ func Supertypes(view *workspace.View, symbol *graph.Symbol) (types []*graph.Symb
 			types = append(types, use.Target)
 		}
 	}
-	return distinct(types)
+	return distinct(append(types, view.Index.Implemented(symbol)...))
 }
 
 // Subtypes returns the types that directly extend or implement a type, or the methods that
@@ -83,7 +83,7 @@ func Subtypes(view *workspace.View, symbol *graph.Symbol) (found []*graph.Symbol
 			found = append(found, user)
 		}
 	}
-	return distinct(found)
+	return distinct(append(found, view.Index.Implementers(symbol)...))
 }
 
 // Implementations is Subtypes, followed to any depth.

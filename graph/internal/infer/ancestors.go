@@ -14,13 +14,16 @@ func (e *Engine) ancestors(class ref) []*Type {
 	return e.ancestry.get(e, class.slot(askValue), func() []*Type {
 		var lines [][]*Type
 		var direct []*Type
+		// What an interface embeds is all on one level.
+		flat := class.rules().Order == lang.BreadthFirst && class.decl().Kind == facts.KindInterface
+		byDepth := class.rules().Order == lang.BreadthFirst && !flat
 		for _, id := range class.file.ExprList(class.detail().Bases) {
 			base := e.base(class.file, id)
 			if form := e.formOf(class.file, base); form == lang.FormMarker || form == lang.FormTypeParameters {
 				continue
 			}
 			line := base.alternatives()
-			if class.rules().Order != lang.BreadthFirst {
+			if !byDepth {
 				line = e.lineage(base)
 			}
 			if len(line) == 0 {
@@ -32,7 +35,7 @@ func (e *Engine) ancestors(class ref) []*Type {
 		if class.decl().Type != 0 && class.decl().Kind.HasInstances() {
 			return append(order, e.structure(class)...)
 		}
-		if class.rules().Order == lang.BreadthFirst {
+		if byDepth {
 			return append(order, e.byDepth(direct)...)
 		}
 		if class.rules().Order == lang.C3 && len(lines) > 1 {
@@ -44,6 +47,9 @@ func (e *Engine) ancestors(class ref) []*Type {
 					order = append(order, t)
 				}
 			}
+		}
+		if flat {
+			slices.SortStableFunc(order, func(a, b *Type) int { return cmp.Compare(min(a.kind, 1), min(b.kind, 1)) })
 		}
 		return order
 	})
@@ -70,9 +76,19 @@ func (e *Engine) byDepth(level []*Type) (order []*Type) {
 	for len(level) > 0 && len(order) < maxAncestors {
 		var next, opaque []*Type
 		for _, t := range level {
-			if t.kind != instance {
+			switch {
+			case t.kind != instance:
 				opaque = append(opaque, t)
-			} else if !slices.ContainsFunc(order, func(seen *Type) bool { return sameClass(seen, t) }) {
+			case slices.ContainsFunc(order, func(seen *Type) bool { return sameClass(seen, t) }):
+			case t.decl().Kind == facts.KindInterface:
+				for _, part := range e.lineage(t) {
+					if part.kind == instance {
+						order = append(order, part)
+					} else {
+						opaque = append(opaque, part)
+					}
+				}
+			default:
 				order = append(order, t)
 				s := substitution{engine: e, env: bindAll(e.typeParameters(t.ref), t.args)}
 				for _, base := range e.directBases(t.ref) {

@@ -35,7 +35,7 @@ func (e *Engine) expectedArgument(f *lang.File, call *facts.Expr, item int) (exp
 
 // expectedNominally is expectedArgument where arguments may be passed by keyword.
 func (e *Engine) expectedNominally(callee *Type, args arguments, item int) *Type {
-	subject := args.list[item].expr
+	subject := args.list[item].expr // no spread comes before it, so the two lists agree
 	return e.chooseOverloads(callee, args).each(func(t *Type) *Type {
 		if t.kind == class {
 			t = e.typeOfAll(e.member(args.file, t.of, t.of.rules().Constructor))

@@ -41,11 +41,14 @@ func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
 	}
 	for i := range f.Exprs {
 		x, id := &f.Exprs[i], facts.ExprID(i)
-		if x.Role == facts.NoRole || x.Role == facts.Mentioned || ReadsLocal(f.File, id) {
+		if x.Role == facts.NoRole || x.Role == facts.Mentioned || x.Role == facts.Echoed || ReadsLocal(f.File, id) {
 			continue
 		}
 		e.startQuestion(f)
 		found := e.meaningsOf(f, id)
+		if len(found) > 1 && slices.ContainsFunc(found, func(m meaning) bool { return m.id != 0 && !isNamespace(m) }) {
+			found = slices.DeleteFunc(slices.Clone(found), isNamespace) // it only adds to the function or class of its name
+		}
 		emitAll(Names, int32(id), found)
 		if x.Role == facts.Called && len(found) == 1 {
 			if callee := e.forwarded(found[0]); callee.id != 0 && callee.decl().Kind == facts.KindClass {
@@ -60,6 +63,8 @@ func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
 		}
 	}
 }
+
+func isNamespace(m meaning) bool { return m.id != 0 && m.decl().Kind == facts.KindNamespace }
 
 // ReadsLocal reports a name that can only be a variable or parameter of a function.
 func ReadsLocal(f *facts.File, id facts.ExprID) bool {
@@ -126,7 +131,14 @@ func (e *Engine) overridden(method ref) []meaning {
 		name = rules.StaticPrefix + name
 	}
 	object := &Type{kind: variable, ref: class}
-	found := e.objectMember(nil, object, object, name, 1)
+	var found []meaning
+	// What is set on an instance hides a method, and so is not overridden by one.
+	for skip := 1; len(found) == 0 && skip < len(e.ancestors(class)) && e.ancestors(class)[skip].kind != external; skip++ {
+		if found = e.objectMember(nil, object, object, name, skip); len(found) == 0 {
+			break
+		}
+		found = slices.DeleteFunc(found, func(m meaning) bool { return m.id != 0 && m.decl().Is(facts.OnInstance) })
+	}
 	for _, promised := range class.file.ExprList(class.detail().Implements) {
 		found = append(found, e.member(class.file, e.written(class.file, promised), name)...)
 	}

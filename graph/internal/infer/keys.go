@@ -128,7 +128,8 @@ func (e *Engine) memberNames(t *Type) (names []string, open bool) {
 	case module:
 		for _, path := range t.module.Files {
 			if file := e.reader.Source(path); file != nil {
-				add(e.reader.Exports(file), file.Stars != 0)
+				isKey := func(name string) bool { return strings.Contains(name, " ") }
+				add(slices.DeleteFunc(e.reader.Exports(file), isKey), file.Stars != 0)
 			}
 		}
 	default:

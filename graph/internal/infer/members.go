@@ -29,12 +29,22 @@ func (e *Engine) memberOf(found []meaning, from *lang.File, receiver, t *Type, n
 	case t.kind == external && rules.Structural && name == rules.Index:
 		return found
 	case t.kind == external:
+		if added := e.addedMember(from, t, name); len(added) > 0 {
+			return append(found, added...)
+		}
 		return append(found, e.externalMember(from, t.name, name)...)
 	case t.kind == super:
 		if t.of.kind == class {
 			name = rules.StaticPrefix + name
 		}
-		return e.objectMember(found, t.of, &Type{kind: variable, ref: t.ref}, name, 1)
+		skip := 1
+		if len(t.args) > 0 {
+			skip += slices.IndexFunc(e.ancestors(t.ref), func(ancestor *Type) bool { return sameClass(ancestor, t.args[0]) })
+		}
+		if skip == 0 {
+			return found
+		}
+		return e.objectMember(found, t.of, &Type{kind: variable, ref: t.ref}, name, skip)
 	case t.kind != instance && rules.Structural:
 		return e.structuralMember(found, from, receiver, t, name)
 	case t.kind == instance, t.kind == variable:
@@ -94,8 +104,11 @@ func (e *Engine) findMember(line []*Type, name string) (owner *Type, members []m
 		if !has {
 			continue
 		}
-		if owner == nil || slices.ContainsFunc(here, declaresType) {
+		if owner == nil || slices.ContainsFunc(here, declaresType) || isTentative(members) {
 			owner, members = ancestor, here
+		}
+		if isTentative(members) {
+			continue
 		}
 		// Setting self.x declares nothing if a base already has a property or a typed x.
 		if slices.ContainsFunc(members, func(m meaning) bool { return m.id == 0 || m.declared || !m.decl().Is(facts.OnInstance) }) {
@@ -120,6 +133,10 @@ func (e *Engine) ownMember(class *Type, name string) (found []meaning, has bool)
 		found = e.exportOfModule(f, &f.Language.Ambient(e.reader, f)[0], method)
 	}
 	return found, len(found) > 0
+}
+
+func isTentative(members []meaning) bool {
+	return len(members) > 0 && members[0].id != 0 && members[0].decl().Is(facts.Tentative)
 }
 
 func declaresType(m meaning) bool { return m.declared || m.id != 0 && m.decl().Is(facts.Getter) }

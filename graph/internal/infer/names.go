@@ -66,13 +66,18 @@ func (e *Engine) leafMeanings(f *lang.File, x *facts.Expr) []meaning {
 	case facts.OpName:
 		return within(x.Space(), e.unbound(f, name))
 	case facts.OpImport:
-		return moduleMeaning(f.Language.Import(e.reader, f, name))
+		return e.imported(f, name)
 	case facts.OpExport:
-		return e.member(f, e.value(f, a), name)
+		if found := e.member(f, e.value(f, a), name); len(found) > 0 || f.Language.Rules().ModulePrefix == "" {
+			return found
+		}
+		return e.describedExport(f, a, name)
 	case facts.OpMember:
 		return within(x.Space(), e.memberOrIndexed(f, e.value(f, a), name))
 	case facts.OpWhole:
 		return e.wholeOf(e.meaningsOf(f, a))
+	case facts.OpSupplied:
+		return e.suppliers(f, x)
 	case facts.OpKey:
 		return e.literalKey(f, x)
 	case facts.OpStar:
@@ -91,6 +96,17 @@ func (e *Engine) literalKey(f *lang.File, x *facts.Expr) []meaning {
 		return e.meaningsOf(f, facts.ExprID(x.B))
 	}
 	return e.member(f, literal, f.Text(x.Name))
+}
+
+// imported prefers the project's own description of a module that is not in it.
+func (e *Engine) imported(f *lang.File, specifier string) []meaning {
+	m := f.Language.Import(e.reader, f, specifier)
+	if prefix := f.Language.Rules().ModulePrefix; prefix != "" && m.External != "" && !f.Builtin {
+		if described := e.unbound(f, prefix+specifier); len(described) > 0 && described[0].id != 0 {
+			return described[:1]
+		}
+	}
+	return moduleMeaning(m)
 }
 
 func moduleMeaning(m lang.Module) []meaning {

@@ -93,7 +93,13 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpSelf:
 		return self(f, x)
 	case facts.OpSuper:
-		return &Type{kind: super, ref: ref{f, facts.DeclID(x.A)}, of: self(f, x)}
+		t := &Type{kind: super, ref: ref{f, facts.DeclID(x.A)}, of: self(f, x)}
+		if b != 0 {
+			t.args = instanceOf(e.value(f, b)).alternatives()
+		}
+		return keepIf(t, b == 0 || len(t.args) == 1)
+	case facts.OpSupplied:
+		return e.supplied(f, id)
 	}
 	return e.literal(f, x)
 }

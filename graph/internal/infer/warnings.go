@@ -12,9 +12,12 @@ func (e *Engine) Stands(f *lang.File, w facts.Warning) bool {
 	e.startQuestion(f)
 	rules := f.Language.Rules()
 	switch w.Kind {
-	case facts.DynamicDispatch, facts.ExecEval:
+	case facts.DynamicDispatch, facts.ExecEval, facts.DynamicImport:
 		// The project may have its own function of that name.
 		found := e.meaningsOf(f, w.Subject)
+		if f.Exprs[w.Subject].Op != facts.OpName || w.Kind == facts.DynamicImport {
+			return len(found) == 0 || found[0].id == 0
+		}
 		return len(found) > 0 && found[0].id == 0 && found[0].other.name == rules.Builtins+"."+f.Text(w.Text)
 	case facts.UnusualDecorator, facts.UnusualMetaclass:
 		return !slices.ContainsFunc(e.meaningsOf(f, w.Subject), func(m meaning) bool {

@@ -96,7 +96,10 @@ func (e *Engine) applied(f *lang.File, x *facts.Expr) *Type {
 	case lang.FormClass:
 		return classOf(args[0])
 	case lang.FormCallable:
-		return e.builtin(f, f.Language.Rules().Callable, args[len(args)-1])
+		if t = e.builtin(f, f.Language.Rules().Callable, args[len(args)-1]); len(args) == 2 && f.Exprs[exprs[0]].Op == facts.OpTuple {
+			t.items = args[0].items
+		}
+		return t
 	case lang.FormTypeParameters:
 		return &Type{kind: external, name: generic.name, args: args}
 	}

@@ -2,8 +2,6 @@
 package all
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"xfile/internal/lang"
@@ -22,10 +20,12 @@ var Languages = []lang.Language{
 
 // For returns the language of a file and its extension in lower case, or nil.
 func For(file string) (lang.Language, string) {
-	extension := strings.ToLower(path.Ext(file))
+	lower := strings.ToLower(file)
 	for _, language := range Languages {
-		if slices.Contains(language.Extensions(), extension) {
-			return language, extension
+		for _, extension := range language.Extensions() {
+			if strings.HasSuffix(lower, extension) {
+				return language, extension
+			}
 		}
 	}
 	return nil, ""

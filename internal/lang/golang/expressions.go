@@ -67,6 +67,7 @@ func (w *walker) call(n node) exprID {
 	}
 	callee := w.first(n)
 	w.SetRole(callee, facts.Called)
+	w.warnOfReflection(n.First(), callee)
 	if types := n.Field("type_arguments"); types.Exists() {
 		callee = w.operation(facts.OpIndex, callee, w.visitChildren(types)...)
 	}

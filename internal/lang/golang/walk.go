@@ -66,6 +66,9 @@ func (Language) Analyze(_, text string) ([]byte, error) {
 var (
 	genericAlias = regexp.MustCompile(`(?m)^(?:type|\s)\s*\w+\[\w[\w, ]* [^=\n]*\] *=[^=]`)
 	newCall      = regexp.MustCompile(`\bnew\(`)
+	ownMake      = regexp.MustCompile(`\b(?:make :=|(?:var|func) make\b|make func\()`)
+	// makeCall leaves out the calls whose first argument can only be a type.
+	makeCall = regexp.MustCompile(`\bmake\((?:[^\[mc]|m[^a]|ma[^p]|c[^h]|ch[^a])`)
 )
 
 // parse retries a text with errors after hiding what is newer than the grammar.
@@ -86,6 +89,12 @@ func (w *walker) parse() (*syntax.Tree, error) {
 	for _, match := range newCall.FindAllStringIndex(w.source, -1) {
 		if isExpression(w.source[match[1]:]) {
 			patch.Overwrite(match[0], "New")
+		}
+	}
+	// The same goes for make, which a file may have declared for itself.
+	if ownMake.MatchString(w.source) {
+		for _, match := range makeCall.FindAllStringIndex(w.source, -1) {
+			patch.Overwrite(match[0], "Make")
 		}
 	}
 	if patched, err := patch.Parse(w.dispatch.Grammar); err == nil && patched.Damage < tree.Damage {

@@ -90,6 +90,17 @@ func (w *walker) genericType(n node) exprID {
 	var arguments []exprID
 	for ; argument.Exists(); argument = argument.Next() {
 		isValue := name == "Literal" || name == "Annotated" && len(arguments) > 0
+		if list := argument; name == "Callable" && len(arguments) == 0 && strings.HasPrefix(list.Text(), "[") {
+			if list.Kind() == "type" {
+				list = list.First()
+			}
+			var params []exprID
+			for param := range list.Children() {
+				params = append(params, w.visitAs(param, true))
+			}
+			arguments = append(arguments, w.operation(facts.OpTuple, 0, params...))
+			continue
+		}
 		arguments = append(arguments, w.visitAs(argument, !isValue))
 	}
 	return w.operation(facts.OpIndex, generic, arguments...)

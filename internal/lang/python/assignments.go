@@ -90,7 +90,11 @@ func (w *walker) assignment(n node, doc string) exprID {
 			a.declared = 0 // with no argument, these leave the type to the value
 		}
 	}
-	a.value = w.visit(source)
+	if source.Kind() == "lambda" {
+		a.value = w.lambda(source, w.Unary(facts.OpTyped, a.declared, 0))
+	} else {
+		a.value = w.visit(source)
+	}
 	for a.source.Kind() == "assignment" {
 		a.source = a.source.Field("right")
 	}

@@ -27,12 +27,15 @@ type class struct {
 	// onInstance holds the fields that methods set, in the order met.
 	onInstance []facts.DeclID
 	firstField map[facts.Str]facts.DeclID
+
+	marks           testMarks
+	renamedFixtures []facts.Entry
 }
 
 func definitionDetectors() []detector {
 	return []detector{
 		lang.OnStatement((*walker).definition, "decorated_definition", "function_definition", "class_definition"),
-		lang.On((*walker).lambda, "lambda"),
+		lang.On(func(w *walker, n node) exprID { return w.lambda(n, 0) }, "lambda"),
 		lang.OnStatement((*walker).returnStatement, "return_statement"),
 		lang.On((*walker).yield, "yield"),
 	}
@@ -46,6 +49,7 @@ type decoration struct {
 	isAccessor bool
 	// shown are the decorators that change how the definition is used.
 	shown string
+	marks testMarks
 }
 
 func (w *walker) definition(whole node) {
@@ -69,6 +73,7 @@ func (w *walker) decorators(n node) decoration {
 		value := w.visit(decorator.First())
 		w.SetRole(value, facts.Called)
 		w.warnIfUnusual(facts.UnusualDecorator, decorator.First(), value)
+		d.marks.add(decorator)
 		name := lastName(decorator)
 		switch {
 		case name == "staticmethod":
@@ -146,6 +151,9 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 
 	generic := w.typeParameters(n.Field("type_parameters"), id)
 	params := w.readParameters(n.Field("parameters"))
+	if w.requestFixtures(id, params, decorated.marks); decorated.marks.isFixture {
+		w.offerFixture(id, decorated.marks)
+	}
 	result := w.annotation(n.Field("return_type"))
 	w.Decls[id].Type = result
 	w.describeFunction(id, n, decorated.shown)
@@ -171,10 +179,17 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 	w.Assign(variable, value)
 }
 
-func (w *walker) lambda(n node) exprID {
+// lambda takes the types of its parameters from what its place expects, if that is known.
+func (w *walker) lambda(n node, expected exprID) exprID {
 	id := w.Declare(facts.Decl{Kind: facts.KindFunction, Flags: facts.Local, Parent: w.Current.Owner,
 		NameStart: n.Start(), Start: n.Start(), End: n.End()})
-	w.functionBody(id, w.readParameters(n.Field("parameters")), func() {
+	params := w.readParameters(n.Field("parameters"))
+	for i := range params {
+		if expected != 0 && params[i].Flags == 0 {
+			params[i].Value = w.Add(facts.Expr{Op: facts.OpParameter, A: int32(expected), B: int32(i)})
+		}
+	}
+	w.functionBody(id, params, func() {
 		w.function.returns = w.visit(n.Field("body"))
 	})
 	return w.Binding(id)
@@ -277,7 +292,7 @@ func (w *walker) classDefinition(n, whole node, decorated decoration) {
 	w.describeClass(id, n)
 
 	outer := w.class
-	w.class = &class{decl: id, scope: w.Open(scope.Class, id)}
+	w.class = &class{decl: id, scope: w.Open(scope.Class, id), marks: decorated.marks}
 	w.visit(n.Field("body"))
 	w.Close()
 	members := w.NewTable(w.members(w.class))
@@ -320,7 +335,7 @@ func (w *walker) bases(class facts.DeclID, n node) facts.List {
 
 // members merges what the class body binds with what its methods set on instances.
 func (w *walker) members(c *class) []facts.Entry {
-	var entries []facts.Entry
+	entries := c.renamedFixtures
 	index := map[facts.Str]int{}
 	for _, v := range c.scope.Variables() {
 		index[v.Name] = len(entries)

@@ -24,7 +24,8 @@ func (w *walker) dynamicCall(n node) exprID {
 	if callee.Kind() == "call" {
 		name = callee.First().Text()
 	}
-	if name != "getattr" && name != "exec" && name != "eval" && name != "setattr" && !w.holdsGetattr(callee) {
+	imports := name == "__import__" || lastName(callee) == "import_module" && callee.Kind() != "call"
+	if !imports && name != "getattr" && name != "exec" && name != "eval" && name != "setattr" && !w.holdsGetattr(callee) {
 		return lang.Pass
 	}
 	value := w.call(n)
@@ -35,6 +36,10 @@ func (w *walker) dynamicCall(n node) exprID {
 	switch getattr := w.getattrBehind(called); {
 	case getattr != 0:
 		w.warn(facts.DynamicDispatch, callee, "getattr", getattr)
+	case imports:
+		if module := n.Field("arguments").First(); module.Kind() != "string" || module.Has("interpolation") {
+			w.warn(facts.DynamicImport, callee, name, called)
+		}
 	case callee.Kind() != "identifier":
 	case name == "exec" || name == "eval":
 		w.warn(facts.ExecEval, callee, name, called)

@@ -86,6 +86,10 @@ func (w *walker) attribute(n node) exprID {
 func (w *walker) call(n node) exprID {
 	callee := w.operand(n.First())
 	w.SetRole(callee, facts.Called)
+	var call exprID // a lambda among the arguments refers to it, so it comes first
+	if callee != 0 {
+		call = w.Add(facts.Expr{Op: facts.OpCall, A: int32(callee)})
+	}
 	var space [8]exprID
 	arguments, list := space[:0], n.Field("arguments")
 	if list.Kind() == "generator_expression" {
@@ -95,26 +99,45 @@ func (w *walker) call(n node) exprID {
 			if len(arguments) == 0 && argument.Kind() == "string" && lastName(n) == "cast" {
 				arguments = append(arguments, w.annotation(argument))
 			} else {
-				arguments = append(arguments, w.item(argument))
+				arguments = append(arguments, w.argument(argument, call, len(arguments)))
 			}
 		}
 	}
-	if callee == 0 {
-		return 0
+	if call != 0 {
+		items := w.list(arguments...)
+		w.Exprs[call].B = int32(items)
 	}
-	return w.operation(facts.OpCall, callee, arguments...)
+	return call
 }
 
-// superCall handles super() and super(Class, self), when Class is the one being defined.
+func (w *walker) argument(n node, call exprID, index int) exprID {
+	function := n
+	if n.Kind() == "keyword_argument" {
+		function = n.Field("value")
+	}
+	if call == 0 || function.Kind() != "lambda" {
+		return w.item(n)
+	}
+	value := w.lambda(function, w.Add(facts.Expr{Op: facts.OpArgument, A: int32(call), B: int32(index)}))
+	if w.Exprs[value].Flags |= facts.Contextual; function != n {
+		return w.Add(facts.Expr{Op: facts.OpKeyword, Name: w.Str(n.First().Text()), A: int32(value)})
+	}
+	return value
+}
+
+// superCall handles super() and super(Class, self).
 func (w *walker) superCall(n node) exprID {
 	if n.First().Text() != "super" || w.class == nil || w.function == nil {
 		return lang.Pass
 	}
-	if named := n.Field("arguments").First(); named.Exists() && named.Text() != w.Name(w.class.decl) {
-		return lang.Pass
+	x := facts.Expr{Op: facts.OpSuper, A: int32(w.class.decl), Flags: receiverFlags(&w.Decls[w.function.scope.Owner])}
+	if arguments := w.visitChildren(n.Field("arguments")); len(arguments) > 0 && n.Field("arguments").First().Text() != w.Name(w.class.decl) {
+		if len(arguments) != 2 || arguments[0] == 0 || !w.isReceiver(arguments[1]) {
+			return 0
+		}
+		x.B = int32(arguments[0])
 	}
-	w.visitChildren(n.Field("arguments"))
-	return w.Add(facts.Expr{Op: facts.OpSuper, A: int32(w.class.decl), Flags: receiverFlags(&w.Decls[w.function.scope.Owner])})
+	return w.Add(x)
 }
 
 func (w *walker) keywordArgument(n node) exprID {

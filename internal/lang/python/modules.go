@@ -2,6 +2,7 @@ package python
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"xfile/internal/facts"
@@ -86,6 +87,13 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 	self := strings.TrimSuffix(from.Path, path.Ext(from.Path))
 	roots := r.Find(rootsOfFolder, path.Dir(from.Path), rootsKey(from.Flags&facts.ImportsRelatively != 0, standardModules[name]))
 	module := search(r, roots, name, self)
+	// The roots are only likely ones: a namespace package's own a/a.py does not hide it.
+	if len(module.Files) > 0 && len(module.Folders) == 0 && path.Base(path.Dir(module.Files[0])) == name {
+		inside := func(root string) bool { return root == path.Dir(module.Files[0]) }
+		if rest != "" || !inside(path.Dir(from.Path)) {
+			module = search(r, slices.DeleteFunc(slices.Clone(roots), inside), name, self)
+		}
+	}
 	switch {
 	case len(module.Files) > 0:
 		return module

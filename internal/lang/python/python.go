@@ -44,6 +44,8 @@ var rules = &lang.Rules{
 	Enter: "__enter__", AsyncEnter: "__aenter__", ClassOfInstance: "__class__",
 	Iterate: []string{"__iter__", "__next__"}, AsyncIterate: []string{"__aiter__", "__anext__"},
 
+	SupplierFiles: fixtureFiles, SupplierPrefix: fixturePrefix,
+
 	Order:          lang.C3,
 	IsPrivate:      isMangled,
 	StarTakes:      func(name string) bool { return !strings.HasPrefix(name, "_") },

@@ -53,7 +53,11 @@ func importRoots(r lang.Reader, start string, inPackage, forStandardName bool) [
 			outermostPackage = i
 		}
 	}
-	var roots []string
+	// Below a folder that exists to hold packages, one without __init__.py is a namespace package.
+	nearestProject := ancestors[slices.IndexFunc(ancestors, func(folder string) bool { return folder == "." || isProject(r, folder) })]
+	sources := projectRoots(r, nearestProject)
+	sourceRoot := slices.IndexFunc(ancestors, func(folder string) bool { return slices.Contains(sources, folder) })
+	var roots, unlikely []string
 	for i, folder := range ancestors {
 		project := folder == "." || isProject(r, folder)
 		switch {
@@ -61,6 +65,11 @@ func importRoots(r lang.Reader, start string, inPackage, forStandardName bool) [
 		case isPackage(r, folder), i == 0 && inPackage:
 			continue
 		case forStandardName && (i < outermostPackage || i > outermostPackage+1):
+			continue
+		case i < sourceRoot:
+			if !forStandardName {
+				unlikely = append(unlikely, folder)
+			}
 			continue
 		}
 		roots = append(roots, folder)
@@ -75,7 +84,7 @@ func importRoots(r lang.Reader, start string, inPackage, forStandardName bool) [
 	if len(roots) > 0 && roots[0] == ancestors[0] && outermostPackage < 0 && ancestors[0] != "." {
 		own = 1
 	}
-	return unique(slices.Insert(roots, own, r.SourceRoots()...))
+	return unique(append(slices.Insert(roots, own, r.SourceRoots()...), unlikely...))
 }
 
 func unique(folders []string) []string {

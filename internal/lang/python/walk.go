@@ -37,8 +37,9 @@ type walker struct {
 	// unknownNames is set where a syntax error has hidden which names are bound.
 	unknownNames bool
 
-	stars  []exprID
-	public []exprID
+	stars           []exprID
+	public          []exprID
+	renamedFixtures []facts.Entry
 
 	// Literals that all their occurrences share.
 	none, anyString exprID
@@ -66,7 +67,7 @@ func (Language) Analyze(extension, text string) ([]byte, error) {
 
 func (w *walker) export(doc string) {
 	w.CloseModule()
-	var entries []facts.Entry
+	entries := w.renamedFixtures
 	for _, v := range w.Root.Variables() {
 		entries = append(entries, facts.Entry{Name: v.Name, Value: w.Settled(v)})
 	}

@@ -152,7 +152,9 @@ func (w *walker) declaringAssignment(n, target, source node) (value exprID, ok b
 		w.setPrototype(container, source)
 		return 0, true
 	case container != 0:
-		key = w.ownKey(container, name.Text())
+		if key = w.ownKey(container, name.Text()); w.isJavaScript {
+			h.this = w.Binding(container)
+		}
 	case w.isJavaScript && object.Kind() == "member_expression" && object.Field("property").Text() == "prototype":
 		h.receiver = receiver{class: w.containerNamed(object.First())}
 		key, h.this = w.keyOf(h.receiver.class, name.Text(), false), w.selfValue(h.receiver)
@@ -209,6 +211,10 @@ func (w *walker) assignToThis(target node, h holder) (value exprID, ok bool) {
 		outer := w.surroundings
 		w.owner, w.local = r.class, w.Decls[r.class].Is(facts.Local)
 		h.flags, h.this, h.receiver = facts.OnInstance, w.selfValue(r), r
+		// As for the compiler, only a constructor's plain assignment may give an inherited field a type of its own.
+		if !w.inConstructor || w.docBefore(h.whole.start).tag("type") != nil {
+			h.flags |= facts.Tentative
+		}
 		field := assignedField{key, w.hold(h, memberKey{})}
 		w.surroundings = outer
 		if value = w.Binding(field.id); w.Decls[r.class].Kind == facts.KindClass && w.assignedFields != nil {

@@ -137,9 +137,10 @@ func (w *walker) binaryCondition(n node, expected exprID) (c condition) {
 func (w *walker) logical(operator string, left, right node, expected exprID) condition {
 	a := w.condition(left, expected)
 	start := w.Here()
-	if operator == "&&" {
+	switch operator {
+	case "&&":
 		w.assume(a.ifTrue)
-	} else if operator == "||" {
+	case "||":
 		w.assume(a.ifFalse)
 	}
 	b := w.condition(right, expected)

@@ -69,6 +69,7 @@ func (w *walker) declarator(n node, whole span, keyword string) {
 	case pattern.Kind() == "identifier":
 		w.hold(holder{kind: facts.KindVariable, name: spanOf(pattern), whole: whole, annotation: annotation, value: value,
 			keyword: keyword, isVariable: true}, memberKey{})
+		w.noteExportAlias(pattern, value)
 	default:
 		outer := w.surroundings
 		w.local = true
@@ -247,9 +248,16 @@ func namespacePath(name node) []node {
 func (w *walker) namespace(path []node, body, whole node) {
 	outer := w.surroundings
 	var id declID
-	if path[0].Kind() == "string" { // it describes another module, whose names are not ours
+	switch {
+	case path[0].Kind() == "string" && !w.isModule && body.Exists() && w.exporter == facts.Module:
+		d := w.declaration(facts.KindNamespace, inside(path[0]), spanOf(whole))
+		key := memberKey{facts.Module, w.Str(modulePrefix + w.Text(d.Name))}
+		id, w.ambient = w.addMember(key, d), true
+		w.globals = append(w.globals, w.Add(facts.Expr{Op: facts.OpString, Name: key.name}))
+		w.describeType(id, "module", span{}, w.docBefore(whole.Start()))
+	case path[0].Kind() == "string": // it adds to another module, whose names are not ours
 		id, w.local = w.nameless(facts.KindNamespace, spanOf(whole)), true
-	} else {
+	default:
 		id = w.define(w.declaration(facts.KindNamespace, spanOf(path[0]), spanOf(whole)))
 		w.describeType(id, "namespace", span{}, w.docBefore(whole.Start()))
 	}

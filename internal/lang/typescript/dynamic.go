@@ -18,6 +18,28 @@ func (w *walker) warnOfEval(function node, callee exprID) {
 	}
 }
 
+// warnOfDispatch notes a call of a method of `this`, or of an export, by a computed name.
+// Other objects that are indexed like this are tables of functions, which are tracked as values.
+func (w *walker) warnOfDispatch(function node) {
+	if function.Kind() != "subscript_expression" {
+		return
+	}
+	if key := function.Field("index"); isFixedString(key) || strings.HasPrefix(key.Text(), "Symbol.") {
+		return
+	}
+	if object := function.First(); object.Kind() == "this" || w.isImport(object) {
+		w.warn(facts.DynamicDispatch, function, 0, 0)
+	}
+}
+
+func (w *walker) isImport(n node) bool {
+	if n.Kind() != "identifier" {
+		return false
+	}
+	v := w.Find(w.Str(n.Text()), facts.ValueSpace)
+	return v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindImport
+}
+
 // warnOfPatch notes a function that is put onto an import or its prototype. The graph
 // decides whether that replaces code.
 func (w *walker) warnOfPatch(target, source node, member, value exprID) {
@@ -28,10 +50,7 @@ func (w *walker) warnOfPatch(target, source node, member, value exprID) {
 	if object.Kind() == "member_expression" && object.Field("property").Text() == rules.Prototype {
 		object = object.First()
 	}
-	if object.Kind() != "identifier" {
-		return
-	}
-	if v := w.Find(w.Str(object.Text()), facts.ValueSpace); v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindImport {
+	if w.isImport(object) {
 		w.warn(facts.MonkeyPatching, target, member, value)
 	}
 }

@@ -1,17 +1,22 @@
 package typescript
 
 import (
+	"slices"
 	"strings"
 
 	"xfile/internal/facts"
 	"xfile/internal/lang"
+	"xfile/internal/lang/scope"
 )
 
 // moduleState is what the walk has learned about the file's exports.
 type moduleState struct {
-	stars, globals []exprID
+	stars, globals, imports []exprID
+	// exportAliases holds the variables that are another name for module.exports.
+	exportAliases []*scope.Variable
 	// whole is the function, class or object that was assigned to module.exports.
-	whole declID
+	whole    declID
+	isModule bool
 }
 
 func exportDetectors() []detector {
@@ -22,7 +27,8 @@ func (w *walker) program(root node) {
 	isModule := root.Has("import_statement") || root.Has("export_statement")
 	isScript := !isModule && !strings.Contains(w.text, "exports") && !strings.Contains(w.text, "require(")
 	w.hoistVars(root)
-	w.hoistAll(root, isScript || !isModule && !w.isJavaScript)
+	w.isModule = isModule
+	w.hoistAll(root, isScript || !isModule && !w.isJavaScript || w.ambient && !listsExports(root))
 	if !isModule {
 		w.Flags |= facts.OwnDefault
 		for _, key := range w.rows {
@@ -33,9 +39,23 @@ func (w *walker) program(root node) {
 		w.docDeclarations()
 	}
 	w.statements(root)
+	if len(w.imports) > 0 {
+		w.export(w.Str(importsKey), w.operation(facts.OpTuple, 0, w.imports...))
+	}
 	w.Stars, w.Globals = w.list(w.stars...), w.list(w.globals...)
 	doc := w.Prose(w.fileDoc())
 	w.Detail(facts.Module).Doc = doc
+}
+
+// listsExports reports an `export { … }` or `export =`. Without one, a block of
+// declarations exports all of them.
+func listsExports(block node) bool {
+	for n := range block.Children() {
+		if n.Kind() == "export_statement" && !n.Field("declaration").Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *walker) exportStatement(n node) {
@@ -154,7 +174,21 @@ func (w *walker) isModuleExports(n node) bool {
 	return n.Kind() == "member_expression" && n.Field("property").Text() == "exports" && w.isUnbound(n.First(), "module")
 }
 
-func (w *walker) isExports(n node) bool { return w.isUnbound(n, "exports") || w.isModuleExports(n) }
+func (w *walker) isExports(n node) bool {
+	return w.isUnbound(n, "exports") || w.isModuleExports(n) ||
+		len(w.exportAliases) > 0 && n.Kind() == "identifier" && slices.Contains(w.exportAliases, w.Find(w.Str(n.Text()), facts.ValueSpace))
+}
+
+// noteExportAlias handles `const a = module.exports` and `const a = module.exports = { … }`.
+func (w *walker) noteExportAlias(name, value node) {
+	value = unwrap(value)
+	if value.Kind() == "assignment_expression" {
+		value = value.First()
+	}
+	if w.isJavaScript && w.function == nil && w.isExports(value) {
+		w.exportAliases = append(w.exportAliases, w.Find(w.Str(name.Text()), facts.ValueSpace))
+	}
+}
 
 // ownExports is what `exports` and `module.exports` mean in their own file.
 func (w *walker) ownExports() exprID {
@@ -195,7 +229,7 @@ func isPlaceholder(value node) bool {
 
 func (w *walker) exportMember(name span, whole, value node) exprID {
 	key := memberKey{facts.Module, w.Str(w.source(name))}
-	id := w.hold(holder{kind: facts.KindVariable, name: name, whole: spanOf(whole), value: value, isExport: true}, key)
+	id := w.hold(holder{kind: facts.KindVariable, name: name, whole: spanOf(whole), value: value, isExport: true, this: w.ownExports()}, key)
 	if w.whole != 0 {
 		w.Grow(w.row(w.ownKey(w.whole, w.source(name))).slot, w.Binding(id))
 	}

@@ -11,6 +11,7 @@ func expressionDetectors() []detector {
 	return []detector{
 		lang.On((*walker).identifier, "identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"),
 		lang.On((*walker).this, "this"),
+		lang.On((*walker).importMeta, "meta_property"),
 		lang.On((*walker).member, "member_expression"),
 		lang.On(func(w *walker, n node) exprID { return w.lookup(w.visitFirst(n), w.visit(n.Field("index"))) }, "subscript_expression"),
 		lang.On(func(w *walker, n node) exprID { return w.call(n, 0) }, "call_expression", "new_expression"),
@@ -103,10 +104,28 @@ func (w *walker) this(node) exprID {
 	return 0
 }
 
+// globalValue returns a value of a global type that the source does not spell.
+func (w *walker) globalValue(name string) exprID {
+	return w.Unary(facts.OpTyped, w.Read(w.Find(w.Str(name), facts.TypeSpace), facts.Expr{Flags: facts.InType, Name: w.Str(name)}), 0)
+}
+
+func (w *walker) importMeta(n node) exprID {
+	if n.Text() != "import.meta" {
+		return 0
+	}
+	return w.Unary(facts.OpTyped, w.Add(facts.Expr{Op: facts.OpName, Flags: facts.InType, Name: w.Str("ImportMeta")}), 0)
+}
+
 func (w *walker) member(n node) exprID {
 	name := n.Field("property")
 	if name.Text() == "exports" && w.isModuleExports(n) {
 		return w.ownExports()
+	}
+	switch n.Text() {
+	case "import.meta":
+		return w.importMeta(n)
+	case "import.meta.env": // bundlers declare it, and leave its members to the project
+		return w.orDefault(w.globalValue("ImportMetaEnv"), w.Member(w.visitFirst(n), "env", name.Start(), facts.InValue))
 	}
 	object := w.visitFirst(n)
 	if object == 0 || name.Start() == name.End() || w.Flags&facts.Damaged != 0 && hasError(n) {
@@ -170,6 +189,7 @@ func (w *walker) call(n node, expected exprID) exprID {
 		x.A = int32(w.visit(function))
 		w.SetRole(exprID(x.A), facts.Called)
 		w.warnOfEval(function, exprID(x.A))
+		w.warnOfDispatch(function)
 	}
 	var call exprID // the arguments refer to it, so it comes first
 	if x.A != 0 {

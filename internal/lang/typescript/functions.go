@@ -74,7 +74,7 @@ func (w *walker) functionBody(id declID, n node, c callable) {
 // bindThis declares `this` like a variable, so that arrows see it and tests narrow it.
 func (w *walker) bindThis(id declID, parameters node, c callable) {
 	slot, name := w.Hoist(w.thisName, facts.ValueSpace).Slot(), w.Decls[id].Name
-	w.receiver = c.receiver
+	w.receiver, w.inConstructor = c.receiver, w.Text(name) == "constructor" || w.Decls[id].Kind == facts.KindFunction
 	switch tag := c.doc.tag("this"); {
 	case parameters.First().Field("pattern").Kind() == "this":
 	case tag != nil:

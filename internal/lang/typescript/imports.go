@@ -41,8 +41,10 @@ func (w *walker) importOf(specifier span, flags facts.ExprFlags) exprID {
 	if specifier.start == specifier.end {
 		return 0
 	}
-	return w.Add(facts.Expr{Op: facts.OpImport, Role: facts.ImportedModule, Flags: flags,
+	module := w.Add(facts.Expr{Op: facts.OpImport, Role: facts.ImportedModule, Flags: flags,
 		Name: w.Str(w.source(specifier)), Start: specifier.start, B: specifier.end - specifier.start})
+	w.imports = append(w.imports, module)
+	return module
 }
 
 func (w *walker) imported(module exprID, name span, flags facts.ExprFlags) exprID {
@@ -149,6 +151,8 @@ func (w *walker) importCall(n node) exprID {
 		return w.builtin("Promise", w.importOf(inside(specifier), facts.Deferred))
 	case w.isRequire(n):
 		return w.Unary(facts.OpWhole, w.importOf(inside(specifier), w.importFlags(false)), 0)
+	case specifier.Exists() && (n.First().Kind() == "import" || w.isUnbound(n.First(), "require")):
+		w.warn(facts.DynamicImport, n.First(), 0, 0)
 	}
 	return lang.Pass
 }

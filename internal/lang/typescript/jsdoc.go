@@ -93,7 +93,10 @@ func (w *walker) readTag(start, end int32) docTag {
 		if tag.optional {
 			p.at++
 		}
-		tag.word = p.dottedName()
+		// A name path such as A~B declares nothing that code can name.
+		if tag.word = p.dottedName(); p.at < end && strings.IndexByte("~#", w.text[p.at]) >= 0 {
+			tag.word = span{}
+		}
 	}
 	if tag.written == (span{}) && (tag.name == "param" || tag.name == "property") {
 		tag.written = p.braced()

@@ -15,12 +15,13 @@ func jsxDetectors() []detector {
 }
 
 func (w *walker) element(n node) {
-	var props exprID
+	var props, component exprID
 	for child := n.First(); child.Exists(); child = child.Next() {
 		switch child.Kind() {
 		case "jsx_opening_element":
-			props = w.tag(child)
-		case "jsx_closing_element": // the opening tag is the use
+			component, props = w.tag(child)
+		case "jsx_closing_element":
+			w.echo(child.Field("name"), component)
 		case "jsx_expression":
 			if isFunction(child.First()) {
 				w.expecting(child.First(), w.silentMember(props, "children"))
@@ -33,12 +34,24 @@ func (w *walker) element(n node) {
 	}
 }
 
-// tag treats a component as called with its attributes, and returns the type that it wants of them.
-func (w *walker) tag(n node) (props exprID) {
+// echo ties each part of a closing tag's name to that of the opening one.
+func (w *walker) echo(name node, opening exprID) {
+	x := w.Exprs[opening]
+	if name.Kind() == "member_expression" && x.Op == facts.OpMember {
+		w.echo(name.First(), exprID(x.A))
+		name = name.Field("property")
+	}
+	if x.Role != facts.NoRole && x.Name == w.Str(name.Text()) {
+		w.Add(facts.Expr{Role: facts.Echoed, Name: x.Name, A: int32(opening), Start: name.Start()})
+	}
+}
+
+// tag treats a component as called with its attributes, and returns it with the type that it wants of them.
+func (w *walker) tag(n node) (component, props exprID) {
 	name := n.Field("name")
 	if text := name.Text(); name.Kind() == "member_expression" ||
 		name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') && !strings.Contains(text, "-") {
-		component := w.visit(name)
+		component = w.visit(name)
 		w.SetRole(component, facts.Called)
 		types := w.operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
 		props = w.part(facts.OpArgument, w.operation(facts.OpCall, component, 0, types), 0)
@@ -59,5 +72,5 @@ func (w *walker) tag(n node) (props exprID) {
 			}
 		}
 	}
-	return props
+	return component, props
 }

@@ -2,7 +2,7 @@ package typescript
 
 import (
 	"path"
-	"slices"
+
 	"strings"
 
 	"xfile/internal/lang"
@@ -103,7 +103,13 @@ func bareFile(r lang.Reader, folder, specifier string) string {
 	if file := aliasedFile(r, folder, specifier); file != "" {
 		return file
 	}
-	return packageFile(r, folder, specifier)
+	if file := packageFile(r, folder, specifier); file != "" {
+		return file
+	}
+	for _, outer := range r.Find(folderSettings, folder, outerKey) {
+		return aliasedFile(r, outer, specifier)
+	}
+	return ""
 }
 
 // Providers implements lang.Language.
@@ -121,42 +127,14 @@ func (*Language) Submodule(lang.Reader, *lang.File, lang.Module, string) lang.Mo
 
 // Ambient implements lang.Language. A project's declaration files may add global names.
 func (*Language) Ambient(r lang.Reader, from *lang.File) []lang.Module {
-	builtins := lang.Module{External: rules.Builtins}
-	if from.Builtin {
-		return []lang.Module{builtins}
+	var modules []lang.Module
+	if !from.Builtin {
+		for _, project := range projectsOf(r, path.Dir(from.Path)) {
+			modules = append(modules, lang.Module{Folders: []string{project}})
+		}
 	}
-	return []lang.Module{{Folders: r.Find(folderSettings, path.Dir(from.Path), projectKey)}, builtins}
+	return append(modules, lang.Module{External: rules.Builtins})
 }
-
-// globalNames lists the declaration files of a project by the global names that they
-// declare. Those that only add to one of the platform's own are left out.
-var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[string][]string {
-	files := map[string][]string{}
-	walkFolders(r, project, func(folder string, entries []lang.Entry) bool {
-		if folder != project && slices.ContainsFunc(entries, func(e lang.Entry) bool { return slices.Contains(configNames, e.Name) }) {
-			return false
-		}
-		for _, entry := range entries {
-			if entry.Kind != lang.RegularFile || !strings.HasSuffix(entry.Name, ".d.ts") {
-				continue
-			}
-			if file := r.Source(path.Join(folder, entry.Name)); file != nil {
-				for _, global := range file.ExprList(file.Globals) {
-					if name := strings.Clone(file.Text(file.Exprs[global].Name)); !platformNames[name] {
-						files[name] = append(files[name], file.Path)
-					}
-				}
-			}
-		}
-		return true
-	})
-	return files
-}}
-
-var platformNames = wordSet(`Array ArrayConstructor ReadonlyArray Object ObjectConstructor Function String Number Boolean Symbol
-	SymbolConstructor Date RegExp Error ErrorConstructor Promise PromiseConstructor Map Set WeakMap WeakSet JSON Math Intl Iterator
-	Window Document Element HTMLElement Node Event Navigator Request Response Headers Body Console ImportMeta
-	WindowEventMap DocumentEventMap HTMLElementTagNameMap HTMLElementEventMap window document console navigator fetch`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}

@@ -71,7 +71,9 @@ var gaps = []struct {
 	{"out ", regexp.MustCompile(`(?m)(?:[<,]|^|\*/)\s*((?:in )?out) [A-Z_$]\w*\s*(?:[,>=]|extends\b|$)`), " "},
 	{"in ", regexp.MustCompile(`(?m)(?:[<,]|^|\*/)\s*(in) [A-Z_$]\w*\s*(?:[,>=]|extends\b|$)`), " "},
 	// An import type becomes a name of the same length; importType reads it back.
-	{"import(", regexp.MustCompile(`(import\(["'][^"'\n]*["']\))(?:\.[\w$]+)+\s*(?:<|\[\])`), "_"},
+	{"import(", regexp.MustCompile(`(import\(["'][^"'\n]*["']\))(?:\.[A-Z]|(?:\.[\w$]+)+\s*(?:<|\[))`), "_"},
+	// Without a semicolon before it, a member called `in` reads as the operator.
+	{" in", regexp.MustCompile(`[\w>\])"']\n\s*([ \t])in(?:stanceof)?\??:`), ";"},
 	{"typeof import(", regexp.MustCompile(`typeof (import\(["'][^"'\n]*["']\))`), "_"},
 	{"</", regexp.MustCompile(`(?m)(?:>|^)[^<>{}()=;&\n]*[^<>{}()=;&\n\\](&)[^&#=;(){}<>|\n]*(?:</|\{[^{}\n]*\}[^{}\n]*</)`), "_"},
 	{"</", regexp.MustCompile(`\s[\w-]+="[^"\n]*"`), ""},
@@ -106,8 +108,14 @@ func bridgeGaps(text string) *syntax.Patch {
 	for _, match := range genericSignature.FindAllStringSubmatchIndex(text, -1) {
 		patch.Overwrite(max(match[2], match[4]), ";")
 	}
+	for _, match := range genericArgument.FindAllStringIndex(text, -1) {
+		patch.Insert(match[0]+1, " ")
+	}
 	return patch
 }
+
+// genericArgument finds a generic function type as the first type argument, where `<<` is no shift.
+var genericArgument = regexp.MustCompile(`<<[A-Z]\w*(?: extends |>\(|, )`)
 
 // importType returns the specifier of `import("…")` in a type, which the grammar may
 // have been shown as a name.

@@ -185,7 +185,10 @@ func nearestConfig(r lang.Reader, folder string) (project string, nearest *confi
 
 // The keys of folderSettings.
 const (
-	projectKey  = "project"
+	projectKey = "project"
+	// outerKey holds the folder of the next project out, if that takes the folder in too.
+	outerKey    = "outer"
+	includeKey  = "include"
 	baseURLKey  = "baseUrl"
 	patternsKey = "patterns"
 	// aliasPrefix and a pattern make the key of its targets.
@@ -198,6 +201,11 @@ var folderSettings = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 	settings := map[string][]string{projectKey: {project}}
 	if c == nil {
 		return settings
+	}
+	if settings[includeKey] = c.include; project != "." {
+		if outer, around := nearestConfig(r, path.Dir(project)); around != nil && around.covers(folder) {
+			settings[outerKey] = []string{outer}
+		}
 	}
 	base := c.pathsBase
 	if c.baseURL != "" {
@@ -212,6 +220,11 @@ var folderSettings = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 	slices.Sort(settings[patternsKey])
 	return settings
 }}
+
+// projectsOf returns the folders of the projects that a folder's sources belong to, the nearest first.
+func projectsOf(r lang.Reader, folder string) []string {
+	return slices.Concat(r.Find(folderSettings, folder, projectKey), r.Find(folderSettings, folder, outerKey))
+}
 
 // bestPattern returns the pattern that matches a name exactly, or else with the most
 // before its star, and what the star stands for.

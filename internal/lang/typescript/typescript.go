@@ -19,7 +19,7 @@ type Language struct {
 
 // The two languages.
 var (
-	TypeScript = &Language{"typescript", []string{".ts", ".tsx", ".mts", ".cts"}}
+	TypeScript = &Language{"typescript", []string{".d.ts", ".d.mts", ".d.cts", ".ts", ".tsx", ".mts", ".cts"}}
 	JavaScript = &Language{"javascript", []string{".js", ".jsx", ".mjs", ".cjs"}}
 )
 
@@ -61,6 +61,11 @@ const (
 	indexKey       = "[]"
 	staticPrefix   = "static "
 	wholeExport    = "export="
+	// importsKey lists what a file imports. modulePrefix starts the name of a module that a
+	// declaration file describes, and additionPrefix that of a platform type that a file adds to.
+	importsKey     = "all imports"
+	modulePrefix   = "module "
+	additionPrefix = "more "
 )
 
 var rules = &lang.Rules{
@@ -72,6 +77,8 @@ var rules = &lang.Rules{
 	Call: callKey, New: newKey, Index: indexKey,
 	Iterate: []string{"[Symbol.iterator]", "_next"}, AsyncIterate: []string{"[Symbol.asyncIterator]", "_next"},
 	StaticPrefix: staticPrefix, Prototype: "prototype", WholeExport: wholeExport, DefaultExport: "default",
+
+	ModulePrefix: modulePrefix, Additions: additions,
 
 	Structural: true, StarsOnlyExport: true,
 	IsPrivate: func(member string) bool { return strings.HasPrefix(member, "#") },

@@ -74,7 +74,8 @@ type surroundings struct {
 	// self is the class or interface that the type `this` means.
 	self declID
 	// receiver is the class whose fields an assignment to `this.x` declares.
-	receiver receiver
+	receiver      receiver
+	inConstructor bool
 	// exporter is the module or namespace that `export` adds to.
 	exporter declID
 	// inferred collects the `infer` types of the conditional type being walked.
@@ -92,6 +93,8 @@ func (l *Language) Analyze(extension, text string) ([]byte, error) {
 	switch extension {
 	case ".tsx":
 		dialects[0] = tsxDialect
+	case ".d.ts", ".d.mts", ".d.cts":
+		w.ambient = true
 	case ".js", ".jsx", ".mjs", ".cjs":
 		// The second knows newer syntax, and most of Flow's annotations.
 		w.isJavaScript, dialects = true, []func() dialect{javaScriptDialect, tsxDialect}

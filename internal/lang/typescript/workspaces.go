@@ -83,7 +83,7 @@ func workspacePackage(r lang.Reader, folder, name string) *nodePackage {
 			return packageAt(r, path.Join(p.folder, target))
 		case protocol == "workspace" && strings.LastIndexByte(target, '@') > 0:
 			name = target[:strings.LastIndexByte(target, '@')]
-		case protocol == "npm" && target != "":
+		case protocol == "npm" && target != "" && target != name:
 			return nil // another name for something in a registry
 		}
 		if version != "" {
