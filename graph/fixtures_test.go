@@ -3,6 +3,7 @@ package graph_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -37,7 +38,9 @@ func TestFixtures(t *testing.T) {
 				case "warn":
 					wantWarnings = append(wantWarnings, fmt.Sprint(m.Path, ":", m.Line, " ", m.Arguments[0]))
 				case "overrides":
-					want = project.Places(t, m.Arguments)
+					if m.Arguments[0] != "" {
+						want = project.Places(t, m.Arguments)
+					}
 					for _, use := range query.Uses(m.Path) {
 						if use.Type == graph.Override && use.Range.Start.Line == m.Line {
 							got = append(got, placeOf(use.Target))
@@ -58,6 +61,9 @@ func TestFixtures(t *testing.T) {
 			for path := range project.Files {
 				if skipped := query.File(path).Skipped; skipped != "" {
 					t.Errorf("%s was not analysed: %s", path, skipped)
+				}
+				if line := query.File(path).SyntaxErrorLine; line != 0 && !strings.Contains(project.Name, "syntax-errors") {
+					t.Errorf("%s:%d has a syntax error", path, line)
 				}
 				for _, warning := range query.Warnings(path) {
 					if warning.Kind != "wildcard" {

@@ -63,7 +63,11 @@ func (w *walker) call(n node) exprID {
 		if name == "new" && !isTypeSyntax(arguments.First()) {
 			return values[0]
 		}
-		return w.Unary(facts.OpTyped, values[0], 0)
+		typed := w.Unary(facts.OpTyped, values[0], 0)
+		if name == "new" && typed != 0 { // a name may be that of a value
+			return w.Add(facts.Expr{Op: facts.OpFallback, A: int32(typed), B: int32(values[0])})
+		}
+		return typed
 	}
 	callee := w.first(n)
 	w.SetRole(callee, facts.Called)

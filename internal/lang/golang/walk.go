@@ -80,7 +80,7 @@ func (w *walker) parse() (*syntax.Tree, error) {
 	patch := syntax.NewPatch(w.source)
 	aliases := map[int32]bool{}
 	for _, match := range genericAlias.FindAllStringIndex(w.source, -1) {
-		if equals := match[1] - 2; strings.HasPrefix(w.source[match[0]:], "type") {
+		if equals := match[1] - 2; strings.HasPrefix(w.source[match[0]:], "type") || endsInTypeGroup(w.source[:match[0]+1]) {
 			patch.Blank(equals, equals+1)
 			aliases[int32(equals)] = true
 		}
@@ -102,6 +102,10 @@ func (w *walker) parse() (*syntax.Tree, error) {
 		return patched, nil
 	}
 	return tree, nil
+}
+
+func endsInTypeGroup(text string) bool {
+	return strings.LastIndex(text, "\ntype (") > strings.LastIndex(text, "\n)")
 }
 
 var typeArgument = regexp.MustCompile(`^(?:[\w.*\[\]]+\)|struct|interface|func|chan|map\[[^{]*\))`)
