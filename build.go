@@ -1,5 +1,5 @@
 // Package xfile identifies the build that its commands come from. The API for other
-// programs is in the packages analysis and graph.
+// programs is in the packages analysis, graph and tasks.
 package xfile
 
 import (
@@ -19,7 +19,7 @@ const Version = "0.1.0"
 // The commands carry their source only to hash it. Go's own build IDs differ from one
 // command to the next, and a commit hash would miss uncommitted work.
 //
-//go:embed go.mod go.sum build.go analysis cmd graph internal
+//go:embed go.mod go.sum build.go analysis cmd graph internal tasks
 var source embed.FS
 
 var buildID = sync.OnceValue(func() string { return fingerprint(source) })

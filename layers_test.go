@@ -26,13 +26,14 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	". internal/text internal/syntax internal/facts internal/fault internal/home internal/ignore internal/tokens " +
 		"internal/wire internal/watch internal/factstore internal/crashguard internal/fixture",
-	"internal/lang internal/lang/scope internal/repo internal/settings",
+	"internal/lang internal/lang/scope internal/repo internal/settings tasks/internal/database",
 	"internal/lang/python internal/lang/golang internal/lang/typescript graph/internal/infer",
 	"internal/lang/all",
-	"analysis",
+	"analysis tasks",
 	"graph",
 	"internal/disk",
 	"internal/workspace",
+	"internal/pins",
 	"internal/related",
 	"internal/ops",
 	"internal/lspserver internal/mcpserver internal/cli",
@@ -57,7 +58,7 @@ var confined = map[string]string{
 	"go.lsp.dev/":                    "internal/lspserver",
 	"github.com/mark3labs/mcp-go":    "internal/mcpserver",
 	"github.com/spf13/cobra":         "internal/cli internal/daemon bench/accuracy",
-	"modernc.org/sqlite":             "internal/factstore",
+	"modernc.org/sqlite":             "internal/factstore tasks/internal/database",
 	"xfile/internal/lang/python":     "internal/lang/all",
 	"xfile/internal/lang/golang":     "internal/lang/all",
 	"xfile/internal/lang/typescript": "internal/lang/all",
@@ -81,6 +82,9 @@ func TestLayers(t *testing.T) {
 			}
 			if !isCore && (target == "xfile/internal/facts" || strings.HasPrefix(target, "xfile/internal/lang")) {
 				t.Errorf("%s imports %s, but facts and languages stay below the graph", name, target)
+			}
+			if strings.HasPrefix(name, "tasks") && (target == "xfile/analysis" || target == "xfile/internal/syntax") {
+				t.Errorf("%s imports %s, but knows nothing of parsing", name, target)
 			}
 			for prefix, allowed := range confined {
 				if strings.HasPrefix(target, prefix) && !slices.Contains(strings.Fields(allowed), name) {

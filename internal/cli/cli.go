@@ -2,17 +2,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/user"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"xfile/internal/fault"
 	"xfile/internal/ops"
+	"xfile/internal/text"
 	"xfile/internal/workspace"
 )
 
@@ -28,6 +32,10 @@ type Target struct {
 	Folder string
 	// Roots is empty if none was named and Folder implies none.
 	Roots []workspace.Root
+	// Named is set if the user chose the roots.
+	Named bool
+	// User is the name that the history gives to a person.
+	User string
 }
 
 // Request is one operation for a Backend.
@@ -35,6 +43,8 @@ type Request struct {
 	Target
 	Operation string
 	Arguments []byte
+	// Input is set for an operation that has to run in the command's own process.
+	Input io.Reader `json:"-"`
 }
 
 // Status describes the shared process of a project.
@@ -73,6 +83,8 @@ func (f failure) Unwrap() error { return f.error }
 
 var errSilent = errors.New("")
 
+var usageCodes = []fault.Code{fault.InvalidArgument, fault.InvalidFilter, fault.InvalidMode, fault.PaginationInvalid}
+
 // runs marks a command's errors as failures, unless they are about a flag's value.
 func runs(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
@@ -80,7 +92,7 @@ func runs(run func(*cobra.Command, []string) error) func(*cobra.Command, []strin
 		if err == nil {
 			return nil
 		}
-		if known := fault.From(err); known.Code == fault.InvalidArgument && known.Details["field"] != nil {
+		if known := fault.From(err); slices.Contains(usageCodes, known.Code) && known.Details["field"] != nil {
 			return err
 		}
 		return failure{err}
@@ -120,8 +132,19 @@ func wantsJSON(command *cobra.Command) bool {
 	return wanted
 }
 
+func userName() string {
+	name := cmp.Or(os.Getenv("XFILE_USER"), os.Getenv("USER"), os.Getenv("USERNAME"))
+	if name == "" {
+		if current, err := user.Current(); err == nil {
+			name = current.Username
+		}
+	}
+	return cmp.Or(text.Shorten(text.OneLine(name), 100), "user")
+}
+
 // targetOf returns the named roots, or else the checkout around the working directory.
 func targetOf(named ...string) (target Target, err error) {
+	target.Named, target.User = len(named) > 0, userName()
 	target.Folder, err = os.Getwd()
 	if err != nil && len(named) == 0 {
 		return target, fault.New(fault.WorkspaceRequired, "the working directory is gone: %v", err).Suggest("Change to a project's folder.")

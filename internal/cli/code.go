@@ -32,7 +32,7 @@ func (a *app) read() *cobra.Command {
 				if line = strings.TrimSuffix(line, "\n"); line == related.Heading || strings.HasPrefix(line, "==== ") {
 					out.heading("%s", line)
 				} else {
-					out.line("%s", line)
+					out.verbatim(line)
 				}
 			}
 			return out.err

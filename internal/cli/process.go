@@ -23,7 +23,7 @@ func (a *app) status() *cobra.Command {
 			}
 			out := newPrinter(command.OutOrStdout())
 			if wantsJSON(command) {
-				out.line("%s", ops.Encode(status))
+				out.verbatim(ops.Encode(status))
 			} else {
 				showStatus(out, status)
 			}

@@ -3,6 +3,8 @@ package cli
 import (
 	"encoding/json"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,10 @@ import (
 type app struct {
 	backend Backend
 	roots   []string
+	// project is the flag of the commands about tasks.
+	project string
+	// input is set by a command whose operation reads it.
+	input io.Reader
 }
 
 // Command returns xfile.
@@ -21,13 +27,13 @@ func Command(backend Backend) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "xfile",
 		Short: "Read code with the signatures that it uses from other files",
-		Long: "xfile reads code together with the signatures that it uses from other files, and says who uses what.\n" +
+		Long: "xfile reads code together with the signatures that it uses from other files, says who uses what,\nand keeps tasks pinned to that code.\n" +
 			"The same answers reach agents through xfile-mcp and editors through xfile-lsp.",
 		Version: backend.Version(),
 	}
 	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil, "the project's `folder` (default: the checkout around the working directory)")
 	_ = root.MarkPersistentFlagDirname("root")
-	root.AddCommand(a.read(), a.deps(), a.find(), a.index(), a.export(), a.status(), a.stop())
+	root.AddCommand(a.read(), a.deps(), a.find(), a.index(), a.export(), a.task(), a.projects(), a.status(), a.stop())
 	return root
 }
 
@@ -37,8 +43,12 @@ type arguments map[string]any
 // withFlags adds the flags that the user has set, under the names that the operation uses.
 func (args arguments) withFlags(command *cobra.Command, argumentByFlag map[string]string) arguments {
 	for flag, argument := range argumentByFlag {
-		if command.Flags().Changed(flag) {
-			args[argument] = command.Flag(flag).Value.String()
+		if !command.Flags().Changed(flag) {
+			continue
+		}
+		value := command.Flag(flag).Value
+		if args[argument] = value.String(); strings.HasPrefix(value.Type(), "string") && value.Type() != "string" {
+			args[argument] = slices.DeleteFunc(value.(interface{ GetSlice() []string }).GetSlice(), func(item string) bool { return item == "" })
 		}
 	}
 	return args
@@ -51,7 +61,7 @@ func (a *app) call(command *cobra.Command, operation string, args arguments, out
 	}
 	bar := newProgressBar(command.ErrOrStderr())
 	defer bar.clear()
-	return a.backend.Call(command.Context(), Request{target, operation, []byte(ops.Encode(args))}, bar.clearBefore(output), bar.update)
+	return a.backend.Call(command.Context(), Request{target, operation, []byte(ops.Encode(args)), a.input}, bar.clearBefore(output), bar.update)
 }
 
 // printRecord runs an operation, and prints its result as JSON or for a person.
@@ -62,7 +72,7 @@ func printRecord[Record any](a *app, command *cobra.Command, operation string, a
 	}
 	out := newPrinter(command.OutOrStdout())
 	if wantsJSON(command) {
-		out.line("%s", result)
+		out.verbatim(result)
 		return out.err
 	}
 	var record Record

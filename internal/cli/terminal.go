@@ -11,6 +11,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+	"golang.org/x/text/width"
+
+	"xfile/internal/text"
 )
 
 func isTerminal(w io.Writer) bool {
@@ -30,18 +33,27 @@ func newPrinter(out io.Writer) *printer {
 	return &printer{out: out, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
-// format keeps a file's text from sending codes to a terminal.
+// format keeps anyone's text from sending codes to a terminal, also by way of a pager.
 func (p *printer) format(format string, args ...any) string {
-	line := fmt.Sprintf(format, args...)
-	if !p.terminal {
-		return line
+	return text.Printable(fmt.Sprintf(format, args...))
+}
+
+// verbatim prints what a program may be reading: unchanged, unless it goes to a terminal.
+func (p *printer) verbatim(line string) {
+	if p.terminal {
+		line = text.Printable(line)
 	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return utf8.RuneError
+	p.write(line)
+}
+
+// width returns the terminal's, or 0.
+func (p *printer) width() int {
+	if file, ok := p.out.(*os.File); ok && p.terminal {
+		if columns, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return columns
 		}
-		return r
-	}, line)
+	}
+	return 0
 }
 
 func (p *printer) write(line string) {
@@ -60,24 +72,50 @@ func (p *printer) heading(format string, args ...any) {
 	}
 }
 
-// table aligns columns, but does not let one long cell push all the others out.
-func (p *printer) table(rows [][]string) {
+// table aligns columns, but does not let one long cell push all the others out. It leaves
+// out the columns that are empty below the headings, of which there may be none.
+func (p *printer) table(rows [][]string, headings ...string) {
 	const widest = 48
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = min(widest, max(widths[i], utf8.RuneCountInString(cell)))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			if widths[i] > 0 {
-				_, _ = fmt.Fprintf(&line, "  %-*s", widths[i], cell)
+			if widths[i] = min(widest, max(widths[i], cells(cell))); widths[i] > 0 && headings != nil {
+				widths[i] = max(widths[i], len(headings[i]))
 			}
 		}
-		p.line("%s", strings.TrimRight(line.String(), " "))
 	}
+	render := func(row []string) (line string) {
+		for i, cell := range row {
+			if widths[i] > 0 {
+				line += "  " + cell + strings.Repeat(" ", max(0, widths[i]-cells(cell)))
+			}
+		}
+		if headings != nil {
+			line = strings.TrimPrefix(line, "  ")
+		}
+		if line = strings.TrimRight(line, " "); headings != nil && p.width() > 0 {
+			line = text.Shorten(line, p.width()-(cells(line)-utf8.RuneCountInString(line)))
+		}
+		return line
+	}
+	if headings != nil {
+		p.heading("%s", render(headings))
+	}
+	for _, row := range rows {
+		p.line("%s", render(row))
+	}
+}
+
+// cells returns how wide a text is on a terminal.
+func cells(s string) (count int) {
+	for _, r := range s {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			count += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			count++
+		}
+	}
+	return count
 }
 
 // progressBar draws only on a terminal, and not for work that is over in a blink.

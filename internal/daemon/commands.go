@@ -2,9 +2,11 @@ package daemon
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"xfile/internal/cli"
@@ -16,15 +18,19 @@ import (
 )
 
 func (b *backend) Call(ctx context.Context, request cli.Request, output io.Writer, progress func(done, total int)) (string, error) {
-	c, err := b.dial(hello{Purpose: forCall, Request: request})
-	if err != nil {
+	var c *connection
+	if request.Input == nil { // only this process can read that
+		c, _ = b.dial(hello{Purpose: forCall, Request: request})
+	}
+	if c == nil {
 		return b.ownHost(false).call(ctx, request, output, progress)
 	}
 	defer func() { _ = c.Close() }()
 	for {
 		switch line, err := c.readReply(); {
 		case err != nil:
-			return "", fault.New(fault.Interrupted, "the shared process ended during the call").Suggest("Run the command again.")
+			return "", fault.New(fault.Interrupted, "the shared process ended during the call; if the command writes, the write may have happened").
+				Suggest("Check the result of any write, then run the command again.")
 		case line.Fault != nil:
 			return "", line.Fault.Open()
 		case line.Result != nil:
@@ -82,7 +88,7 @@ func (b *backend) Stop(target cli.Target) (bool, error) {
 }
 
 func (b *backend) ServeMCP(target cli.Target, sets []string) error {
-	greeting := hello{Purpose: forMCP, Request: cli.Request{Target: target}, Sets: sets}
+	greeting := hello{Purpose: forMCP, Request: cli.Request{Target: target}, Sets: sets, Connection: strings.ToLower(rand.Text()[:6])}
 	f := newForwarder(wire.Lines, os.Stdin, os.Stdout, &mcpserver.Resumer{}, func(wire.Envelope) server { return b.connect(greeting) })
 	f.connectNow() // indexing can start before the first call
 	return f.run()

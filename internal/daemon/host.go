@@ -15,8 +15,10 @@ import (
 	"xfile/internal/lspserver"
 	"xfile/internal/mcpserver"
 	"xfile/internal/ops"
+	"xfile/internal/pins"
 	"xfile/internal/wire"
 	"xfile/internal/workspace"
+	"xfile/tasks"
 )
 
 // What a connection is for.
@@ -34,6 +36,8 @@ type hello struct {
 	Purpose string
 	cli.Request
 	Sets []string
+	// Connection tells one agent from another of the same name, and outlasts a reconnection.
+	Connection string
 }
 
 func framingOf(purpose string) wire.Framing {
@@ -46,14 +50,27 @@ func framingOf(purpose string) wire.Framing {
 // host serves clients from one workspace, in the shared process or in a command's own.
 type host struct {
 	workspace *workspace.Workspace
+	tasks     *tasks.Registry
 	version   string
 
 	mu      sync.Mutex
 	clients map[*hello]bool
 }
 
-func newHost(w *workspace.Workspace, version string) *host {
-	return &host{workspace: w, version: version, clients: map[*hello]bool{}}
+func newHost(options workspace.Options, version string) *host {
+	registry := tasks.Open(options.Folders.Data)
+	options.Follow = func(ctx context.Context, checkout *workspace.Checkout) { pins.Keep(ctx, registry, checkout) }
+	return &host{workspace: workspace.New(options), tasks: registry, version: version, clients: map[*hello]bool{}}
+}
+
+func (h *host) close() {
+	h.workspace.Close()
+	_ = h.tasks.Close() // every write is on disk already
+}
+
+// client returns what a connection may use, for its Access to be closed at the end.
+func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
+	return &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks}
 }
 
 // enter lists an editor or agent as a client until leave is called.
@@ -71,16 +88,18 @@ func (h *host) enter(greeting *hello) (leave func()) {
 // serveStream speaks LSP or MCP until the input ends.
 func (h *host) serveStream(ctx context.Context, greeting *hello, in io.Reader, out io.Writer) {
 	stream := wire.NewStream(framingOf(greeting.Purpose), in, out)
-	access := h.workspace.NewAccess(greeting.Folder)
-	defer access.Close()
 	if greeting.Purpose == forLSP {
-		lspserver.Serve(ctx, stream, access, xfile.Version)
+		client := h.client(greeting.Target) // the editor names its own folders
+		defer client.Access.Close()
+		lspserver.Serve(ctx, stream, client, greeting.User, xfile.Version)
 		return
 	}
-	for _, root := range greeting.Roots {
-		access.Add(root)
+	client := h.client(greeting.Target, greeting.Roots...)
+	defer client.Access.Close()
+	if greeting.Named && len(greeting.Roots) == 1 {
+		client.Home = greeting.Roots[0].Folder()
 	}
-	mcpserver.Serve(ctx, stream, &ops.Client{Access: access}, greeting.Sets, xfile.Version)
+	mcpserver.Serve(ctx, stream, client, mcpserver.Options{Sets: greeting.Sets, Version: xfile.Version, Connection: greeting.Connection})
 }
 
 func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, progress func(done, total int)) (string, error) {
@@ -88,10 +107,12 @@ func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, 
 	if op == nil {
 		return "", fault.New(fault.Internal, "there is no operation %q", request.Operation)
 	}
-	access := h.workspace.NewAccess(request.Folder, request.Roots...)
-	defer access.Close()
-	access.FolderFirst = true
-	return op.Run(ctx, &ops.Call{Client: &ops.Client{Access: access}, Output: output, Progress: progress}, request.Arguments)
+	client := h.client(request.Target, request.Roots...)
+	defer client.Access.Close()
+	if client.Access.FolderFirst = true; len(request.Roots) > 0 {
+		client.Home = request.Roots[0].Folder()
+	}
+	return op.Run(ctx, &ops.Call{Client: client, Author: request.User, Input: request.Input, Output: output, Progress: progress}, request.Arguments)
 }
 
 func (h *host) status() cli.Status {

@@ -36,7 +36,7 @@ func Main(command Command) {
 	}
 	code := cli.Execute(command(b))
 	if b.own != nil {
-		b.own.workspace.Close()
+		b.own.close()
 	}
 	os.Exit(code)
 }
@@ -53,7 +53,7 @@ func (b *backend) Version() string { return xfile.Version + " (build " + b.build
 
 func (b *backend) ownHost(watch bool) *host {
 	if b.own == nil {
-		b.own = newHost(workspace.New(workspace.Options{Folders: b.folders, Build: b.build, Watch: watch}), b.Version())
+		b.own = newHost(workspace.Options{Folders: b.folders, Build: b.build, Watch: watch}, b.Version())
 	}
 	return b.own
 }

@@ -57,7 +57,7 @@ func (b *backend) serveShared(project string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	host := b.ownHost(true)
-	defer host.workspace.Close()
+	defer host.close()
 	accept(ctx, listener, host, idleTime)
 	return 0
 }

@@ -76,7 +76,7 @@ func TestTheProcessEndsAfterItsLastClient(t *testing.T) {
 	const idle = 500 * time.Millisecond
 	ended := make(chan struct{})
 	go func() {
-		accept(t.Context(), listener, newHost(workspace.New(workspace.Options{}), "test"), idle)
+		accept(t.Context(), listener, newHost(workspace.Options{}, "test"), idle)
 		close(ended)
 	}()
 	select {

@@ -13,6 +13,7 @@ type Builder struct {
 	text     string
 	interned map[string]Str
 	table    []byte
+	scratch  []byte
 }
 
 // Builders are reused because growing their arrays costs more than filling them.
@@ -34,6 +35,7 @@ func NewBuilder(text string) *Builder {
 
 // Finish returns the blob, and ends the builder's use.
 func (b *Builder) Finish() []byte {
+	b.addFingerprints()
 	b.lines, b.wide = measure(b.text)
 	blob := b.encode(b.table)
 	b.text = ""

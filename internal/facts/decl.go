@@ -45,6 +45,8 @@ type Detail struct {
 	// Implements lists the types that a class promises to match, and takes nothing from.
 	Implements List
 	Members    Table
+
+	Fingerprint Fingerprint
 }
 
 // Kind says what a declaration declares.

@@ -109,7 +109,7 @@ func (r *request) edits(checkout *workspace.Checkout) (edits []graph.Change) {
 	return edits
 }
 
-// file is a source file that a request is about, open in the editor or not.
+// file is one that a request is about, open in the editor or not.
 type file struct {
 	*request
 	workspace.Place
@@ -117,14 +117,21 @@ type file struct {
 
 // withFile gives no answer for what is not a source file in an open folder.
 func (r *request) withFile(link uri.URI, answer func(file) (any, error)) (any, error) {
+	return r.withAnyFile(link, func(f file) (any, error) {
+		if analysis.Language(f.Path) == "" {
+			return nil, nil
+		}
+		return answer(f)
+	})
+}
+
+// withAnyFile is withFile for what does not need the file to be source.
+func (r *request) withAnyFile(link uri.URI, answer func(file) (any, error)) (any, error) {
 	place, ok := r.locate(string(link))
 	if !ok {
 		return nil, nil
 	}
 	defer place.Release()
-	if analysis.Language(place.Path) == "" {
-		return nil, nil
-	}
 	return answer(file{r, place})
 }
 

@@ -29,7 +29,11 @@ func hover(ctx context.Context, r *request, params *protocol.HoverParams) (any, 
 			if !r.options.isCompanion(f.Path) {
 				p.declaration(h)
 			}
-			if p.relations(h); len(p.parts) == 0 {
+			p.relations(h)
+			if labels := f.tasksOn(ctx, h.Symbol); len(labels) > 0 {
+				p.parts = append(p.parts, p.label("Tasks")+"\n"+p.block("text", strings.Join(labels, "\n")))
+			}
+			if len(p.parts) == 0 {
 				return nil
 			}
 			return &protocol.Hover{Contents: p.content(), Range: new(r.rangeOf(found.Range))}

@@ -18,8 +18,11 @@ type initializeParams struct {
 	RootPath         string
 	WorkspaceFolders []struct{ URI string }
 	Capabilities     struct {
-		General   struct{ PositionEncodings []string }
-		Window    struct{ WorkDoneProgress bool }
+		General struct{ PositionEncodings []string }
+		Window  struct {
+			WorkDoneProgress bool
+			ShowDocument     struct{ Support bool }
+		}
 		Workspace struct {
 			CodeLens struct{ RefreshSupport bool }
 		}
@@ -63,7 +66,7 @@ func FirstFolder(params []byte) string {
 
 type clientFeatures struct {
 	// utf8 is set if columns count bytes, and not UTF-16 units.
-	utf8, markdown, nestedSymbols, progress, lensRefresh bool
+	utf8, markdown, nestedSymbols, progress, lensRefresh, showDocument bool
 }
 
 func (p initializeParams) features() clientFeatures {
@@ -74,6 +77,7 @@ func (p initializeParams) features() clientFeatures {
 		markdown:      len(formats) == 0 || slices.Contains(formats, "markdown"),
 		nestedSymbols: c.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport,
 		progress:      c.Window.WorkDoneProgress,
+		showDocument:  c.Window.ShowDocument.Support,
 		lensRefresh:   c.Workspace.CodeLens.RefreshSupport,
 	}
 }
@@ -121,7 +125,7 @@ func (s *server) initialize(raw []byte) (any, error) {
 		TypeHierarchyProvider:   offers("hierarchy"),
 		DocumentSymbolProvider:  offers("symbols"),
 		WorkspaceSymbolProvider: offers("symbols"),
-		ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: []string{showUsersCommand}},
+		ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 			Supported: new(true), ChangeNotifications: protocol.Boolean(true)}},
 	}
@@ -130,6 +134,9 @@ func (s *server) initialize(raw []byte) (any, error) {
 	}
 	if s.options.has("codeLens") {
 		capabilities.CodeLensProvider = &protocol.CodeLensOptions{ResolveProvider: new(false)}
+	}
+	if s.options.has("tasks") && s.options.has("codeAction") {
+		capabilities.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, taskActionKind}}
 	}
 	return &protocol.InitializeResult{Capabilities: capabilities,
 		ServerInfo: protocol.ServerInfo{Name: "xfile", Version: protocol.NewOptional(s.version)}}, nil

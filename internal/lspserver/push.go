@@ -28,7 +28,10 @@ type pusher struct {
 
 	// stale is set when diagnostics may have changed, and reindexed when lenses may have.
 	stale, reindexed atomic.Bool
-	published        map[string]string // by URI, the diagnostics last sent; owned by run
+	// signalled is set when any project's tasks may have changed.
+	signalled atomic.Bool
+	revisions []string          // those of the folders' tasks at the last round; owned by run
+	published map[string]string // by URI, the diagnostics last sent; owned by run
 
 	followMu sync.Mutex
 	followed map[*workspace.Checkout]*following
@@ -54,6 +57,12 @@ func (p *pusher) nudge() {
 }
 
 func (p *pusher) run() {
+	signal := func() {
+		p.signalled.Store(true)
+		p.nudge()
+	}
+	defer p.operations.Tasks.Watch(signal)()
+	signal() // for what was written before the watch began
 	for {
 		select {
 		case <-p.ctx.Done():
@@ -72,7 +81,8 @@ func (p *pusher) round() {
 			log.Printf("publishing diagnostics failed: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if p.reindexed.Swap(false) && p.client.lensRefresh && p.options.has("codeLens") {
+	hasNewTasks := p.signalled.Swap(false) && p.tasksChanged()
+	if (p.reindexed.Swap(false) || hasNewTasks) && p.client.lensRefresh && p.options.has("codeLens") {
 		go p.call("workspace/codeLens/refresh", nil)
 	}
 	if p.stale.Swap(false) && p.options.has("diagnostics") {

@@ -1,4 +1,4 @@
-// Package lspserver shows the graph to editors over the Language Server Protocol.
+// Package lspserver shows the graph and the tasks to editors over the Language Server Protocol.
 package lspserver
 
 import (
@@ -13,17 +13,20 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"xfile/internal/ops"
 	"xfile/internal/wire"
 	"xfile/internal/workspace"
 )
 
 // server is one editor's connection.
 type server struct {
-	conn    jsonrpc2.Conn
-	stream  *stream
-	access  *workspace.Access
-	version string
-	pusher  *pusher
+	conn       jsonrpc2.Conn
+	stream     *stream
+	access     *workspace.Access
+	operations *ops.Client
+	// user is the author of changes to tasks.
+	user, version string
+	pusher        *pusher
 
 	// Set by initialize, before any request can run, and then constant.
 	initialized bool
@@ -39,8 +42,8 @@ type server struct {
 }
 
 // Serve answers one editor until it exits or its input ends. version is xfile's.
-func Serve(ctx context.Context, frames *wire.Stream, access *workspace.Access, version string) {
-	s := &server{stream: newStream(frames), access: access, version: version,
+func Serve(ctx context.Context, frames *wire.Stream, client *ops.Client, user, version string) {
+	s := &server{stream: newStream(frames), access: client.Access, operations: client, user: user, version: version,
 		documents: map[string]*document{}, running: map[jsonrpc2.ID]context.CancelFunc{}}
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
 	ctx, cancel := context.WithCancel(ctx)
@@ -80,6 +83,7 @@ var requests = map[string]handler{
 	"textDocument/references":           answers(references),
 	"textDocument/implementation":       answers(implementation),
 	"textDocument/documentSymbol":       answers(documentSymbols),
+	"textDocument/codeAction":           answers(codeActions),
 	"textDocument/codeLens":             answers(codeLenses),
 	"textDocument/prepareCallHierarchy": answers(prepareCallHierarchy),
 	"callHierarchy/incomingCalls":       answers(incomingCalls),

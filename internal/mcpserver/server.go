@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -18,25 +17,33 @@ import (
 	"xfile/internal/wire"
 )
 
-// Instructions tell a model when the tools beat its own. Clients cut them at 2 KB.
-const Instructions = `xfile knows how this repository's files use each other, from imports, scopes and types. Its answers reflect the disk at the moment of the call.
-- To read source code, prefer read_with_context to a plain read: it adds the signatures that those lines use from other files, so you need not open them. Pass path::Class.method to read just one declaration.
-- To find where something is declared, prefer find_symbol to grep.
-- Before you change, rename or delete a declaration, call query_relationships for its callers, subclasses and tests. Unlike grep, it follows aliases and re-exports, and skips namesakes.
-It reports only what it can prove. Still use grep for text, config, docs, and uses through untyped or dynamic values.`
-
 // maxInFlight holds back a client that sends faster than it reads.
 const maxInFlight = 16
 
-// Serve answers one client until its input ends. version is xfile's, and sets selects the tools.
-func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, sets []string, version string) {
+// Options describe a connection.
+type Options struct {
+	// Sets selects the tools, and Version is xfile's.
+	Sets    []string
+	Version string
+	// Connection goes after the client's name in what it writes.
+	Connection string
+}
+
+func newServer(client *ops.Client, options Options, s *session) *server.MCPServer {
 	tokens.Preload()
-	protocol := server.NewMCPServer("xfile", version,
-		server.WithToolCapabilities(false), server.WithInstructions(Instructions), server.WithRecovery())
-	for _, op := range ops.InSets(sets) {
-		protocol.AddTool(toolOf(op), handlerOf(op, client))
+	protocol := server.NewMCPServer("xfile", options.Version,
+		server.WithToolCapabilities(false), server.WithInstructions(instructions(options.Sets, client.Home != "")), server.WithRecovery())
+	for _, op := range ops.InSets(options.Sets) {
+		protocol.AddTool(toolOf(op), handlerOf(op, client, s))
 	}
-	ctx, cancel := context.WithCancel(protocol.WithContext(ctx, &session{}))
+	return protocol
+}
+
+// Serve answers one client until its input ends.
+func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options Options) {
+	s := &session{connection: options.Connection}
+	protocol := newServer(client, options, s)
+	ctx, cancel := context.WithCancel(protocol.WithContext(ctx, s))
 	defer cancel()
 
 	var calls sync.WaitGroup
@@ -56,7 +63,8 @@ func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, sets []
 			}
 		}
 		// Everything else is quick, and its order may matter.
-		if wire.Open(message).Method != string(mcp.MethodToolsCall) {
+		if envelope := wire.Open(message); envelope.Method != string(mcp.MethodToolsCall) {
+			s.meet(envelope)
 			answer()
 			continue
 		}
@@ -86,13 +94,7 @@ func respond(ctx context.Context, protocol *server.MCPServer, message []byte) (r
 
 func toolOf(op *ops.Operation) mcp.Tool {
 	tool := mcp.NewToolWithRawSchema(op.Name, op.Description, op.Schema())
-	tool.Annotations = mcp.ToolAnnotation{
-		Title:           op.Title,
-		ReadOnlyHint:    new(op.Effect == ops.Reads),
-		DestructiveHint: new(op.Effect == ops.Destroys),
-		IdempotentHint:  new(op.Effect == ops.Reads),
-		OpenWorldHint:   new(false),
-	}
+	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(op.Effect == ops.Reads), DestructiveHint: new(op.Effect == ops.Destroys), OpenWorldHint: new(false)}
 	if op.Prominent {
 		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	}
@@ -100,9 +102,9 @@ func toolOf(op *ops.Operation) mcp.Tool {
 }
 
 // Results are text only: major clients drop the text when there is structured content.
-func handlerOf(op *ops.Operation, client *ops.Client) server.ToolHandlerFunc {
+func handlerOf(op *ops.Operation, client *ops.Client, s *session) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result, err := op.Run(ctx, &ops.Call{Client: client}, request.Params.RawArguments)
+		result, err := op.Run(ctx, &ops.Call{Client: client, Author: s.author(request)}, request.Params.RawArguments)
 		if err != nil {
 			return failure(err), nil
 		}
@@ -113,13 +115,3 @@ func handlerOf(op *ops.Operation, client *ops.Client) server.ToolHandlerFunc {
 func failure(err error) *mcp.CallToolResult {
 	return mcp.NewToolResultError(ops.Encode(fault.Wrap(err)))
 }
-
-// session is what the library needs to tie a cancellation to its request. Each
-// connection has a server of its own, so the id need not be unique.
-type session struct{ initialized atomic.Bool }
-
-func (s *session) SessionID() string { return "stream" }
-func (s *session) Initialize()       { s.initialized.Store(true) }
-func (s *session) Initialized() bool { return s.initialized.Load() }
-
-func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return nil }

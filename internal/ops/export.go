@@ -21,7 +21,7 @@ type exportInput struct {
 }
 
 var exportGraph = define(Operation{
-	Name: "export_graph", Title: "Export the graph", Set: "code",
+	Name: "export_graph", Set: "code",
 	Description: "Export the relationships between files, whole or around one file. " +
 		"A graph too large for a result is written to a file, whose path is returned.",
 }, export)

@@ -47,7 +47,7 @@ func declarationOf(view *workspace.View, symbol *graph.Symbol) Declaration {
 }
 
 var findSymbol = define(Operation{
-	Name: "find_symbol", Title: "Find a declaration", Set: "code",
+	Name: "find_symbol", Set: "code",
 	Description: "Find declarations by name, best match first, with signatures and first and last lines. " +
 		"Unlike grep, it skips uses, comments and strings.",
 }, findSymbols)

@@ -8,6 +8,7 @@ import (
 
 	"xfile/analysis"
 	"xfile/graph"
+	"xfile/internal/pins"
 	"xfile/internal/related"
 	"xfile/internal/workspace"
 )
@@ -20,9 +21,9 @@ type readInput struct {
 }
 
 var readWithContext = define(Operation{
-	Name: "read_with_context", Title: "Read with context", Set: "code", Prominent: true,
+	Name: "read_with_context", Set: "code", Prominent: true,
 	Description: "Read a file, some of its lines, or one declaration, followed by the current signatures of what " +
-		"those lines use from other files, and who uses the file. Saves opening imported files to recall a signature.",
+		"those lines use from other files, who uses the file, and its open tasks. Saves opening imported files to recall a signature.",
 }, read)
 
 // frameTokens is kept free for the header and the notes.
@@ -34,6 +35,7 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 		return "", err
 	}
 	defer target.Release()
+	call.projectPath = target.Project
 	var index *graph.Index
 	if analysis.Language(target.Path) != "" {
 		index = target.LatestIndex()
@@ -55,7 +57,9 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 		if err != nil {
 			return err
 		}
-		request.Lines = window.shown
+		if request.Lines = window.shown; request.Budget > 0 {
+			request.Tasks = call.TasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
+		}
 		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Block(view, request)
 		return nil
 	})
@@ -71,6 +75,14 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 		parts = append(parts, block)
 	}
 	return strings.Join(parts, "\n"), nil
+}
+
+// TasksIn returns the open tasks on a file. It registers no project, and if the tasks cannot
+// be had it returns none: code must stay readable without them.
+func (c *Client) TasksIn(ctx context.Context, code pins.Code, path string) []pins.TaskPin {
+	project, _ := c.Tasks.Find(ctx, code.Checkout.Project)
+	found, _ := code.InFile(ctx, project, path)
+	return found
 }
 
 func budget(view *workspace.View, in readInput) int {

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "write docs/tools.md")
+var rewrite = flag.Bool("update", false, "write docs/tools.md")
 
 const referenceIntro = `# MCP tools
 
@@ -60,7 +60,7 @@ func referenceRow(p Parameter) string {
 
 func TestTheToolReferenceIsCurrent(t *testing.T) {
 	const path = "../../docs/tools.md"
-	if *update {
+	if *rewrite {
 		if err := os.WriteFile(path, []byte(reference()), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -49,7 +49,7 @@ type Link struct {
 }
 
 var queryRelationships = define(Operation{
-	Name: "query_relationships", Title: "What uses it, and what it uses", Set: "code",
+	Name: "query_relationships", Set: "code",
 	Description: "List what a file or declaration uses and what uses it: imports, calls, inheritance, overrides and " +
 		"references, with lines, tests marked, strings that mention it, and import cycles. It follows imports and types, " +
 		"so unlike grep it finds aliased uses and no namesakes. Call it before changing a signature.",

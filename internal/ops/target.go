@@ -24,19 +24,11 @@ type target struct {
 // The caller must release the target.
 func (c *Call) locate(ctx context.Context, spec string) (target, error) {
 	file, symbol, _ := strings.Cut(spec, "::")
-	place, err := c.Access.Locate(file)
-	if err != nil {
-		return target{}, err
-	}
-	info, err := place.Stat()
-	if err == nil {
-		err = checkReadable(place, info)
-	}
+	place, err := c.locateFile(file)
 	if err == nil {
 		// Test runners write Class::method.
 		return target{place, strings.ReplaceAll(strings.TrimSpace(symbol), "::", ".")}, nil
 	}
-	defer place.Release()
 	if missing := fault.From(err); missing.Code == fault.NotFound && symbol == "" && mayBeName(file) {
 		named, err := c.locateName(ctx, file)
 		if err != nil && fault.From(err).Code == fault.NotFound {
@@ -49,6 +41,22 @@ func (c *Call) locate(ctx context.Context, spec string) (target, error) {
 		return named, err
 	}
 	return target{}, err
+}
+
+// locateFile is locate for what can only be a path.
+func (c *Call) locateFile(file string) (workspace.Place, error) {
+	place, err := c.Access.Locate(file)
+	if err != nil {
+		return place, err
+	}
+	info, err := place.Stat()
+	if err == nil {
+		err = checkReadable(place, info)
+	}
+	if err != nil {
+		place.Release()
+	}
+	return place, err
 }
 
 func mayBeName(spec string) bool {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"xfile/graph"
+	"xfile/internal/pins"
 	"xfile/internal/tokens"
 	"xfile/internal/workspace"
 )
@@ -30,6 +31,8 @@ type Request struct {
 	Budget int
 	// Index tells who uses what. It may be nil.
 	Index *graph.Index
+	// Tasks are those of the whole file.
+	Tasks []pins.TaskPin
 }
 
 // Block returns the context of some lines, or "" if there is nothing to say or no room.
@@ -66,7 +69,7 @@ func (b *block) fill() {
 	clear(b.documented)
 	b.namesNotShown = maxNotShown
 	for len(b.entries) > 0 && len(b.footer) > 0 && !tokens.Fits(strings.Join(b.footer, "\n"), b.budget/4) {
-		b.footer = b.footer[:len(b.footer)-1]
+		b.shedFooter()
 	}
 	// The line "Not shown" takes its room only if some signature has to go.
 	if !b.addSignatures(0) {
@@ -129,11 +132,20 @@ func (b *block) shrink() bool {
 		}
 	}
 	if len(b.footer) > 0 {
-		b.footer = b.footer[:len(b.footer)-1]
+		b.shedFooter()
 	} else {
 		b.namesNotShown--
 	}
 	return true
+}
+
+// shedFooter drops its least useful line. That of the tasks goes last.
+func (b *block) shedFooter() {
+	last := len(b.footer) - 1
+	if last > 0 && strings.HasPrefix(b.footer[last], "Tasks: ") {
+		last--
+	}
+	b.footer = slices.Delete(b.footer, last, last+1)
 }
 
 func (b *block) render() string {
@@ -201,21 +213,27 @@ func (b *block) notShown() string {
 	if len(names) == 0 || b.namesNotShown < 0 {
 		return ""
 	}
-	return "Not shown: " + listSome(names, b.namesNotShown) + " (read fewer lines to see them)\n"
+	return "Not shown: " + ListSome(names, b.namesNotShown) + " (read fewer lines to see them)\n"
 }
 
-// listSome joins the first few items, and counts the rest.
-func listSome(items []string, most int) string {
+// ListSome joins the first few items, and counts the rest.
+func ListSome(items []string, most int) string {
 	if len(items) > most {
 		items = append(items[:most:most], fmt.Sprintf("+%d", len(items)-most))
 	}
 	return strings.Join(items, ", ")
 }
 
-// footer returns the lines below the signatures, most useful first.
+// footer returns the lines below the signatures.
 func footer(view *workspace.View, request Request) (lines []string) {
 	if users := UsedBy(request.Index, request.Path, request.Symbol); users.Count() > 0 {
 		lines = append(lines, "Used by: "+users.String())
+	}
+	for named := maxTasksNamed; named >= 0; named-- {
+		if line := tasksLine(request.Tasks, request.Lines, named); line != "" && (named == 0 || tokens.Fits(line, request.Budget/4)) {
+			lines = append(lines, line)
+			break
+		}
 	}
 	var messages []string
 	places := map[string][]string{}
@@ -230,7 +248,7 @@ func footer(view *workspace.View, request Request) (lines []string) {
 	for _, message := range messages[:min(len(messages), maxDynamic)] {
 		line := fmt.Sprintf("Dynamic: line %s %s", places[message][0], message)
 		if others := places[message][1:]; len(others) > 0 {
-			line += " (also " + listSome(others, 3) + ")"
+			line += " (also " + ListSome(others, 3) + ")"
 		}
 		lines = append(lines, line)
 	}

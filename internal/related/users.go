@@ -52,7 +52,7 @@ func (u Users) Count() int { return len(u.Code) + u.Tests }
 func (u Users) String() string {
 	var parts []string
 	if len(u.Code) > 0 {
-		parts = append(parts, listSome(u.Code, maxUsersNamed))
+		parts = append(parts, ListSome(u.Code, maxUsersNamed))
 	}
 	if u.Tests > 0 {
 		parts = append(parts, text.Count(u.Tests, "test"))

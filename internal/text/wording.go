@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -18,6 +19,24 @@ func Shorten(s string, limit int) string {
 		}
 	}
 	return s
+}
+
+// OneLine turns each run of spacing and control characters into a space, and drops the marks
+// that reorder text. What is left cannot pose as another line, or send a code to a terminal.
+func OneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+}
+
+// Printable replaces the characters that a terminal would obey, other than line ends and tabs.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) && r > '\u200f' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
 }
 
 // Count words a number of things: "1 file", "2 files".

@@ -24,6 +24,9 @@ type Root struct {
 	Scope string
 }
 
+// Folder returns the absolute path of the scope.
+func (r Root) Folder() string { return filepath.Join(r.Root, filepath.FromSlash(r.Scope)) }
+
 // NamedRoot returns the root for a folder that the user has named.
 func NamedRoot(folder string) (Root, error) {
 	absolute, err := filepath.Abs(folder)
@@ -116,7 +119,10 @@ type Place struct {
 	Path string
 }
 
-// Release ends the use of a Place from Locate.
+// Open returns the root of a checkout, whatever any client may read.
+func (w *Workspace) Open(location repo.Checkout) Place { return Place{w.acquire(location), "."} }
+
+// Release ends the use of a Place from Locate or Open.
 func (p Place) Release() { p.workspace.release(p.Checkout) }
 
 // Roots returns the roots as places, which need no release. It fails if there are none.

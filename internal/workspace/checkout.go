@@ -33,7 +33,9 @@ type Checkout struct {
 
 func newCheckout(w *Workspace, location repo.Checkout) *Checkout {
 	c := &Checkout{Checkout: location, Tree: disk.NewTree(location), workspace: w}
-	c.indexer = newIndexer(c)
+	if c.indexer = newIndexer(c); w.Watch && w.Follow != nil {
+		go w.Follow(c.indexer.ctx, c)
+	}
 	return c
 }
 

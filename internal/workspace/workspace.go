@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ type Options struct {
 	Build string
 	// Watch is for a process that stays: it keeps indexes current in the background.
 	Watch bool
+	// Follow, if set, runs in a goroutine for each checkout that is watched. Its context ends when that closes.
+	Follow func(context.Context, *Checkout)
 }
 
 // Workspace is all that one process has open.

@@ -1,0 +1,143 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"xfile/internal/workspace"
+	"xfile/tasks"
+)
+
+// ProjectRecord is a project as results show it.
+type ProjectRecord struct {
+	ID   string `json:"id"`
+	Path string `json:"workspace_path"`
+	// Name is FriendlyName, or else the folder's name.
+	Name            string  `json:"name"`
+	FriendlyName    *string `json:"friendly_name"`
+	DevScript       string  `json:"dev_script,omitempty"`
+	DevScriptFolder string  `json:"dev_script_working_dir,omitempty"`
+	AgentFolder     string  `json:"default_agent_working_dir,omitempty"`
+	CreatedAt       *string `json:"created_at"`
+	UpdatedAt       *string `json:"updated_at"`
+	LastAccessed    *string `json:"last_accessed"`
+	// Missing is set if nothing is at its path, as after a move.
+	Missing bool `json:"missing,omitempty"`
+}
+
+func projectOf(info tasks.ProjectInfo) ProjectRecord {
+	_, err := os.Stat(info.Path)
+	return ProjectRecord{info.ID, info.Path, info.DisplayName(), orNull(info.Name), info.DevScript, info.DevScriptFolder, info.AgentFolder,
+		stamp(info.CreatedAt), stamp(info.UpdatedAt), stamp(info.LastAccessed), err != nil}
+}
+
+// Projects is the result of list_projects.
+type Projects struct {
+	Projects []ProjectRecord `json:"projects"`
+	Count    int             `json:"count"`
+}
+
+var listProjects = define(Operation{
+	Name: "list_projects", Set: "tasks", Description: "List the projects that have tasks. Other tools take an id as project_id, in place of workspace_path.",
+}, func(ctx context.Context, call *Call, _ struct{}) (Projects, error) {
+	all, err := call.Tasks.Projects(ctx)
+	return Projects{mapAll(all, projectOf), len(all)}, err
+})
+
+// ProjectTotals is the result of get_project_info.
+type ProjectTotals struct {
+	ProjectRecord
+	Tasks      int                    `json:"total_tasks"`
+	ByStatus   map[tasks.Status]int   `json:"by_status"`
+	ByPriority map[tasks.Priority]int `json:"by_priority"`
+	Blocked    int                    `json:"blocked_count"`
+}
+
+var getProjectInfo = defineInProject(Operation{
+	Name: "get_project_info", Set: "admin", Description: "Describe a project, and count its tasks by status and priority.",
+}, func(ctx context.Context, c *projectCall, _ inProject) (ProjectTotals, error) {
+	totals, err := c.Totals(ctx)
+	return ProjectTotals{projectOf(c.Info), totals.Tasks, totals.ByStatus, totals.ByPriority, totals.ByStatus[tasks.Blocked]}, err
+})
+
+type nameInput struct {
+	Name *string `arg:"friendly_name" required:"" help:"Empty for the folder's name."`
+	inProject
+}
+
+var setProjectName = defineInProject(Operation{
+	Name: "set_project_name", Set: "admin", Effect: Writes, Description: "Name a project.",
+}, func(ctx context.Context, c *projectCall, in nameInput) (map[string]any, error) {
+	info, err := c.Tasks.Configure(ctx, c.Info.ID, func(info *tasks.ProjectInfo) { info.Name = *in.Name })
+	return map[string]any{"success": true, "project_id": info.ID, "workspace_path": info.Path, "friendly_name": orNull(info.Name)}, err
+})
+
+type configureInput struct {
+	Name            *string `arg:"friendly_name"`
+	DevScript       *string `arg:"dev_script"`
+	DevScriptFolder *string `arg:"dev_script_working_dir"`
+	AgentFolder     *string `arg:"default_agent_working_dir"`
+	inProject
+}
+
+var configureProject = defineInProject(Operation{Name: "configure_project", Effect: Writes}, func(ctx context.Context, c *projectCall, in configureInput) (ProjectRecord, error) {
+	info, err := c.Tasks.Configure(ctx, c.Info.ID, func(info *tasks.ProjectInfo) {
+		for field, value := range map[*string]*string{&info.Name: in.Name, &info.DevScript: in.DevScript, &info.DevScriptFolder: in.DevScriptFolder, &info.AgentFolder: in.AgentFolder} {
+			*field = *cmp.Or(value, field)
+		}
+	})
+	return projectOf(info), err
+})
+
+type projectIDInput struct {
+	ID string `arg:"project_id" required:""`
+}
+
+type relinkInput struct {
+	projectIDInput
+	Folder string `arg:"folder" required:""`
+}
+
+var relinkProject = define(Operation{Name: "relink_project", Effect: Writes}, func(ctx context.Context, call *Call, in relinkInput) (ProjectRecord, error) {
+	root, err := workspace.NamedRoot(in.Folder)
+	if err != nil {
+		return ProjectRecord{}, err
+	}
+	info, err := call.Tasks.Relink(ctx, in.ID, root.Project)
+	return projectOf(info), err
+})
+
+// ProjectDeleted is the result of deleting a project.
+type ProjectDeleted struct {
+	ID string `json:"project_id"`
+	// Backup is an export of its tasks.
+	Backup string `json:"backup,omitempty"`
+}
+
+var deleteProject = define(Operation{Name: "delete_project", Effect: Destroys}, func(ctx context.Context, call *Call, in projectIDInput) (ProjectDeleted, error) {
+	backup, err := call.Tasks.Delete(ctx, in.ID)
+	return ProjectDeleted{in.ID, backup}, err
+})
+
+type cleanupInput struct {
+	Days *int `arg:"days" min:"0" max:"36500" help:"Default 30."`
+	inProject
+}
+
+// Purged is the result of cleanup_deleted_tasks.
+type Purged struct {
+	Success  bool    `json:"success"`
+	Tasks    int     `json:"purged_count"`
+	Entities int     `json:"purged_entities"`
+	Days     int     `json:"cutoff_days"`
+	Cutoff   *string `json:"cutoff_date"`
+}
+
+var cleanupDeletedTasks = defineInProject(Operation{
+	Name: "cleanup_deleted_tasks", Set: "admin", Effect: Destroys, Description: "Remove for good the tasks and entities that have been deleted for some days.",
+}, func(ctx context.Context, c *projectCall, in cleanupInput) (Purged, error) {
+	days := *cmp.Or(in.Days, new(30))
+	purged, err := c.Purge(ctx, c.Author, days)
+	return Purged{true, purged.Tasks, purged.Entities, days, stamp(purged.Cutoff)}, err
+})

@@ -1,0 +1,135 @@
+package pins
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"xfile/internal/workspace"
+	"xfile/tasks"
+)
+
+// keepDelay lets a burst of saves cost one pass.
+const keepDelay = 150 * time.Millisecond
+
+// keeper adds an anchor whenever linked code has changed on disk. Many small steps can
+// each be followed with certainty, where their sum could not.
+type keeper struct {
+	checkout *workspace.Checkout
+	awake    chan struct{}
+	// seen holds, by path, the state of the file and of who uses it at the last pass.
+	seen map[string]string
+}
+
+// Keep looks after a checkout's links until ctx ends.
+func Keep(ctx context.Context, registry *tasks.Registry, checkout *workspace.Checkout) {
+	k := &keeper{checkout: checkout, awake: make(chan struct{}, 1), seen: map[string]string{}}
+	defer checkout.Listen(k)()
+	if checkout.LatestIndex() != nil {
+		k.Indexed(checkout)
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-k.awake:
+			time.Sleep(keepDelay)
+			k.guardedPass(ctx, registry)
+		}
+	}
+}
+
+// Indexing implements workspace.Listener.
+func (k *keeper) Indexing(*workspace.Checkout, int, int) {}
+
+// Indexed implements workspace.Listener.
+func (k *keeper) Indexed(*workspace.Checkout) {
+	select {
+	case k.awake <- struct{}{}:
+	default:
+	}
+}
+
+func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Printf("following the links of %s failed: %v\n%s", k.checkout.Root, cause, debug.Stack())
+		}
+	}()
+	// Whoever next uses the tasks is told of a database that fails.
+	if project, _ := registry.Find(ctx, k.checkout.Project); project != nil && ctx.Err() == nil && k.pass(ctx, project) != nil {
+		clear(k.seen)
+	}
+}
+
+// Refresh brings the anchors of a project's open tasks up to date with the disk.
+func (c Code) Refresh(ctx context.Context, project *tasks.Project) error {
+	if c.Checkout == nil {
+		return nil
+	}
+	return (&keeper{checkout: c.Checkout, seen: map[string]string{}}).pass(ctx, project)
+}
+
+func (k *keeper) pass(ctx context.Context, project *tasks.Project) error {
+	paths, err := project.LinkedPaths(ctx)
+	if err != nil || len(paths) == 0 {
+		return err
+	}
+	view, err := k.checkout.AskIndex(ctx, nil, nil)
+	if err != nil {
+		return err
+	}
+	f, before := newFinder(view, nil), k.seen
+	k.seen = make(map[string]string, len(paths))
+	changed := filter(paths, func(path string) bool {
+		k.seen[path] = f.stateOf(path)
+		return k.seen[path] != before[path]
+	})
+	links, err := project.OpenLinks(ctx, tasks.Clues{Paths: changed})
+	if err != nil {
+		return err
+	}
+	var additions []tasks.Link
+	for _, l := range links {
+		pin := f.place(l.Link)
+		if pin.State == Lost {
+			delete(k.seen, pin.Path) // its code may turn up in any file
+		} else if view.File(pin.Path).SyntaxErrorLine == 0 && (before[pin.Path] != "" || !f.isKnown(pin, l.Anchors)) {
+			if anchor := f.survey(pin, l.Anchors); !slices.Contains(l.Anchors, anchor) {
+				additions = append(additions, tasks.Link{Owner: l.Owner, Reference: l.Reference, Anchors: []tasks.Anchor{anchor}})
+			}
+		}
+	}
+	// Texts were read after the index was made, and must belong to it.
+	if len(additions) == 0 || len(view.Changed()) > 0 {
+		for _, addition := range additions {
+			delete(k.seen, addition.Anchors[0].Path)
+		}
+		return ctx.Err()
+	}
+	return project.AddAnchors(ctx, additions)
+}
+
+func (f *finder) stateOf(path string) string {
+	if !f.exists(path) {
+		return "missing"
+	}
+	if module := f.view.Module(path); module != nil {
+		return fmt.Sprint(fingerprintOf(module), hashOf(fmt.Sprint(f.view.Index.Usage(path))))
+	}
+	fingerprint, _ := f.fileFingerprint(path)
+	return fingerprint
+}
+
+// isKnown spares a process that has just started from surveying all that has not changed.
+func (f *finder) isKnown(pin Pin, anchors []tasks.Anchor) bool {
+	now, e := f.glanceAt(pin)
+	return slices.ContainsFunc(anchors, func(a tasks.Anchor) bool {
+		known := evidenceOf(a)
+		now.Evidence = a.Evidence
+		return a == now && !known.Unchecked && known.Before == e.Before && known.After == e.After
+	})
+}

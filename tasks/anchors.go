@@ -1,0 +1,242 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xfile/tasks/internal/database"
+)
+
+// Anchor is what some linked code looked like at one time, in one checkout.
+type Anchor struct {
+	// Path is relative to the checkout. Name is a qualified name, or empty for a whole file.
+	Path string `json:"path"`
+	Name string `json:"name,omitempty"`
+	Kind string `json:"kind,omitempty"`
+	// Fingerprint sums up the code. It is empty if the code was never seen.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Evidence is whatever else helps to find the code again.
+	Evidence string `json:"evidence,omitempty"`
+}
+
+// Owner is a task or a file entity. The other id is 0.
+type Owner struct {
+	TaskID   int `json:"task_id,omitempty"`
+	EntityID int `json:"entity_id,omitempty"`
+}
+
+// Link is a reference to code, with all that is known about that code.
+type Link struct {
+	Owner
+	Reference string `json:"reference"`
+	// Anchors has at least one, and the oldest first.
+	Anchors []Anchor `json:"anchors"`
+}
+
+// TaskLink is a link of a task's own, or of one of its entities.
+type TaskLink struct {
+	Task Task
+	Link
+}
+
+// maxVersions is how many anchors a link keeps for one place. Every place keeps its first.
+const maxVersions = 4
+
+type anchorRow struct {
+	Owner
+	reference string
+	sequence  int
+	Anchor
+}
+
+const anchorColumns = "task_id, entity_id, reference, sequence, path, name, kind, fingerprint, evidence"
+
+func (r *anchorRow) fields() []any {
+	return []any{&r.TaskID, &r.EntityID, &r.reference, &r.sequence, &r.Path, &r.Name, &r.Kind, &r.Fingerprint, &r.Evidence}
+}
+
+// links returns the links that have an anchor that meets a condition, which must hold for all of a link's or none.
+func (tx *transaction) links(condition string, args ...any) (links []Link) {
+	rows := database.Select(tx.Tx, func(scan database.Scan) (row anchorRow) {
+		scan(row.fields()...)
+		return row
+	}, "SELECT "+anchorColumns+" FROM anchors WHERE project = {project} "+condition, args...)
+	slices.SortFunc(rows, func(a, b anchorRow) int {
+		return cmp.Or(a.TaskID-b.TaskID, a.EntityID-b.EntityID, strings.Compare(a.reference, b.reference), a.sequence-b.sequence)
+	})
+	for i, row := range rows {
+		if i == 0 || row.Owner != rows[i-1].Owner || row.reference != rows[i-1].reference {
+			links = append(links, Link{Owner: row.Owner, Reference: row.reference})
+		}
+		last := &links[len(links)-1]
+		last.Anchors = append(last.Anchors, row.Anchor)
+	}
+	return links
+}
+
+const oneLink = "AND task_id = ? AND entity_id = ? AND reference = ?"
+
+func (tx *transaction) putLink(l Link) {
+	tx.Exec("DELETE FROM anchors WHERE project = {project} "+oneLink, l.TaskID, l.EntityID, l.Reference)
+	for i, anchor := range l.Anchors {
+		row := anchorRow{l.Owner, l.Reference, i, anchor}
+		tx.Exec("INSERT INTO anchors (project, "+anchorColumns+") VALUES ({project}, "+database.Marks(len(row.fields()))+")", row.fields()...)
+	}
+}
+
+// setReferences gives each new reference a link, and leaves the others their anchors.
+func (tx *transaction) setReferences(owner Owner, old, current []string, anchors map[string]Anchor) {
+	for _, reference := range old {
+		if !slices.Contains(current, reference) {
+			tx.putLink(Link{Owner: owner, Reference: reference})
+		}
+	}
+	for _, reference := range current {
+		if !slices.Contains(old, reference) {
+			tx.putLink(Link{owner, reference, []Anchor{cmp.Or(anchors[reference], tx.unseen(reference))}})
+		}
+	}
+}
+
+// unseen returns an anchor that has only what the reference says.
+func (tx *transaction) unseen(reference string) Anchor {
+	r := ParseReference(reference)
+	for _, root := range tx.knownPaths {
+		r.Path = strings.TrimPrefix(r.Path, filepath.ToSlash(root)+"/")
+	}
+	return Anchor{Path: path.Clean(r.Path), Name: r.Symbol}
+}
+
+// with returns anchors with one more as the newest. An anchor for code that was never seen gives way.
+func with(anchors []Anchor, added Anchor) []Anchor {
+	anchors = append(slices.DeleteFunc(slices.Clone(anchors), func(a Anchor) bool { return a.Fingerprint == "" }), added)
+	var versions []int
+	for i, a := range anchors {
+		if a.Path == added.Path && a.Name == added.Name {
+			versions = append(versions, i)
+		}
+	}
+	if len(versions) > maxVersions {
+		return slices.Delete(anchors, versions[1], versions[1]+1)
+	}
+	return anchors
+}
+
+// addAnchors adds those of a link's anchors that are not stored yet, and reports whether there were any.
+func (tx *transaction) addAnchors(l Link) (added bool) {
+	for _, stored := range tx.links(oneLink, l.TaskID, l.EntityID, l.Reference) {
+		for _, anchor := range l.Anchors {
+			if anchor.Fingerprint != "" && !slices.Contains(stored.Anchors, anchor) {
+				stored.Anchors, added = with(stored.Anchors, anchor), true
+			}
+		}
+		if added {
+			tx.putLink(stored)
+		}
+	}
+	return added
+}
+
+// AddAnchors adds anchors to those links that still exist. Tasks do not count as changed by it.
+func (p *Project) AddAnchors(ctx context.Context, links []Link) error {
+	_, err := write(ctx, p, "", func(tx *transaction) (none struct{}, err error) {
+		for _, l := range links {
+			tx.addAnchors(l)
+		}
+		return none, nil
+	})
+	return err
+}
+
+// Links returns a task's links in the order of its references, and then those of its entities.
+func (p *Project) Links(ctx context.Context, t Task) ([]Link, error) {
+	return read(ctx, p, func(tx *transaction) ([]Link, error) {
+		own := tx.links("AND task_id = ?", t.ID)
+		slices.SortFunc(own, func(a, b Link) int {
+			return slices.Index(t.References, a.Reference) - slices.Index(t.References, b.Reference)
+		})
+		return append(own, tx.links(`AND task_id = 0 AND entity_id IN
+			(SELECT entity_id FROM entity_links WHERE project = {project} AND task_id = ? AND deleted_at = 0)`, t.ID)...), nil
+	})
+}
+
+// AllLinks returns the links of all tasks and entities, deleted or not.
+func (p *Project) AllLinks(ctx context.Context) ([]Link, error) {
+	return read(ctx, p, func(tx *transaction) ([]Link, error) { return tx.links(""), nil })
+}
+
+// Clues select the links that have an anchor with any of the paths, names or fingerprints.
+type Clues struct{ Paths, Names, Fingerprints []string }
+
+// OpenLinks returns the links of open tasks that match some clues, by task.
+func (p *Project) OpenLinks(ctx context.Context, clues Clues) ([]TaskLink, error) {
+	return read(ctx, p, func(tx *transaction) ([]TaskLink, error) {
+		type key struct {
+			Owner
+			reference string
+		}
+		matched := map[key]bool{}
+		var taskIDs, entityIDs []int
+		for column, values := range map[string][]string{"path": clues.Paths, "name": clues.Names, "fingerprint": clues.Fingerprints} {
+			for _, k := range inChunks(values, func(marks string, args []any) []key {
+				return database.Select(tx.Tx, func(scan database.Scan) (k key) {
+					scan(&k.TaskID, &k.EntityID, &k.reference)
+					return k
+				}, "SELECT task_id, entity_id, reference FROM anchors WHERE project = {project} AND "+column+" IN ("+marks+")", args...)
+			}) {
+				if matched[k] = true; k.TaskID != 0 {
+					taskIDs = append(taskIDs, k.TaskID)
+				} else {
+					entityIDs = append(entityIDs, k.EntityID)
+				}
+			}
+		}
+		return slices.DeleteFunc(tx.openLinks(distinct(taskIDs), distinct(entityIDs)), func(l TaskLink) bool { return !matched[key{l.Owner, l.Reference}] }), nil
+	})
+}
+
+// openLinks returns the links of some tasks and entities, once for each open task that has them.
+func (tx *transaction) openLinks(taskIDs, entityIDs []int) (found []TaskLink) {
+	ties := inChunks(entityIDs, func(marks string, args []any) []EntityLink {
+		return entityLinkRows.all(tx, "AND t.entity_id IN ("+marks+") AND t.deleted_at = 0", args...)
+	})
+	candidates := slices.Clone(taskIDs)
+	for _, tie := range ties {
+		candidates = append(candidates, tie.TaskID)
+	}
+	open := map[int]Task{}
+	for _, t := range inChunks(distinct(candidates), func(marks string, args []any) []Task {
+		// The sums and the NOT keep the planner on the primary key.
+		return taskRows.all(tx, "AND t.id IN ("+marks+") AND t.deleted_at + 0 = 0 AND t.status NOT IN ('done', 'cancelled', 'to_be_deleted')", args...)
+	}) {
+		open[t.ID] = t
+	}
+	taskIDs = slices.DeleteFunc(taskIDs, func(id int) bool { return open[id].ID == 0 })
+	for _, l := range inChunks(taskIDs, func(marks string, args []any) []Link { return tx.links("AND task_id IN ("+marks+")", args...) }) {
+		found = append(found, TaskLink{open[l.TaskID], l})
+	}
+	ofEntity := map[int]Link{}
+	for _, l := range inChunks(entityIDs, func(marks string, args []any) []Link {
+		return tx.links("AND task_id = 0 AND entity_id IN ("+marks+")", args...)
+	}) {
+		ofEntity[l.EntityID] = l
+	}
+	for _, tie := range ties {
+		if t, isOpen := open[tie.TaskID]; isOpen {
+			found = append(found, TaskLink{t, ofEntity[tie.EntityID]})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b TaskLink) int { return a.Task.ID - b.Task.ID })
+	return found
+}
+
+// LinkedPaths returns the paths of all anchors.
+func (p *Project) LinkedPaths(ctx context.Context) ([]string, error) {
+	return read(ctx, p, func(tx *transaction) ([]string, error) {
+		return database.Column[string](tx.Tx, "SELECT DISTINCT path FROM anchors WHERE project = {project} ORDER BY path"), nil
+	})
+}

@@ -1,0 +1,123 @@
+package tasks
+
+import (
+	"slices"
+
+	"xfile/internal/fault"
+	"xfile/tasks/internal/database"
+)
+
+// checkMove refuses to start or finish a task before its dependencies.
+func (tx *transaction) checkMove(from Status, t Task) error {
+	if from == t.Status || !t.Status.needsDependencies() {
+		return nil
+	}
+	if waiting := tx.unfinished(t.DependsOn); len(waiting) > 0 {
+		return fault.New(fault.DependencyIncomplete, "task #%d cannot be %s before #%s is done", t.ID, t.Status, join(waiting, " and #")).
+			With("field", "status").With("task_id", t.ID).With("incomplete", waiting).Suggest("Finish those first, or take them out of depends_on.")
+	}
+	return nil
+}
+
+// An edges lists the tasks that one points at. Those of deleted tasks count, so that
+// restoring a task cannot close a cycle.
+type edges func(id int) []int
+
+func (tx *transaction) parentOf(id int) []int {
+	return database.Column[int](tx.Tx, "SELECT parent_id FROM tasks WHERE project = {project} AND id = ? AND parent_id + 0 <> 0", id)
+}
+
+func (tx *transaction) dependenciesOf(id int) []int {
+	return database.Column[int](tx.Tx, "SELECT needs_id FROM dependencies WHERE project = {project} AND task_id = ? ORDER BY needs_id", id)
+}
+
+// checkEdges checks the parent and the dependencies that a task has gained.
+func (tx *transaction) checkEdges(old, t Task) error {
+	check := func(field string, target int, following edges) error {
+		if target != t.ID {
+			if _, err := tx.liveTask(field, target); err != nil {
+				return err
+			}
+		}
+		if way := following.way(target, t.ID); way != nil {
+			cycle := append([]int{t.ID}, way...)
+			return invalid(field, "would make a cycle: #%s", join(cycle, " → #")).With("cycle", cycle).Suggest("Leave #%d out, or remove another step of the cycle first.", target)
+		}
+		return nil
+	}
+	if t.ParentID != 0 && t.ParentID != old.ParentID {
+		if err := check("parent_task_id", t.ParentID, tx.parentOf); err != nil {
+			return err
+		}
+	}
+	dependencies := edges(tx.dependenciesOf).remembered()
+	for _, id := range t.DependsOn {
+		if !slices.Contains(old.DependsOn, id) {
+			if err := check("depends_on", id, dependencies); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (following edges) remembered() edges {
+	known := map[int][]int{}
+	return func(id int) []int {
+		if _, asked := known[id]; !asked {
+			known[id] = following(id)
+		}
+		return known[id]
+	}
+}
+
+// way returns the shortest path between two tasks, with both ends, or nil.
+func (following edges) way(from, to int) []int {
+	cameFrom := map[int]int{from: 0}
+	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == to {
+			var way []int
+			for id := to; id != 0; id = cameFrom[id] {
+				way = append(way, id)
+			}
+			slices.Reverse(way)
+			return way
+		}
+		for _, id := range following(queue[0]) {
+			if _, seen := cameFrom[id]; !seen {
+				cameFrom[id], queue = queue[0], append(queue, id)
+			}
+		}
+	}
+	return nil
+}
+
+// cycleFinder searches a graph whose edges may be taken away between searches.
+type cycleFinder struct {
+	following edges
+	acyclic   map[int]bool
+}
+
+// from returns a cycle that can be reached from a task, with its first task also at its end, or nil.
+func (f cycleFinder) from(start int) []int {
+	var path []int
+	onPath := map[int]bool{}
+	var visit func(id int) []int
+	visit = func(id int) []int {
+		if onPath[id] {
+			return append(path[slices.Index(path, id):], id)
+		}
+		if f.acyclic[id] {
+			return nil
+		}
+		path, onPath[id] = append(path, id), true
+		for _, target := range f.following(id) {
+			if cycle := visit(target); cycle != nil {
+				return cycle
+			}
+		}
+		path, onPath[id], f.acyclic[id] = path[:len(path)-1], false, true
+		return nil
+	}
+	return visit(start)
+}

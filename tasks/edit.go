@@ -1,0 +1,165 @@
+package tasks
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"xfile/internal/fault"
+)
+
+// Create adds a task. The change must have a title.
+func (p *Project) Create(ctx context.Context, origin Origin, change Change) (Task, error) {
+	return write(ctx, p, origin.CreatedBy, func(tx *transaction) (Task, error) {
+		blank := Task{ID: next(&tx.last.Task), UID: newUID(), Status: Todo, Priority: Medium, Origin: origin, CreatedAt: tx.now, UpdatedAt: tx.now, Version: 1}
+		t, err := tx.changed(blank, change)
+		if err == nil {
+			err = tx.checkMove(blank.Status, t)
+		}
+		if err == nil {
+			tx.store(Task{}, &t, change.Anchors)
+			tx.record(Entry{TaskID: t.ID, Kind: History, Subject: created, Text: t.Title})
+		}
+		return t, err
+	})
+}
+
+// Update changes a task, on behalf of author.
+func (p *Project) Update(ctx context.Context, author string, id int, change Change) (Task, error) {
+	updated, err := p.UpdateAll(ctx, author, []int{id}, change)
+	if err != nil {
+		return Task{}, err
+	}
+	return updated[0], nil
+}
+
+// UpdateAll makes one change to several tasks, or to none of them. A task may be
+// finished together with those that it depends on.
+func (p *Project) UpdateAll(ctx context.Context, author string, ids []int, change Change) ([]Task, error) {
+	return write(ctx, p, author, func(tx *transaction) ([]Task, error) {
+		before := map[int]Status{}
+		for _, id := range distinct(ids) {
+			old, err := tx.liveTask("task_id", id)
+			if err != nil {
+				return nil, err
+			}
+			t, err := tx.changed(old, change)
+			if err != nil {
+				return nil, err
+			}
+			before[id] = old.Status
+			tx.save(old, &t, change.Anchors)
+		}
+		updated := tx.tasksByID(distinct(ids))
+		for _, t := range updated {
+			if err := tx.checkMove(before[t.ID], t); err != nil {
+				return nil, err
+			}
+		}
+		return updated, nil
+	})
+}
+
+// Claim assigns a task and starts it. With the id 0 it takes the next one that is ready
+// and unassigned. Of any number of claims on a task, one succeeds.
+func (p *Project) Claim(ctx context.Context, assignee string, id int) (Task, error) {
+	if err := checkRequired("assignee", assignee, maxName); err != nil {
+		return Task{}, err
+	}
+	assignee = strings.TrimSpace(assignee)
+	return write(ctx, p, assignee, func(tx *transaction) (Task, error) {
+		if id == 0 {
+			ready := tx.list(Filter{Ready: true, Assignee: new(""), Order: ByPriority, Window: Window{Limit: 1}})
+			if len(ready.Items) == 0 {
+				return Task{}, fault.New(fault.NotFound, "no unassigned task is ready").Suggest("Look at the blocked tasks, or create one.")
+			}
+			id = ready.Items[0].ID
+		}
+		old, err := tx.liveTask("task_id", id)
+		if err != nil {
+			return old, err
+		}
+		if old.Status != Todo || old.Assignee != "" && old.Assignee != assignee {
+			return old, cannotClaim(old)
+		}
+		t := old
+		t.Status, t.Assignee, t.Claimed = InProgress, assignee, true
+		if err = tx.checkMove(old.Status, t); err == nil {
+			tx.save(old, &t, nil)
+		}
+		return t, err
+	})
+}
+
+func cannotClaim(t Task) error {
+	state := string(t.Status)
+	if t.Assignee != "" {
+		state += " and assigned to " + t.Assignee
+	}
+	return fault.New(fault.Conflict, "task #%d cannot be claimed: it is %s", t.ID, state).
+		With("task_id", t.ID).With("status", t.Status).With("assignee", t.Assignee).Suggest("Claim without a task id to get the next ready one.")
+}
+
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+// changed returns a task after a change, if that breaks no rule but that of checkMove.
+func (tx *transaction) changed(old Task, c Change) (t Task, err error) {
+	if c.IfVersion != 0 && c.IfVersion != old.Version {
+		return old, fault.New(fault.Conflict, "task #%d has changed since version %d, and is now at %d", old.ID, c.IfVersion, old.Version).
+			With("task_id", old.ID).With("version", old.Version).Suggest("Read it again, and redo your change.")
+	}
+	t = old
+	if c.Status != nil && *c.Status != t.Status {
+		t.moveTo(*c.Status, tx.now)
+	}
+	t.apply(c)
+	if c.Description != nil && *c.Description != old.Description {
+		if t.Description, err = tx.expand(*c.Description); err != nil {
+			return t, err
+		}
+	}
+	if err := t.clean().check(); err != nil {
+		return t, err
+	}
+	return t, tx.checkEdges(old, t)
+}
+
+// apply sets the fields that have no rules of their own.
+func (t *Task) apply(c Change) {
+	set(&t.Title, c.Title)
+	set(&t.Tags, c.Tags)
+	set(&t.BlockerReason, c.BlockerReason)
+	set(&t.Assignee, c.Assignee)
+	set(&t.Priority, c.Priority)
+	set(&t.ParentID, c.ParentID)
+	set(&t.DependsOn, c.DependsOn)
+	set(&t.References, c.References)
+}
+
+func (t *Task) moveTo(status Status, now time.Time) {
+	if t.Status == Blocked {
+		t.BlockerReason = ""
+	}
+	if t.Status, t.CompletedAt = status, (time.Time{}); status == Done {
+		t.CompletedAt = now
+	}
+	if status == Todo && t.Claimed {
+		t.Assignee, t.Claimed = "", false
+	}
+}
+
+func (t *Task) clean() *Task {
+	t.Title, t.Assignee, t.BlockerReason = strings.TrimSpace(t.Title), strings.TrimSpace(t.Assignee), strings.TrimSpace(t.BlockerReason)
+	t.Tags, t.DependsOn, t.Claimed = cleanTags(t.Tags), distinct(t.DependsOn), t.Claimed && t.Assignee != ""
+	t.References = slices.Clone(t.References)
+	for i, reference := range t.References {
+		t.References[i] = strings.TrimSpace(reference)
+	}
+	t.References = distinct(t.References)
+	return t
+}

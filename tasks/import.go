@@ -1,0 +1,113 @@
+package tasks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"xfile/internal/fault"
+	"xfile/internal/text"
+)
+
+// maxImportSize is several times the export of 100,000 tasks.
+const maxImportSize = 1 << 30
+
+// importer is the author of what an import changes.
+const importer = "import"
+
+// Report says what an import did.
+type Report struct {
+	// Format is xfile-tasks, task-mcp or beads.
+	Format string `json:"format"`
+	// ProjectName is the one that the export has, if any. The import does not apply it.
+	ProjectName string `json:"project_name,omitempty"`
+	// Added, Updated and Unchanged count tasks.
+	Added     int `json:"added"`
+	Updated   int `json:"updated"`
+	Unchanged int `json:"unchanged"`
+	// Comments and Entities count those that were added.
+	Comments int `json:"comments"`
+	Entities int `json:"entities"`
+	// Renumbered gives the new id of each added task that could not keep its own.
+	Renumbered map[string]int `json:"renumbered"`
+	// Notes say what could not be carried over as it was.
+	Notes []string `json:"notes"`
+}
+
+// Import adds an export of xfile's, or one of beads', to a project: all of it or nothing.
+// Tasks that the project has already take only changes that are newer than their own.
+func (p *Project) Import(ctx context.Context, from io.Reader) (Report, error) {
+	records, err := readRecords(from)
+	if err != nil {
+		return Report{}, err
+	}
+	var first struct{ Format any }
+	parse := readBeads
+	if json.Unmarshal(records[0].json, &first) == nil && first.Format == formatName {
+		parse = readArchive
+	}
+	a, err := parse(records)
+	if err != nil {
+		return Report{}, err
+	}
+	return p.merge(ctx, a)
+}
+
+func badImport(format string, args ...any) *Error {
+	return fault.New(fault.InvalidArgument, format, args...).Suggest("Nothing was imported. Correct the file, or export it again.")
+}
+
+// record is a JSON value, with the line where it starts.
+type record struct {
+	json json.RawMessage
+	line int
+}
+
+func (r record) blame(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = invalid(wrong.Field, "cannot be a JSON %s", wrong.Value)
+	}
+	return badImport("line %d: %v", r.line, err).With("line", r.line)
+}
+
+// readRecords returns at least one. It also takes records that are spread over lines, or
+// stand in a list, as other tools leave them.
+func readRecords(from io.Reader) (records []record, err error) {
+	raw, err := io.ReadAll(io.LimitReader(from, maxImportSize+1))
+	if err != nil {
+		return nil, fault.New(fault.Unreadable, "the input cannot be read: %v", err).Suggest("Name an export.")
+	}
+	if len(raw) > maxImportSize {
+		return nil, badImport("the input is over the limit of %d GB", maxImportSize>>30)
+	}
+	content, err := text.Decode(raw, nil)
+	if err != nil {
+		return nil, badImport("the input is not text; a Task MCP database has to be named as a file")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	inList := bytes.HasPrefix(bytes.TrimSpace(content), []byte("["))
+	if inList {
+		_, _ = decoder.Token()
+	}
+	line, counted := 1, 0
+	for more := decoder.More(); ; more = decoder.More() {
+		start := len(content) - len(bytes.TrimLeft(content[decoder.InputOffset():], ", \t\n"))
+		line, counted = line+bytes.Count(content[counted:start], []byte("\n")), start
+		r := record{line: line}
+		if rest := string(bytes.TrimSpace(content[start:min(len(content), start+80)])); !more && (inList && rest == "]" || !inList && rest == "") {
+			break
+		}
+		if err := decoder.Decode(&r.json); err != nil || r.json[0] != '{' {
+			return nil, r.blame(fmt.Errorf("this is not a whole JSON object (%w)", cmp.Or(err, errors.New("it is another value"))))
+		}
+		records = append(records, r)
+	}
+	if len(records) == 0 {
+		return nil, badImport("the input is empty")
+	}
+	return records, nil
+}

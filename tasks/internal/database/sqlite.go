@@ -1,0 +1,219 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"xfile/internal/fault"
+)
+
+// sqlite keeps one project in a file.
+type sqlite struct {
+	path string
+	pool *sql.DB
+	lock *fileLock
+}
+
+// OpenSQLite opens a database, which it creates or migrates if need be. Before a
+// migration it puts a copy into the folder backups.
+func OpenSQLite(ctx context.Context, path, backups string, schema Schema) (*DB, error) {
+	s := &sqlite{path: path, pool: connect(path, "mode=rw"), lock: newFileLock(path + ".lock")}
+	db := &DB{engine: s, version: len(schema)}
+	version, err := s.currentVersion(ctx)
+	if err == nil && version < len(schema) {
+		version, err = s.upgrade(ctx, db, backups, schema)
+	}
+	if err == nil && version > len(schema) {
+		err = db.tooNew(version)
+	}
+	if err != nil {
+		_ = s.close()
+		return nil, db.explain(err)
+	}
+	return db, nil
+}
+
+func connect(path, options string) *sql.DB {
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), OmitHost: true,
+		RawQuery: options + "&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)&_txlock=immediate"}
+	pool, _ := sql.Open("sqlite", name.String()) // it fails only for an unknown driver
+	pool.SetMaxOpenConns(8)
+	pool.SetMaxIdleConns(4)
+	return pool
+}
+
+func (s *sqlite) exists() bool {
+	_, err := os.Stat(s.path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (s *sqlite) currentVersion(ctx context.Context) (version int, err error) {
+	if s.exists() {
+		err = s.pool.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
+	}
+	return version, err
+}
+
+// upgrade returns the version that the database then has.
+func (s *sqlite) upgrade(ctx context.Context, db *DB, backups string, schema Schema) (int, error) {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return 0, err
+	}
+	unlock, err := s.lock.acquire(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	version, err := s.currentVersion(ctx)
+	switch {
+	case err != nil || version >= len(schema):
+		return version, err
+	case !s.exists():
+		return len(schema), s.create(ctx, db, schema)
+	case version == 0:
+		return 0, fault.New(fault.Unreadable, "%s is not a database of xfile's; it was left untouched", s.path).
+			Suggest("Move it away. If it is Task MCP's, then run `xfile task import` on it.")
+	}
+	if err := s.backUp(ctx, backups, version); err != nil {
+		return 0, fmt.Errorf("no backup could be made, so it was not migrated: %w", err)
+	}
+	return len(schema), s.migrate(ctx, db, s.pool, schema, version)
+}
+
+// create renames a finished database into place. SQLite's own locks do not cover the
+// switch to a write-ahead log, so nobody may see the file before that.
+func (s *sqlite) create(ctx context.Context, db *DB, schema Schema) error {
+	draft := s.path + ".new"
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		_ = os.Remove(draft + suffix)
+	}
+	pool := connect(draft, "_pragma=journal_mode(WAL)")
+	if err := errors.Join(s.migrate(ctx, db, pool, schema, 0), pool.Close()); err != nil {
+		return err
+	}
+	return MoveDurably(draft, s.path)
+}
+
+func (s *sqlite) migrate(ctx context.Context, db *DB, pool *sql.DB, schema Schema, from int) error {
+	inner, err := pool.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	return db.finish(newTx(ctx, inner, s, 0), func(tx *Tx) error {
+		tx.Check(schema.migrate(tx, from))
+		tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(schema)))
+		return nil
+	})
+}
+
+func (s *sqlite) backUp(ctx context.Context, folder string, version int) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	name := filepath.Join(folder, fmt.Sprintf("%s-v%d.db", strings.TrimSuffix(filepath.Base(s.path), ".db"), version))
+	_ = os.Remove(name + ".new")
+	if _, err := s.pool.ExecContext(ctx, "VACUUM INTO ?", name+".new"); err != nil {
+		return err
+	}
+	return MoveDurably(name+".new", name)
+}
+
+// MoveDurably renames a file so that a power cut leaves it whole.
+func MoveDurably(from, to string) error {
+	file, err := os.OpenFile(from, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	if folder, err := os.Open(filepath.Dir(to)); err == nil {
+		_ = errors.Join(folder.Sync(), folder.Close()) // not every system syncs folders
+	}
+	return nil
+}
+
+// ReadForeignSQLite runs work on another program's database, and leaves no trace beside it.
+func ReadForeignSQLite(ctx context.Context, path string, work func(*Tx) error) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	options := "mode=ro"
+	if _, err := os.Stat(path + "-wal"); err != nil {
+		options += "&immutable=1" // or reading would create the log
+	}
+	db := &DB{engine: &sqlite{path: path, pool: connect(path, options)}}
+	defer func() { _ = db.Close() }()
+	inner, _, err := db.engine.begin(ctx, 0, false)
+	if err != nil {
+		return db.explain(err)
+	}
+	return db.finish(newTx(ctx, inner, db.engine, 0), work)
+}
+
+func (s *sqlite) name() string { return s.path }
+func (s *sqlite) close() error { return s.pool.Close() }
+
+// begin queues writers on a file lock. SQLite's own waiting polls, and can starve one.
+func (s *sqlite) begin(ctx context.Context, _ int64, writes bool) (tx *sql.Tx, done func(), err error) {
+	if done = func() {}; writes {
+		if done, err = s.lock.acquire(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	if tx, err = s.pool.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: !writes}); err != nil {
+		done()
+	}
+	return tx, done, err
+}
+
+func (s *sqlite) translate(statement string) string {
+	if statement == "{search}" {
+		return "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')"
+	}
+	return statement
+}
+
+func (s *sqlite) version(tx *Tx) int { return Value[int](tx, "PRAGMA user_version") }
+
+func (s *sqlite) setText(tx *Tx, id int, text string) {
+	if tx.Exec("DELETE FROM search WHERE rowid = ?", id); text != "" {
+		tx.Exec("INSERT INTO search (rowid, text) VALUES (?, ?)", id, text)
+	}
+}
+
+func (s *sqlite) matching(term string) (string, []any) {
+	if utf8.RuneCountInString(term) < 3 { // too short for a trigram
+		return "SELECT rowid AS id FROM search WHERE instr(text, ?) > 0", []any{term}
+	}
+	return "SELECT rowid AS id FROM search WHERE search MATCH ?", []any{`"` + strings.ReplaceAll(term, `"`, `""`) + `"`}
+}
+
+func (s *sqlite) explain(err error) error {
+	next := "Check that the disk has room and that you may write there. Nothing was changed."
+	if failure, ok := errors.AsType[*driver.Error](err); ok {
+		if code := failure.Code() & 0xff; code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB {
+			next = "The file is damaged, and was left as it is. Restore a backup, or try the sqlite3 command .recover."
+		}
+	}
+	if errors.Is(err, errLockTimeout) {
+		next = fmt.Sprintf("Another xfile has held it for %v. Try again, or end that process.", lockTimeout.Round(time.Second))
+	}
+	return fault.New(fault.Unavailable, "the database %s cannot be used: %v", s.path, err).With("path", s.path).Suggest("%s", next)
+}

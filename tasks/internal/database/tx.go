@@ -1,0 +1,119 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+)
+
+// Tx is a transaction. After a statement fails, all later ones do nothing, and the
+// transaction ends with that failure; so its users need not check each one.
+type Tx struct {
+	ctx        context.Context
+	inner      *sql.Tx
+	engine     engine
+	project    string
+	statements map[string]*sql.Stmt
+	err        error
+}
+
+func newTx(ctx context.Context, inner *sql.Tx, e engine, project int64) *Tx {
+	// The drivers watch a context that can end from a goroutine for each statement.
+	return &Tx{ctx: context.WithoutCancel(ctx), inner: inner, engine: e, project: strconv.FormatInt(project, 10), statements: map[string]*sql.Stmt{}}
+}
+
+// Check makes the transaction fail if err is not nil.
+func (tx *Tx) Check(err error) {
+	if tx.err == nil {
+		tx.err = err
+	}
+}
+
+func (tx *Tx) prepare(query string) *sql.Stmt {
+	if tx.err == nil && tx.statements[query] == nil {
+		tx.statements[query], tx.err = tx.inner.PrepareContext(tx.ctx, tx.engine.translate(strings.ReplaceAll(query, "{project}", tx.project)))
+	}
+	if tx.err != nil {
+		return nil
+	}
+	return tx.statements[query]
+}
+
+// Exec runs a statement, and returns the number of rows that it changed.
+func (tx *Tx) Exec(query string, args ...any) int {
+	statement := tx.prepare(query)
+	if statement == nil {
+		return 0
+	}
+	result, err := statement.ExecContext(tx.ctx, args...)
+	if tx.Check(err); err != nil {
+		return 0
+	}
+	count, _ := result.RowsAffected() // both drivers always know
+	return int(count)
+}
+
+// Scan copies a row's columns.
+type Scan func(destinations ...any)
+
+// Select returns what read makes of each row. read must not use the transaction.
+func Select[T any](tx *Tx, read func(Scan) T, query string, args ...any) (all []T) {
+	statement := tx.prepare(query)
+	if statement == nil {
+		return nil
+	}
+	rows, err := statement.QueryContext(tx.ctx, args...)
+	if tx.Check(err); err != nil {
+		return nil
+	}
+	defer func() { _ = rows.Close() }()
+	scan := func(destinations ...any) { tx.Check(rows.Scan(destinations...)) }
+	for tx.err == nil && rows.Next() {
+		all = append(all, read(scan))
+	}
+	tx.Check(rows.Err())
+	return all
+}
+
+// Column returns the only column of each row.
+func Column[T any](tx *Tx, query string, args ...any) []T {
+	return Select(tx, func(scan Scan) (value T) {
+		scan(&value)
+		return value
+	}, query, args...)
+}
+
+// Value returns the only column of the first row, or the zero value.
+func Value[T any](tx *Tx, query string, args ...any) (value T) {
+	if all := Column[T](tx, query, args...); len(all) > 0 {
+		return all[0]
+	}
+	return value
+}
+
+// Marks returns placeholders for a list of values, of which there must be at least one.
+func Marks(count int) string { return strings.Repeat("?,", count-1) + "?" }
+
+// Args converts a list for use as arguments.
+func Args[T any](values []T) []any {
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = value
+	}
+	return args
+}
+
+// Like ends a comparison with a pattern from Containing.
+const Like = ` LIKE ? ESCAPE '\'`
+
+var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+// Containing returns a pattern for any text that has term in it, literally.
+func Containing(term string) string { return "%" + wildcards.Replace(term) + "%" }
+
+// SetText sets the text by which Matching finds an id. With "" it is not found at all.
+func (tx *Tx) SetText(id int, text string) { tx.engine.setText(tx, id, text) }
+
+// Matching returns a query for the ids, as the column "id", whose text contains a term.
+func (tx *Tx) Matching(term string) (query string, args []any) { return tx.engine.matching(term) }

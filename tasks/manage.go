@@ -1,0 +1,133 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"xfile/internal/fault"
+	"xfile/tasks/internal/database"
+)
+
+func (r *Registry) changeInfo(ctx context.Context, id string, work func(*database.Tx, *ProjectInfo) error) (info ProjectInfo, err error) {
+	r.flushUsage()
+	err = r.change(ctx, func(tx *database.Tx) error {
+		found := infos(tx, "WHERE id = ?", id)
+		if len(found) == 0 {
+			return unknownProject(id)
+		}
+		info = found[0]
+		info.UpdatedAt = newInfo("", "").UpdatedAt
+		return work(tx, &info)
+	})
+	r.signal.raise()
+	return info, err
+}
+
+// Configure lets edit change a project's name, scripts, folders and repositories.
+func (r *Registry) Configure(ctx context.Context, id string, edit func(*ProjectInfo)) (ProjectInfo, error) {
+	return r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
+		before := *info
+		edit(info)
+		info.ID, info.Path, info.Name = before.ID, before.Path, strings.TrimSpace(info.Name)
+		putInfo(tx, info)
+		return cmp.Or(checkText("friendly_name", info.Name, maxName), checkText("dev_script", info.DevScript, maxDescription),
+			checkFolder("dev_script_working_dir", info.DevScriptFolder), checkFolder("default_agent_working_dir", info.AgentFolder))
+	})
+}
+
+func checkFolder(field, folder string) error {
+	if folder != "" && !filepath.IsLocal(folder) {
+		return invalid(field, "must be a folder inside the checkout, relative to its root").Suggest("Pass a path such as web/app.")
+	}
+	return checkText(field, folder, maxReference)
+}
+
+// Relink gives a project's tasks to the repository at another path. A project that is
+// registered there gives way, unless it has tasks of its own.
+func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, error) {
+	return r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
+		p, err := r.openListed(ctx, *info)
+		if err != nil {
+			return err
+		}
+		for _, other := range infos(tx, "WHERE path = ? AND id <> ?", path, id) {
+			if err := r.erase(ctx, tx, other, func(inner *transaction) error {
+				if inner.last == (counters{}) && len(snippetRows.all(inner, "")) == 0 {
+					return nil
+				}
+				return fault.New(fault.Conflict, "%s already has tasks of its own, as project %s", path, other.ID).With("project_id", other.ID).
+					Suggest("To merge the two, run there: xfile task export --project %s | xfile task import", id)
+			}); err != nil {
+				return err
+			}
+		}
+		tx.Exec("UPDATE OR REPLACE tool_usage SET path = ? WHERE path = ?", path, info.Path)
+		info.Path = path
+		putInfo(tx, info)
+		return p.settle(ctx, path)
+	})
+}
+
+// Delete removes a project with all its tasks. It first exports them, to the file that it returns.
+func (r *Registry) Delete(ctx context.Context, id string) (backup string, err error) {
+	_, err = r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
+		tx.Exec("DELETE FROM tool_usage WHERE path = ?", info.Path)
+		return r.erase(ctx, tx, *info, func(inner *transaction) error {
+			backup = filepath.Join(r.backups(), fmt.Sprintf("project_%s-%s.jsonl", id, time.Now().UTC().Format("20060102T150405.000")))
+			if err := writeBackup(backup, inner.archive(*info)); err != nil {
+				return fault.New(fault.Unavailable, "nothing was deleted, since no backup could be written: %v", err).Suggest("Make room on the disk.")
+			}
+			return nil
+		})
+	})
+	return backup, err
+}
+
+func writeBackup(path string, a *archive) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(a.write(file), file.Close()); err != nil {
+		return err
+	}
+	return database.MoveDurably(file.Name(), path)
+}
+
+// erase empties a project's database, if first allows it. The file stays, since another
+// process that has it open would go on writing to one that nobody can find.
+func (r *Registry) erase(ctx context.Context, master *database.Tx, info ProjectInfo, first func(*transaction) error) error {
+	master.Exec("DELETE FROM projects WHERE id = ?", info.ID)
+	if !exists(r.databasePath(info.ID)) {
+		return nil
+	}
+	p, err := r.open(ctx, info)
+	if err != nil {
+		return err
+	}
+	return p.db.Write(ctx, p.key, func(inner *database.Tx) error {
+		tx := &transaction{Tx: inner}
+		if tx.state = states.one(tx, ""); tx.state == nil {
+			return nil
+		}
+		if err := first(tx); err != nil {
+			return err
+		}
+		for _, id := range database.Column[int](inner, "SELECT id FROM tasks WHERE project = {project}") {
+			tx.SetText(id, "")
+		}
+		for table := range strings.FieldsSeq("tasks dependencies tags journal snippets entities entity_links anchors purged projects") {
+			tx.Exec("DELETE FROM " + table + " WHERE project = {project}")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,287 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// merger brings an archive into a project.
+type merger struct {
+	*transaction
+	from   *archive
+	report Report
+	// taskIDs and entityIDs lead from the archive's ids to the project's.
+	taskIDs, entityIDs map[int]int
+	wasEmpty           bool
+}
+
+// arrival is a task of the archive, in the project's ids.
+type arrival struct {
+	// old is the project's version, and is empty if it has none.
+	old, task Task
+	label     string
+	// news are the entries that the project lacks.
+	news []Entry
+}
+
+func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
+	return write(ctx, p, importer, func(tx *transaction) (Report, error) {
+		m := &merger{transaction: tx, from: a, wasEmpty: tx.last == counters{},
+			report: Report{Format: a.Format, ProjectName: a.Name, Renumbered: map[string]int{}, Notes: append([]string{}, a.notes...)}}
+		arrivals := m.arrivals()
+		m.breakCycles(arrivals, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
+			func(t *Task, _ int) { t.ParentID = 0 })
+		m.breakCycles(arrivals, "dependency", tx.dependenciesOf, func(t *Task) []int { return t.DependsOn },
+			func(t *Task, id int) {
+				t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
+			})
+		m.addEntries(arrivals)
+		for _, arrived := range arrivals {
+			if m.storeTask(arrived); ctx.Err() != nil {
+				return Report{}, ctx.Err()
+			}
+		}
+		m.mergeEntities()
+		m.mergeEntityLinks()
+		m.mergeRest()
+		return m.report, nil
+	})
+}
+
+func isZero(id int) bool { return id == 0 }
+
+func (m *merger) note(format string, args ...any) {
+	m.report.Notes = append(m.report.Notes, fmt.Sprintf(format, args...))
+}
+
+// number leaves each id that the project has never given out, and replaces the others.
+// highest is the archive's own counter.
+func number(ids []*int, counter *int, highest int) {
+	var taken []*int
+	used, kept := *counter, map[int]bool{}
+	for _, id := range ids {
+		if *id <= used || kept[*id] {
+			taken = append(taken, id)
+		} else {
+			kept[*id], *counter = true, max(*counter, *id)
+		}
+	}
+	*counter = max(*counter, highest)
+	for _, id := range taken {
+		*id = next(counter)
+	}
+}
+
+// exhume returns what is left of something that was purged, and forgets that it was.
+func (m *merger) exhume(uid string) *tombstone {
+	found := tombstones.one(m.transaction, "AND t.uid = ?", uid)
+	if found != nil {
+		m.Exec("DELETE FROM purged WHERE project = {project} AND uid = ?", uid)
+	}
+	return found
+}
+
+func (m *merger) arrivals() []*arrival {
+	arrivals := make([]*arrival, len(m.from.tasks))
+	var fresh []*int
+	for i, t := range m.from.tasks {
+		a := &arrival{task: t, label: cmp.Or(m.from.labels[t.ID], "#"+strconv.Itoa(t.ID))}
+		if arrivals[i] = a; m.from.labels != nil {
+			a.task.ID = 0
+		}
+		if known := taskRows.one(m.transaction, "AND t.uid = ?", t.UID); known != nil {
+			a.old, a.task.ID = *known, known.ID
+		} else if purged := m.exhume(t.UID); purged != nil {
+			a.task.ID, a.task.DeletedAt = purged.ID, purged.DeletedAt
+			a.news = []Entry{{UID: newUID(), TaskID: purged.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(purged.DeletedAt)}}
+			m.note("%s was purged here, so it came back as the deleted task #%d", a.label, purged.ID)
+		} else {
+			fresh = append(fresh, &a.task.ID)
+		}
+	}
+	number(fresh, &m.last.Task, m.from.Last.Task)
+	m.taskIDs = map[int]int{}
+	for i, t := range m.from.tasks {
+		m.taskIDs[t.ID] = arrivals[i].task.ID
+	}
+	entries := map[int][]Entry{}
+	for _, e := range m.from.entries {
+		if m.taskIDs[e.TaskID] == 0 {
+			m.note("a %s entry was left out: its task #%d is not in the file", e.Kind, e.TaskID)
+		}
+		entries[e.TaskID] = append(entries[e.TaskID], m.translateEntry(e))
+	}
+	for i, a := range arrivals {
+		theirs := m.from.tasks[i].ID
+		if m.translateTask(a); a.old.ID != 0 {
+			m.reconcile(a, entries[theirs])
+		} else if a.news = append(a.news, entries[theirs]...); a.task.ID != theirs || m.from.labels != nil {
+			m.report.Renumbered[cmp.Or(m.from.labels[theirs], strconv.Itoa(theirs))] = a.task.ID
+		}
+	}
+	return arrivals
+}
+
+func (m *merger) translateTask(a *arrival) {
+	translate := func(role string, id int) int {
+		if id != 0 && m.taskIDs[id] == 0 {
+			m.note("%s lost its %s #%d, which is not in the file", a.label, role, id)
+		}
+		return m.taskIDs[id]
+	}
+	t := &a.task
+	t.ParentID, t.SpawnedBy, t.DependsOn = translate("parent", t.ParentID), m.taskIDs[t.SpawnedBy], slices.Clone(t.DependsOn)
+	for i, id := range t.DependsOn {
+		t.DependsOn[i] = translate("dependency", id)
+	}
+	t.DependsOn = slices.DeleteFunc(t.DependsOn, isZero)
+}
+
+// translateEntry also renumbers the tasks that a history speaks of.
+func (m *merger) translateEntry(e Entry) Entry {
+	e.TaskID = m.taskIDs[e.TaskID]
+	for _, value := range []*string{&e.Old, &e.Text} {
+		var ids []int
+		if id, _ := strconv.Atoi(*value); e.Kind == History && e.Subject == "parent_task_id" && m.taskIDs[id] != 0 {
+			*value = idText(m.taskIDs[id])
+		} else if e.Kind == History && e.Subject == "depends_on" && json.Unmarshal([]byte(*value), &ids) == nil {
+			for i, id := range ids {
+				ids[i] = cmp.Or(m.taskIDs[id], id)
+			}
+			*value = listText(ids)
+		}
+	}
+	return e
+}
+
+// lastChanges returns when each subject of some history last changed.
+func lastChanges(entries []Entry, counts func(Entry) bool) map[string]time.Time {
+	last := map[string]time.Time{}
+	for _, e := range entries {
+		if e.Kind == History && e.At.After(last[e.Subject]) && counts(e) {
+			last[e.Subject] = e.At
+		}
+	}
+	return last
+}
+
+// reconcile gives each field of a task the value of the side that changed it last. Other
+// programs' exports have no history, so there a field that was edited here always stays.
+func (m *merger) reconcile(a *arrival, theirs []Entry) {
+	ours, known := entryRows.all(m.transaction, "AND t.task_id = ?", a.old.ID), map[string]bool{}
+	for _, e := range ours {
+		known[e.UID] = true
+	}
+	a.news = slices.DeleteFunc(theirs, func(e Entry) bool { return known[e.UID] })
+	always := func(Entry) bool { return true }
+	here, there := lastChanges(ours, always), lastChanges(a.news, always)
+	editedHere := lastChanges(ours, func(e Entry) bool { return e.Author != importer })
+	isForeignUpdate := m.from.Format != formatName && !there[imported].IsZero() && !there[imported].Before(here[imported])
+
+	incoming := a.task
+	a.task = a.old
+	for _, f := range fields {
+		switch {
+		case f.text(&a.old) == f.text(&incoming):
+		case there[f.name].After(here[f.name]), isForeignUpdate && editedHere[f.name].IsZero():
+			f.take(&a.task, &incoming)
+		case isForeignUpdate || !there[f.name].IsZero():
+			m.note("task #%d keeps the %s that it was given here", a.old.ID, f.name)
+		}
+	}
+	if a.task.Status == Blocked && a.task.BlockerReason == "" {
+		a.task.BlockerReason = cmp.Or(incoming.BlockerReason, a.old.BlockerReason)
+	}
+	if incoming.UpdatedAt.After(a.task.UpdatedAt) {
+		a.task.UpdatedAt = incoming.UpdatedAt
+	}
+}
+
+// breakCycles drops, from each cycle of one kind of edge, an edge that the archive has brought.
+func (m *merger) breakCycles(arrivals []*arrival, role string, stored edges, targets func(*Task) []int, drop func(*Task, int)) {
+	byID := map[int]*arrival{}
+	for _, a := range arrivals {
+		byID[a.task.ID] = a
+	}
+	finder := cycleFinder{acyclic: map[int]bool{}, following: func(id int) []int {
+		if a := byID[id]; a != nil {
+			return targets(&a.task)
+		}
+		return stored(id)
+	}}
+	for _, start := range arrivals {
+		for dropped := true; dropped; {
+			cycle := finder.from(start.task.ID)
+			dropped = false
+			for i := len(cycle) - 2; i >= 0 && !dropped; i-- {
+				if a := byID[cycle[i]]; a != nil && !slices.Contains(targets(&a.old), cycle[i+1]) {
+					drop(&a.task, cycle[i+1])
+					m.note("task #%d lost its %s #%d, which made a cycle", cycle[i], role, cycle[i+1])
+					dropped = true
+				}
+			}
+		}
+	}
+}
+
+func (m *merger) addEntries(arrivals []*arrival) {
+	var ids []*int
+	for _, a := range arrivals {
+		for i := range a.news {
+			ids = append(ids, &a.news[i].ID)
+		}
+	}
+	number(ids, &m.last.Entry, m.from.Last.Entry)
+	for _, a := range arrivals {
+		for _, e := range a.news {
+			if entryRows.put(m.transaction, &e); e.Kind == Comment {
+				m.report.Comments++
+			}
+		}
+	}
+}
+
+func (m *merger) storeTask(a *arrival) {
+	differs := slices.ContainsFunc(fields, func(f field) bool { return f.text(&a.old) != f.text(&a.task) })
+	switch {
+	case a.old.ID == 0:
+		m.report.Added++
+		a.task.Version = max(a.task.Version, 1)
+		m.store(Task{}, &a.task, nil)
+	case !differs:
+		m.report.Unchanged++
+	case m.from.Format != formatName:
+		m.report.Updated++
+		m.save(a.old, &a.task, nil)
+	default: // its history has come with it
+		m.report.Updated++
+		a.task.Version++
+		m.store(a.old, &a.task, nil)
+	}
+}
+
+// mergeRest brings in anchors, snippets and tombstones.
+func (m *merger) mergeRest() {
+	for _, l := range m.from.links {
+		l.TaskID, l.EntityID = m.taskIDs[l.TaskID], m.entityIDs[l.EntityID]
+		if stored := m.links(oneLink, l.TaskID, l.EntityID, l.Reference); len(stored) == 1 && stored[0].Anchors[0].Fingerprint == "" && len(l.Anchors) > 0 {
+			m.putLink(l)
+		}
+	}
+	for _, s := range m.from.snippets {
+		if ours := snippetRows.one(m.transaction, "AND t.name = ?", s.Name); ours == nil || s.UpdatedAt.After(ours.UpdatedAt) {
+			snippetRows.put(m.transaction, &s)
+		}
+	}
+	// A tombstone holds a number, which means the same only in a project that starts from this archive.
+	if m.wasEmpty {
+		for _, t := range m.from.tombstones {
+			tombstones.put(m.transaction, &t)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package tasks
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"xfile/internal/fault"
+	"xfile/tasks/internal/database"
+)
+
+// Project is one project's tasks. It is safe for concurrent use.
+type Project struct {
+	// Info is as it was when the project was looked up.
+	Info ProjectInfo
+
+	db  *database.DB
+	key int64
+	// changed is called after each write.
+	changed func()
+}
+
+// state is a project's row in its own database.
+type state struct {
+	uid, path string
+	// knownPaths are all where the project has been.
+	knownPaths []string
+	revision   int
+	clock      time.Time
+	last       counters
+}
+
+// counters hold the highest ids that were ever given out.
+type counters struct {
+	Task   int `json:"task"`
+	Entity int `json:"entity"`
+	Entry  int `json:"entry"`
+	Link   int `json:"entity_link"`
+}
+
+func next(counter *int) int {
+	*counter++
+	return *counter
+}
+
+var states = newTable("projects", "", "uid path known_paths revision clock last_task last_entity last_entry last_link", "", func(s *state) []any {
+	return []any{&s.uid, &s.path, jsonColumn{&s.knownPaths}, &s.revision, timeColumn{&s.clock}, &s.last.Task, &s.last.Entity, &s.last.Entry, &s.last.Link}
+})
+
+// transaction is where the rules run.
+type transaction struct {
+	*database.Tx
+	// The rest is set only for a write. now is later than that of every earlier write.
+	*state
+	now    time.Time
+	author string
+}
+
+func newUID() string { return uuid.NewString() }
+
+func read[T any](ctx context.Context, p *Project, work func(*transaction) (T, error)) (result T, err error) {
+	err = p.db.Read(ctx, p.key, func(inner *database.Tx) (err error) {
+		result, err = work(&transaction{Tx: inner})
+		return err
+	})
+	return result, err
+}
+
+func write[T any](ctx context.Context, p *Project, author string, work func(*transaction) (T, error)) (result T, err error) {
+	if err := checkText("created_by", author, maxName); err != nil {
+		return result, err
+	}
+	err = p.db.Write(ctx, p.key, func(inner *database.Tx) (err error) {
+		tx := &transaction{Tx: inner, author: author}
+		if tx.state = states.one(tx, ""); tx.state == nil {
+			return fault.New(fault.NotFound, "the project %s has just been deleted", p.Info.ID).Suggest("Call again to start it anew.")
+		}
+		if tx.now = time.Now().UTC().Truncate(time.Millisecond); !tx.now.After(tx.clock) {
+			tx.now = tx.clock.Add(time.Millisecond)
+		}
+		if result, err = work(tx); err == nil && tx.state != nil {
+			tx.revision, tx.clock = tx.revision+1, tx.now
+			states.put(tx, tx.state)
+		}
+		return err
+	})
+	if err == nil {
+		p.changed()
+	}
+	return result, err
+}
+
+// settle records where the project is, and starts it if it is new.
+func (p *Project) settle(ctx context.Context, path string) error {
+	return p.db.Write(ctx, p.key, func(inner *database.Tx) error {
+		tx := &transaction{Tx: inner}
+		s := states.one(tx, "")
+		if s == nil {
+			s = &state{uid: newUID()}
+		}
+		if s.path, s.revision = path, s.revision+1; !slices.Contains(s.knownPaths, path) {
+			s.knownPaths = append(s.knownPaths, path)
+		}
+		states.put(tx, s)
+		return nil
+	})
+}
+
+// state returns the zero value for a project that was deleted.
+func (p *Project) state(ctx context.Context) (state, error) {
+	return read(ctx, p, func(tx *transaction) (state, error) {
+		if s := states.one(tx, ""); s != nil {
+			return *s, nil
+		}
+		return state{}, nil
+	})
+}
+
+// Revision returns a number that changes with every write, by any process.
+func (p *Project) Revision(ctx context.Context) (int, error) {
+	s, err := p.state(ctx)
+	return s.revision, err
+}
+
+// KnownPaths returns every path that the project has had.
+func (p *Project) KnownPaths(ctx context.Context) ([]string, error) {
+	s, err := p.state(ctx)
+	return s.knownPaths, err
+}
+
+// Totals counts the tasks that are not deleted.
+type Totals struct {
+	Tasks      int
+	ByStatus   map[Status]int
+	ByPriority map[Priority]int
+}
+
+// Totals counts the project's tasks.
+func (p *Project) Totals(ctx context.Context) (Totals, error) {
+	return read(ctx, p, func(tx *transaction) (Totals, error) {
+		totals := Totals{ByStatus: map[Status]int{}, ByPriority: map[Priority]int{}}
+		database.Select(tx.Tx, func(scan database.Scan) (count int) {
+			var t Task
+			scan(&t.Status, priorityColumn{&t.Priority}, &count)
+			totals.Tasks += count
+			totals.ByStatus[t.Status] += count
+			totals.ByPriority[t.Priority] += count
+			return count
+		}, "SELECT status, priority, count(*) FROM tasks WHERE project = {project} AND deleted_at = 0 GROUP BY status, priority")
+		return totals, nil
+	})
+}

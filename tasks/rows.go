@@ -1,0 +1,119 @@
+package tasks
+
+import (
+	"slices"
+	"strings"
+
+	"xfile/internal/fault"
+	"xfile/tasks/internal/database"
+)
+
+var taskRows = newTable("tasks", "id", `id uid title description status priority parent_id depends_on tags file_references blocker_reason
+	assignee claimed created_by workspace attempt spawned_by created_at updated_at completed_at deleted_at version waiting`, "folded_title",
+	func(t *Task) []any {
+		return []any{&t.ID, &t.UID, &t.Title, &t.Description, &t.Status, priorityColumn{&t.Priority}, &t.ParentID, jsonColumn{&t.DependsOn},
+			&t.Tags, jsonColumn{&t.References}, &t.BlockerReason, &t.Assignee, flagColumn{&t.Claimed}, &t.CreatedBy, jsonColumn{&t.Workspace},
+			&t.Attempt, &t.SpawnedBy, timeColumn{&t.CreatedAt}, timeColumn{&t.UpdatedAt}, timeColumn{&t.CompletedAt}, timeColumn{&t.DeletedAt},
+			&t.Version, &t.Waiting}
+	})
+
+func (t *Task) isDeleted() bool { return !t.DeletedAt.IsZero() }
+
+// holdsUp reports whether the tasks that depend on t have to wait.
+func (t *Task) holdsUp() bool { return t.Status != Done && !t.isDeleted() }
+
+// anyTask returns a task even if it is deleted, or nil.
+func (tx *transaction) anyTask(id int) *Task { return taskRows.one(tx, "AND t.id = ?", id) }
+
+// liveTask blames field if there is no such task.
+func (tx *transaction) liveTask(field string, id int) (Task, error) {
+	t := tx.anyTask(id)
+	switch {
+	case t == nil:
+		return Task{}, fault.New(fault.NotFound, "there is no task #%d in this project", id).With("field", field).With("task_id", id).
+			Suggest("List or search the tasks to find its id, and check that this is the right project.")
+	case t.isDeleted():
+		return Task{}, fault.New(fault.NotFound, "task #%d is deleted", id).With("field", field).With("task_id", id).
+			Suggest("Restore it first, if you need it.")
+	}
+	return *t, nil
+}
+
+// tasksByID returns tasks in the order of their ids.
+func (tx *transaction) tasksByID(ids []int) []Task {
+	position := make(map[int]int, len(ids))
+	for i, id := range ids {
+		position[id] = i
+	}
+	found := inChunks(ids, func(marks string, args []any) []Task { return taskRows.all(tx, "AND t.id IN ("+marks+")", args...) })
+	slices.SortFunc(found, func(a, b Task) int { return position[a.ID] - position[b.ID] })
+	return found
+}
+
+// inChunks runs a query for a list that may be too long for one statement.
+func inChunks[Key, T any](keys []Key, query func(marks string, args []any) []T) (all []T) {
+	for chunk := range slices.Chunk(keys, 200) {
+		all = append(all, query(database.Marks(len(chunk)), database.Args(chunk))...)
+	}
+	return all
+}
+
+// unfinished returns those of some tasks that hold others up.
+func (tx *transaction) unfinished(ids []int) []int {
+	return inChunks(ids, func(marks string, args []any) []int {
+		return database.Column[int](tx.Tx, "SELECT id FROM tasks WHERE project = {project} AND id IN ("+marks+
+			") AND deleted_at + 0 = 0 AND status <> 'done' ORDER BY id", args...)
+	})
+}
+
+func (t *Task) searchText() string {
+	if t.isDeleted() || t.ID == 0 {
+		return ""
+	}
+	return t.Title + "\x1f" + t.Description
+}
+
+// store writes a task, and all that is derived from it. old is empty for a new one.
+func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
+	if !slices.Equal(old.DependsOn, t.DependsOn) {
+		tx.Exec("DELETE FROM dependencies WHERE project = {project} AND task_id = ?", t.ID)
+		for _, id := range t.DependsOn {
+			tx.Exec("INSERT INTO dependencies (project, task_id, needs_id) VALUES ({project}, ?, ?)", t.ID, id)
+		}
+	}
+	t.Waiting = len(tx.unfinished(t.DependsOn))
+	taskRows.put(tx, t, fold(t.Title))
+	if held := old.ID != 0 && old.holdsUp(); held != t.holdsUp() {
+		step := 1
+		if held {
+			step = -1
+		}
+		tx.Exec(`UPDATE tasks SET waiting = waiting + ? WHERE project = {project}
+			AND id IN (SELECT task_id FROM dependencies WHERE project = {project} AND needs_id = ?)`, step, t.ID)
+	}
+	if old.Tags != t.Tags {
+		tx.Exec("DELETE FROM tags WHERE project = {project} AND task_id = ?", t.ID)
+		for tag := range strings.FieldsSeq(t.Tags) {
+			tx.Exec("INSERT INTO tags (project, task_id, tag) VALUES ({project}, ?, ?)", t.ID, tag)
+		}
+	}
+	if old.searchText() != t.searchText() {
+		tx.SetText(t.ID, fold(t.searchText()))
+	}
+	tx.setReferences(Owner{TaskID: t.ID}, old.References, t.References, anchors)
+}
+
+// save records a change to a task in its history, and stores it. It does nothing if nothing differs.
+func (tx *transaction) save(old Task, t *Task, anchors map[string]Anchor) {
+	changed := old.Claimed != t.Claimed
+	for _, f := range fields {
+		if before, after := f.text(&old), f.text(t); before != after {
+			changed = true
+			tx.record(Entry{TaskID: t.ID, Kind: History, Subject: f.name, Old: before, Text: after})
+		}
+	}
+	if changed {
+		t.UpdatedAt, t.Version = tx.now, old.Version+1
+		tx.store(old, t, anchors)
+	}
+}

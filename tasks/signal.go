@@ -1,0 +1,96 @@
+package tasks
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// pollInterval is for systems that have run out of watches.
+const pollInterval = 400 * time.Millisecond
+
+// signal tells all processes of a write. Watching the databases would not do: their files
+// change before a commit can be seen.
+type signal struct {
+	folder string
+
+	mu        sync.Mutex // guards the rest
+	listeners map[*func()]bool
+	stop      chan struct{} // ends the watching, which goes on while there are listeners
+}
+
+// Watch calls changed, which must not block, whenever any project may have changed, until
+// stop is called. Project.Revision tells which one did.
+func (r *Registry) Watch(changed func()) (stop func()) {
+	s := &r.signal
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.listeners) == 0 {
+		s.listeners, s.stop = map[*func()]bool{}, make(chan struct{})
+		if r.folder != "" {
+			go s.forward(s.watcher(), s.stop)
+		}
+	}
+	s.listeners[&changed] = true
+	return sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if delete(s.listeners, &changed); len(s.listeners) == 0 {
+			close(s.stop)
+		}
+	})
+}
+
+// watcher returns nil if the folder cannot be watched.
+func (s *signal) watcher() *fsnotify.Watcher {
+	w, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil
+	}
+	if os.MkdirAll(s.folder, 0o700) != nil || w.Add(s.folder) != nil {
+		_ = w.Close()
+		return nil
+	}
+	return w
+}
+
+func (s *signal) forward(w *fsnotify.Watcher, stop <-chan struct{}) {
+	var events <-chan fsnotify.Event
+	var problems <-chan error
+	var ticks <-chan time.Time
+	if w != nil {
+		defer func() { _ = w.Close() }()
+		events, problems = w.Events, w.Errors
+	} else {
+		ticks = time.Tick(pollInterval)
+	}
+	for {
+		select {
+		case <-stop:
+			return
+		case <-events:
+		case <-problems:
+		case <-ticks:
+		}
+		s.tell()
+	}
+}
+
+func (s *signal) tell() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for changed := range s.listeners {
+		(*changed)()
+	}
+}
+
+// raise does nothing where nobody has ever watched, since the folder is then missing.
+func (s *signal) raise() {
+	if file, err := os.OpenFile(filepath.Join(s.folder, "changed"), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		_, _ = file.WriteString(".")
+		_ = file.Close()
+	}
+}
