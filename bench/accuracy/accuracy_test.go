@@ -1,0 +1,126 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"xfile/internal/daemon"
+	"xfile/internal/fixture"
+	"xfile/internal/wire"
+)
+
+// The test binary plays both servers.
+func TestMain(m *testing.M) {
+	switch os.Args[len(os.Args)-1] {
+	case "as-xfile":
+		os.Args = os.Args[:1]
+		daemon.Main(daemon.LSP)
+	case "as-reference":
+		serveScript()
+	case "as-crash":
+	default:
+		os.Exit(m.Run())
+	}
+}
+
+const project = `
+-- lib.py --
+# A comment that mentions helper.
+class Box:
+    def open(self): ...
+def helper(): ...
+def other(): ...
+-- app.py --
+import lib
+from lib import Box, helper, other
+def run(loose):
+    helper("other")
+    other()
+    Box().open()
+    loose.open()
+`
+
+// script holds the reference's answers by line and column: right, differing, right, right, and one that xfile lacks.
+var script = map[string]int{"3:4": 3, "4:4": 3, "5:4": 1, "5:10": 2, "6:10": 2}
+
+func serveScript() {
+	stream := wire.NewStream(wire.Headers, os.Stdin, os.Stdout)
+	for {
+		message, err := stream.Read()
+		if err != nil {
+			return
+		}
+		var params struct {
+			TextDocument struct{ URI string }
+			Position     struct{ Line, Character int }
+		}
+		request := wire.Open(message)
+		_ = json.Unmarshal(request.Params, &params)
+		var result any
+		folder, inApp := strings.CutSuffix(params.TextDocument.URI, "app.py")
+		if line, ok := script[fmt.Sprint(params.Position.Line, ":", params.Position.Character)]; ok && inApp {
+			result = object{"uri": folder + "lib.py", "range": object{"start": object{"line": line, "character": 4}}}
+		}
+		if request.IsRequest() {
+			_ = stream.Write(wire.Response(request.ID, "result", result))
+		}
+	}
+}
+
+func TestXfileIsScoredAgainstAReference(t *testing.T) {
+	t.Setenv("XFILE_HOME", t.TempDir())
+	root := fixture.Parse(project).Write(t)
+	var out strings.Builder
+	if err := run([]string{"-show", "5", "-reference", os.Args[0] + " as-reference", "-server", os.Args[0] + " as-xfile", root}, &out); err != nil {
+		t.Fatal(err)
+	}
+	want := `wrong: app.py:5:5 other: got [lib.py:5], want [lib.py:4]
+missed: app.py:7:11 open: got [], want [lib.py:3]
+judged 5
+precision 75.0% (3 of 4)
+name recall 66.7% (2 of 3)
+member recall 50.0% (1 of 2)
+`
+	if out.String() != want {
+		t.Errorf("got\n%swant\n%s", out.String(), want)
+	}
+	err := run([]string{"-reference", os.Args[0] + " as-crash", root}, &out)
+	if err == nil || !strings.Contains(err.Error(), "stopped answering") {
+		t.Errorf("a reference that ends gave %v", err)
+	}
+}
+
+func TestOnlyWhatReferencesAgreeOnIsJudged(t *testing.T) {
+	here, a, b, outside := place{"app.py", 9}, place{"lib.py", 2}, place{"lib.py", 3}, place{}
+	for name, c := range map[string]struct {
+		first, second, got answer
+		judged, wrong      int
+	}{
+		"they differ":           {answer{a}, answer{b}, answer{a}, 0, 0},
+		"one is silent":         {answer{a}, nil, answer{b}, 0, 0},
+		"they overlap":          {answer{a}, answer{a, b}, answer{b}, 1, 0},
+		"a declaration":         {answer{here}, answer{here}, answer{a}, 0, 0},
+		"a module":              {answer{{"lib.py", wholeFile}}, answer{{"lib.py", wholeFile}}, answer{a}, 0, 0},
+		"a library's namesake":  {answer{outside}, answer{outside}, answer{a}, 1, 1},
+		"quiet about a library": {answer{outside}, answer{outside}, nil, 1, 0},
+	} {
+		s := compare([]site{{place: here}}, [][]answer{{c.first}, {c.second}}, []answer{c.got})
+		if s.judged != c.judged || len(s.wrong) != c.wrong || len(s.missed) != 0 {
+			t.Errorf("%s: got %+v", name, s)
+		}
+	}
+}
+
+func TestSitesLeaveOutCommentsStringsAndLabels(t *testing.T) {
+	var got []string
+	for _, s := range sitesIn("a.ts", "/* no\nno */ const é = f('😀 no', { label: 1, ...rest }).size; // no") {
+		got = append(got, fmt.Sprint(s.name, " ", s.line, ":", s.column, " ", s.isMember))
+	}
+	if want := []string{"é 2:12 false", "f 2:16 false", "rest 2:42 false", "size 2:50 true"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
