@@ -135,6 +135,10 @@ const (
 	Exporting
 	// Tentative fields declare nothing if a base class has the member.
 	Tentative
+	// Argument fields are parameters of their class's constructor, if that is generated.
+	Argument
+	// Positional classes are tuples of their fields.
+	Positional
 	// Supplier functions give their result to the parameters that bear their name.
 	Supplier
 )

@@ -35,7 +35,7 @@ const (
 	OpStar
 	// OpUnion is A or B.
 	OpUnion
-	// OpNarrow is A, known to be an instance of B.
+	// OpNarrow is A, known to be an instance of B or, given Vouched, to pass the call B.
 	OpNarrow
 	// OpExclude is A, known not to be an instance of B.
 	OpExclude
@@ -208,6 +208,8 @@ const (
 	Negated
 	// Replaces marks an OpAssigned to a variable that has no type of its own.
 	Replaces
+	// Vouched marks an OpNarrow by a function that may be a type guard.
+	Vouched
 )
 
 // Space returns the space in which the expression's name is looked up.

@@ -24,6 +24,9 @@ type Rules struct {
 	// Boolean is the built-in class of truth values, and FunctionObject has the members of
 	// the function that is its type argument.
 	Boolean, FunctionObject string
+	// Computed is the key under which a type lists, as pairs of a key and a member, those
+	// whose keys are constants from elsewhere.
+	Computed string
 	// New is the member that constructs an object, on something that is no class.
 	New string
 	// StaticPrefix starts the keys of the members that a class or function has itself, and
@@ -32,8 +35,9 @@ type Rules struct {
 	// WholeExport is the export that stands in for its module, and DefaultExport the one
 	// that falls back to it.
 	WholeExport, DefaultExport string
-	// ModulePrefix and a specifier name the project's own description of an external module.
-	ModulePrefix string
+	// Described returns the global name of the project's own description of a module, or "".
+	// found is what Import made of the specifier.
+	Described func(r Reader, from *File, specifier string, found Module) string
 	// Additions calls visit with each file that may add a member to an external type, and the
 	// export that would hold it, until visit reports that it has.
 	Additions func(r Reader, from *File, external, member string, visit func(file *File, export string) (found bool))
@@ -116,6 +120,8 @@ const (
 	FormLiteral
 	// FormCast, when called, gives the type that is its first argument.
 	FormCast
+	// FormGuard is a truth value that says whether the first argument is its type argument.
+	FormGuard
 	// FormMarker is a base class that adds no members.
 	FormMarker
 	// FormTypeParameters is a FormMarker that lists the class's type parameters.

@@ -65,7 +65,7 @@ func isExternal(t *Type) bool { return t.kind == external }
 func fieldsOf(class ref) (fields []ref) {
 	for _, member := range class.file.Entries(class.detail().Members) {
 		class.file.Reaching(member.Value, func(id facts.DeclID) {
-			if field := (ref{class.file, id}); field.decl().Kind == facts.KindField && field.detail().Arguments != 0 {
+			if field := (ref{class.file, id}); field.decl().Kind == facts.KindField && field.decl().Is(facts.Argument) {
 				fields = append(fields, field)
 			}
 		})

@@ -49,12 +49,12 @@ func (e *Engine) exportOfValue(f *lang.File, whole facts.ExprID, name string) []
 
 // describedExport is throughWhole for a module that the project only describes.
 func (e *Engine) describedExport(f *lang.File, module facts.ExprID, name string) []meaning {
-	found := e.meaningsOf(f, module)
-	if len(found) != 1 || found[0].id == 0 || found[0].decl().Kind != facts.KindNamespace {
-		return nil
-	}
-	if whole := found[0].file.Lookup(found[0].id, f.Language.Rules().WholeExport); whole != 0 {
-		return e.exportOfValue(found[0].file, whole, name)
+	for _, m := range e.meaningsOf(f, module) {
+		if isNamespace(m) {
+			if whole := m.file.Lookup(m.id, m.rules().WholeExport); whole != 0 {
+				return e.exportOfValue(m.file, whole, name)
+			}
+		}
 	}
 	return nil
 }

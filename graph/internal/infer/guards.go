@@ -70,7 +70,7 @@ func (e *Engine) narrowTo(t, to *Type, holds bool, is func(t, to *Type) bool) *T
 	switch {
 	case fitting != nil:
 		return fitting
-	case to == nil || all == nil || all.kind != instance && all.kind != variable:
+	case to == nil || all == nil || all.kind != instance && all.kind != variable || isPrimitive(all):
 		return to
 	}
 	return to.each(func(to *Type) *Type {
@@ -104,6 +104,10 @@ func (e *Engine) mayGive(f *lang.File, t *Type, test *facts.Expr, outcome bool) 
 	// In an intersection each part has its say, and any can rule the outcome out.
 	return !slices.ContainsFunc(found, func(m meaning) bool {
 		held := e.apparent(e.typeOf(m))
+		// A value that is unknown or null has the type null too, which proves nothing.
+		if held != nil && held.kind == nothing && m.id != 0 && m.decl().Type == 0 && m.file.Exprs[m.decl().Value].Op != facts.OpNothing {
+			return false
+		}
 		return held != nil && !e.mayHold(f, held, isOptional(m), test, outcome)
 	})
 }
@@ -147,4 +151,28 @@ func (e *Engine) assigned(f *lang.File, x *facts.Expr) *Type {
 		return declared
 	}
 	return left
+}
+
+func (e *Engine) narrow(t, to *Type) *Type {
+	return to.each(func(to *Type) *Type {
+		if fitting := t.each(func(t *Type) *Type { return keepIf(t, e.isInstance(t, to)) }); fitting != nil {
+			return fitting
+		}
+		return to
+	})
+}
+
+func (e *Engine) vouched(t, result *Type) *Type {
+	if !isPredicate(result) {
+		return t
+	}
+	return e.narrow(t, result.args[0])
+}
+
+func (e *Engine) exclude(t, classes *Type) *Type {
+	return t.each(func(t *Type) *Type {
+		return keepIf(t, !slices.ContainsFunc(classes.alternatives(), func(class *Type) bool {
+			return class.kind == instance && e.isInstance(t, class)
+		}))
+	})
 }

@@ -88,15 +88,16 @@ func (n *inference) fromArgument(wanted *Type, actual func() *Type) {
 	n.infer(wanted, given, 0)
 }
 
-// finish gives each parameter that no argument bears on its default or its bound.
-func (n *inference) finish(moreArguments bool) env {
+// finish gives each parameter that no argument bears on its default or its bound. A
+// library's gets its bound also if the argument could not be followed.
+func (n *inference) finish(enclosing env, moreArguments bool) env {
 	for i, a := range n.solved {
-		if d := a.variable.decl(); a.value == nil && !n.offered[i] && !moreArguments {
+		if d := a.variable.decl(); a.value == nil && (!n.offered[i] || a.variable.file.Builtin && d.Type != 0) && !moreArguments {
 			fallback := d.Value
 			if fallback == 0 {
 				fallback = d.Type
 			}
-			n.solved[i].value = n.substitute(n.written(a.variable.file, fallback), n.solved, false)
+			n.solved[i].value = n.substitute(n.written(a.variable.file, fallback), slices.Concat(n.solved, enclosing), false)
 		}
 	}
 	return n.solved

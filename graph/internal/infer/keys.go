@@ -81,6 +81,22 @@ func (e *Engine) memberOrIndexed(f *lang.File, t *Type, name string) []meaning {
 	return found
 }
 
+// eachComputed visits the members of a class whose keys are constants that we can work out.
+func (e *Engine) eachComputed(class *Type, visit func(key string, member facts.ExprID)) {
+	f := class.file
+	if class.rules().Computed == "" || f.Builtin {
+		return
+	}
+	if pairs := f.Lookup(class.id, class.rules().Computed); pairs != 0 {
+		f.Alternatives(pairs, func(_ facts.ExprID, x *facts.Expr) {
+			pair := f.ExprList(facts.List(x.B))
+			if key := e.reduced(e.value(f, pair[0])); key != nil && key.isLiteral {
+				visit(key.name, pair[1])
+			}
+		})
+	}
+}
+
 // maxMembers bounds the work of comparing or listing the members of one type.
 const maxMembers = 200
 
@@ -107,8 +123,9 @@ func (e *Engine) memberNames(t *Type) (names []string, open bool) {
 				add(e.memberNames(ancestor))
 				continue
 			}
+			e.eachComputed(ancestor, func(key string, _ facts.ExprID) { add([]string{key}, false) })
 			for _, entry := range ancestor.file.Entries(ancestor.detail().Members) {
-				if name, rules := ancestor.file.Text(entry.Name), t.rules(); name != rules.Constructor && !strings.HasPrefix(name, rules.StaticPrefix) {
+				if name, rules := ancestor.file.Text(entry.Name), t.rules(); name != rules.Constructor && name != rules.Computed && !strings.HasPrefix(name, rules.StaticPrefix) {
 					add([]string{name}, false)
 				}
 			}

@@ -123,6 +123,14 @@ func (e *Engine) ownMember(class *Type, name string) (found []meaning, has bool)
 	if value := f.Lookup(class.id, name); value != 0 {
 		return e.meaningsOf(f, value), true
 	}
+	e.eachComputed(class, func(key string, member facts.ExprID) {
+		if key == name {
+			found = append(found, e.meaningsOf(f, member)...)
+		}
+	})
+	if len(found) > 0 {
+		return found, true
+	}
 	if !class.rules().MethodsBesideType || class.name == structureOnly || d.Parent != facts.Module || d.Kind != facts.KindClass {
 		return nil, false
 	}

@@ -68,7 +68,7 @@ func (e *Engine) leafMeanings(f *lang.File, x *facts.Expr) []meaning {
 	case facts.OpImport:
 		return e.imported(f, name)
 	case facts.OpExport:
-		if found := e.member(f, e.value(f, a), name); len(found) > 0 || f.Language.Rules().ModulePrefix == "" {
+		if found := e.member(f, e.value(f, a), name); len(found) > 0 || f.Language.Rules().Described == nil {
 			return found
 		}
 		return e.describedExport(f, a, name)
@@ -101,9 +101,9 @@ func (e *Engine) literalKey(f *lang.File, x *facts.Expr) []meaning {
 // imported prefers the project's own description of a module that is not in it.
 func (e *Engine) imported(f *lang.File, specifier string) []meaning {
 	m := f.Language.Import(e.reader, f, specifier)
-	if prefix := f.Language.Rules().ModulePrefix; prefix != "" && m.External != "" && !f.Builtin {
-		if described := e.unbound(f, prefix+specifier); len(described) > 0 && described[0].id != 0 {
-			return described[:1]
+	if described := f.Language.Rules().Described; described != nil {
+		if name := described(e.reader, f, specifier, m); name != "" {
+			return e.unbound(f, name)
 		}
 	}
 	return moduleMeaning(m)
@@ -146,18 +146,24 @@ func (e *Engine) moduleMember(from *lang.File, m *lang.Module, name string) []me
 	return moduleMeaning(from.Language.Submodule(e.reader, from, *m, name))
 }
 
-func (e *Engine) exportOfModule(from *lang.File, m *lang.Module, name string) []meaning {
+// exportOfModule takes the first provider's word, or all of theirs if declarations merge.
+func (e *Engine) exportOfModule(from *lang.File, m *lang.Module, name string) (found []meaning) {
 	if from.Builtin {
 		return nil
 	}
 	for _, path := range from.Language.Providers(e.reader, e.origin, *m, name) {
 		if file := e.reader.Source(path); file != nil {
-			if found := e.export(file, name); len(found) > 0 {
-				return found
+			if more := e.export(file, name); len(found) == 0 {
+				found = more
+			} else {
+				found = slices.Concat(found, more)
 			}
 		}
+		if len(found) > 0 && !from.Language.Rules().Structural {
+			break
+		}
 	}
-	return nil
+	return found
 }
 
 func (e *Engine) export(f *lang.File, name string) []meaning {
@@ -238,6 +244,9 @@ func (e *Engine) throughStar(f *lang.File, star facts.ExprID, name string) []mea
 		}
 		return found
 	case source.kind != module:
+		if rules.Described != nil {
+			return e.member(f, source, name)
+		}
 		return nil
 	}
 	public := e.publicOfModule(source.module)

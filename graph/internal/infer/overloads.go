@@ -93,8 +93,12 @@ func (e *Engine) fits(t, wanted *Type) verdict {
 		return yes
 	case wanted.kind == class && t.kind == class:
 		return e.fits(t.of, wanted.of)
+	case wanted.kind == class:
+		return keepMaybe(t.kind != function && (t.kind != instance || !t.file.Builtin && slices.ContainsFunc(e.ancestors(t.ref), isExternal)))
 	case wanted.kind != instance:
 		return maybe
+	case t.kind == class && wanted.file.Builtin && !e.isStructural(wanted), t.kind == function && !e.isStructural(wanted):
+		return no
 	case e.isInstance(t, wanted):
 		return yes
 	case e.isCallable(wanted) && (t.kind == function || t.kind == class):

@@ -209,7 +209,11 @@ func (e *Engine) solveFor(goal *Type, s signature, args arguments, before int) e
 		n.fromExpected = true
 		n.infer(e.outcomeOf(s), e.value(args.file, args.expected), 0)
 	}
-	return n.finish(args.spread)
+	var enclosing env
+	if s.function != nil {
+		enclosing = s.function.env
+	}
+	return n.finish(enclosing, args.spread)
 }
 
 // withDefaults binds type parameters to arguments, and those left over to their defaults.

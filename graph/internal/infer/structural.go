@@ -116,12 +116,18 @@ func (e *Engine) structuralMember(found []meaning, from *lang.File, receiver, t 
 		if t.name == merged {
 			return e.mergedMember(found, from, t, name)
 		}
+		before := len(found)
 		for _, part := range t.args {
 			if part.kind == class {
 				found = e.memberOf(found, from, part, part, name)
 			} else {
 				found = e.memberOf(found, from, receiver, part, name)
 			}
+		}
+		// A part that takes any key, with any value, says nothing beside one that declares it.
+		if slices.ContainsFunc(found[before:], func(m meaning) bool { return m.id != 0 }) {
+			declared := slices.DeleteFunc(found[before:], func(m meaning) bool { return m.id == 0 && m.other.kind == anything })
+			found = found[:before+len(declared)]
 		}
 	case class:
 		if name == rules.Prototype {

@@ -38,6 +38,9 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpUnion:
 		return e.unionOf(f, id, e.value)
 	case facts.OpNarrow:
+		if x.Flags&facts.Vouched != 0 {
+			return e.vouched(e.value(f, a), e.value(f, b))
+		}
 		return e.narrow(e.value(f, a), instanceOf(e.value(f, b)))
 	case facts.OpExclude:
 		return e.exclude(e.value(f, a), instanceOf(e.value(f, b)))
@@ -76,8 +79,8 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		return e.element(f, e.value(f, a), x.Flags&facts.Awaited != 0)
 	case facts.OpUnpack:
 		return e.reduced(e.value(f, a)).each(func(t *Type) *Type {
-			if t.kind == instance && int(x.B) < len(t.items) {
-				return t.items[x.B]
+			if items := e.itemsOf(t); int(x.B) < len(items) {
+				return items[x.B]
 			}
 			return e.element(f, t, false)
 		})
@@ -276,23 +279,6 @@ func (e *Engine) typeOfAll(found []meaning) (t *Type) {
 	return t
 }
 
-func (e *Engine) narrow(t, to *Type) *Type {
-	return to.each(func(to *Type) *Type {
-		if fitting := t.each(func(t *Type) *Type { return keepIf(t, e.isInstance(t, to)) }); fitting != nil {
-			return fitting
-		}
-		return to
-	})
-}
-
-func (e *Engine) exclude(t, classes *Type) *Type {
-	return t.each(func(t *Type) *Type {
-		return keepIf(t, !slices.ContainsFunc(classes.alternatives(), func(class *Type) bool {
-			return class.kind == instance && e.isInstance(t, class)
-		}))
-	})
-}
-
 func keepIf(t *Type, keep bool) *Type {
 	if keep {
 		return t
@@ -314,11 +300,37 @@ func (e *Engine) index(f *lang.File, id facts.ExprID) *Type {
 			return instantiate(t, mapExprs(f, facts.List(x.B), e.written))
 		}
 		if len(indexes) == 1 && t.kind == instance {
-			if at := &f.Exprs[indexes[0]]; at.Op == facts.OpNumber && at.B >= 0 && int(at.B) < len(t.items) {
-				return t.items[at.B]
+			if at, items := &f.Exprs[indexes[0]], e.itemsOf(t); at.Op == facts.OpNumber && at.B >= 0 && int(at.B) < len(items) {
+				return items[at.B]
+			} else if at.Op == facts.OpString && e.isKeyedRecord(t) {
+				return e.typeOfAll(e.member(f, t, f.Text(at.Name)))
 			}
 		}
 		return e.callMember(t, f.Language.Rules().Index, e.arguments(f, facts.List(x.B)))
+	})
+}
+
+// itemsOf returns the items of a tuple, which may be one with named fields.
+func (e *Engine) itemsOf(t *Type) (items []*Type) {
+	if t.kind == variable && t.decl().Is(facts.Positional) {
+		t = e.bound(t)
+	}
+	if t.kind != instance {
+		return nil
+	}
+	if !t.decl().Is(facts.Positional) {
+		return t.items
+	}
+	for _, field := range fieldsOf(t.ref) {
+		items = append(items, e.typeOfAll(e.member(t.file, t, t.file.Name(field.id))))
+	}
+	return items
+}
+
+// isKeyedRecord reports a dictionary whose keys are declared as fields.
+func (e *Engine) isKeyedRecord(t *Type) bool {
+	return slices.ContainsFunc(e.ancestors(t.ref), func(ancestor *Type) bool {
+		return ancestor.kind == instance && ancestor.decl().Is(facts.Record) && ancestor.decl().Is(facts.Structural)
 	})
 }
 

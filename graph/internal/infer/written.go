@@ -91,6 +91,10 @@ func (e *Engine) applied(f *lang.File, x *facts.Expr) *Type {
 			t = join(t, e.value(f, value))
 		}
 		return t
+	case lang.FormGuard:
+		t = e.builtin(f, f.Language.Rules().Number, args[0])
+		t.name = predicateName(0)
+		return t
 	case lang.FormWrapper:
 		return args[0]
 	case lang.FormClass:

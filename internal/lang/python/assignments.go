@@ -112,6 +112,10 @@ func (w *walker) declareType(name node, a assignment) bool {
 	case lastName(a.annotation) == "TypeAlias":
 		d = w.declaration(facts.KindAlias, name, a.statement)
 		d.Type = w.annotation(a.source)
+	case a.source.Kind() == "call" && lastName(a.source) == "NewType":
+		d = w.declaration(facts.KindAlias, name, a.statement)
+		w.visit(a.source.Field("function"))
+		d.Type = w.annotation(a.source.Field("arguments").First().Next())
 	case a.source.Kind() == "call" && lastName(a.source) == "TypeVar":
 		d = w.declaration(facts.KindTypeParameter, name, a.statement)
 		w.visit(a.source.Field("function"))

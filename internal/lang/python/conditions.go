@@ -1,11 +1,16 @@
 package python
 
-import "xfile/internal/facts"
+import (
+	"strings"
+
+	"xfile/internal/facts"
+)
 
 // narrowing says that the value of a name or member is an instance of a class, or is not.
 type narrowing struct {
 	op             facts.Op
 	subject, class exprID
+	flags          facts.ExprFlags
 }
 
 // condition is a test's value, with what follows from each outcome.
@@ -17,7 +22,7 @@ type condition struct {
 func (w *walker) assume(known []narrowing) {
 	for _, n := range known {
 		if place := w.Place(n.subject); place != nil {
-			w.Refine(place, w.Add(facts.Expr{Op: n.op, A: int32(n.subject), B: int32(n.class)}))
+			w.Refine(place, w.Add(facts.Expr{Op: n.op, Flags: n.flags, A: int32(n.subject), B: int32(n.class)}))
 		}
 	}
 }
@@ -31,12 +36,49 @@ func (w *walker) condition(n node) condition {
 		return condition{ifTrue: c.ifFalse, ifFalse: c.ifTrue}
 	case "boolean_operator":
 		return w.booleanOperator(n)
+	case "comparison_operator":
+		return w.comparison(n)
 	}
 	c := condition{value: w.visit(n)}
-	if n.Kind() == "call" && n.Field("function").Text() == "isinstance" && w.Exprs[c.value].Op == facts.OpCall {
-		if arguments := w.ExprList(facts.List(w.Exprs[c.value].B)); len(arguments) == 2 {
-			c.ifTrue = []narrowing{{facts.OpNarrow, arguments[0], arguments[1]}}
-			c.ifFalse = []narrowing{{facts.OpExclude, arguments[0], arguments[1]}}
+	if n.Kind() != "call" || w.Exprs[c.value].Op != facts.OpCall {
+		return c
+	}
+	switch name, arguments := lastName(n), w.ExprList(facts.List(w.Exprs[c.value].B)); {
+	case name == "isinstance" && len(arguments) == 2:
+		subject, classes := arguments[0], arguments[1]
+		if x := w.Exprs[subject]; x.Op == facts.OpBinding { // as in `isinstance(a := f(), A)`
+			subject = w.Add(facts.Expr{Op: facts.OpName, Name: w.Decls[x.A].Name, A: int32(subject)})
+		}
+		classes = w.unionOfClasses(classes)
+		c.ifTrue = []narrowing{{facts.OpNarrow, subject, classes, 0}}
+		c.ifFalse = []narrowing{{facts.OpExclude, subject, classes, 0}}
+	// A guard's signature decides; its name only spares every other call the cost of asking.
+	case len(arguments) > 0 && (strings.HasPrefix(name, "is_") || strings.Contains(name, "_is")):
+		c.ifTrue = []narrowing{{facts.OpNarrow, arguments[0], c.value, facts.Vouched}}
+	}
+	return c
+}
+
+// unionOfClasses reads `A | B` as either class.
+func (w *walker) unionOfClasses(e exprID) exprID {
+	if x := w.Exprs[e]; x.Op == facts.OpOperator {
+		return w.Union(w.unionOfClasses(exprID(x.A)), w.unionOfClasses(exprID(x.B)))
+	}
+	return e
+}
+
+// comparison handles `type(a) is A` and its opposite.
+func (w *walker) comparison(n node) (c condition) {
+	sides := w.visitChildren(n)
+	if len(sides) != 2 || w.Exprs[sides[0]].Op != facts.OpCall || n.First().Field("function").Text() != "type" {
+		return c
+	}
+	if arguments := w.ExprList(facts.List(w.Exprs[sides[0]].B)); len(arguments) == 1 {
+		switch known := []narrowing{{facts.OpNarrow, arguments[0], sides[1], 0}}; {
+		case n.Has("is not") || n.Has("!="):
+			c.ifFalse = known
+		case n.Has("is") || n.Has("=="):
+			c.ifTrue = known
 		}
 	}
 	return c
@@ -60,5 +102,16 @@ func (w *walker) booleanOperator(n node) condition {
 	if isAnd {
 		return condition{value: right.value, ifTrue: append(left.ifTrue, right.ifTrue...)}
 	}
-	return condition{value: w.Union(left.value, right.value), ifFalse: append(left.ifFalse, right.ifFalse...)}
+	return condition{w.Union(left.value, right.value), w.either(left.ifTrue, right.ifTrue), append(left.ifFalse, right.ifFalse...)}
+}
+
+// either returns what follows from `isinstance(a, A) or isinstance(a, B)`.
+func (w *walker) either(left, right []narrowing) []narrowing {
+	if len(left) != 1 || len(right) != 1 || left[0].flags|right[0].flags != 0 || left[0].op != facts.OpNarrow || right[0].op != facts.OpNarrow {
+		return nil
+	}
+	if place := w.Place(left[0].subject); place == nil || place != w.Place(right[0].subject) {
+		return nil
+	}
+	return []narrowing{{facts.OpNarrow, left[0].subject, w.Union(left[0].class, right[0].class), 0}}
 }

@@ -196,7 +196,11 @@ func (w *walker) matchStatement(n node) {
 	}
 	start := w.Here()
 	branches := []scope.Branch{{Unreachable: w.Unreachable}}
+	var refused exprID // the classes that earlier cases take whole
 	for clause := range n.Field("body").Children() {
+		if refused != 0 && subject != 0 {
+			w.assume([]narrowing{{facts.OpExclude, subject, refused, 0}})
+		}
 		matched := subject
 		if clause.Has(",") {
 			matched = 0
@@ -206,6 +210,9 @@ func (w *walker) matchStatement(n node) {
 			case "case_pattern":
 				if narrowed := w.pattern(part, matched); narrowed != matched && matched != 0 {
 					w.Refine(w.Place(matched), narrowed)
+					if x := w.Exprs[narrowed]; x.Op == facts.OpNarrow && strings.HasSuffix(part.Text(), "()") && !clause.Has("if_clause") {
+						refused = w.Union(refused, exprID(x.B))
+					}
 				}
 			case "if_clause":
 				w.assume(w.condition(part.First()).ifTrue)

@@ -306,7 +306,7 @@ func (w *walker) classDefinition(n, whole node, decorated decoration) {
 }
 
 var flagsByBase = map[string]facts.DeclFlags{
-	"NamedTuple": facts.Record, "BaseModel": facts.Record, "TypedDict": facts.Record | facts.Structural, "Protocol": facts.Structural,
+	"NamedTuple": facts.Record | facts.Positional, "BaseModel": facts.Record, "TypedDict": facts.Record | facts.Structural, "Protocol": facts.Structural,
 }
 
 func (w *walker) bases(class facts.DeclID, n node) facts.List {

@@ -88,6 +88,7 @@ func (w *walker) describeVariable(id facts.DeclID, a assignment) {
 	detail := facts.Detail{Signature: w.Prose(w.QualifiedName(id) + rest), Doc: w.Prose(a.doc)}
 	if d.Kind == facts.KindField && !d.Is(facts.OnInstance) && a.annotation.Exists() && takesArgument(a) {
 		detail.Arguments = w.Prose(w.Name(id) + rest)
+		w.Decls[id].Flags |= facts.Argument
 	}
 	w.setDescription(id, detail)
 }

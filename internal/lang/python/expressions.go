@@ -225,8 +225,9 @@ func (w *walker) dictionary(n node) exprID {
 	for child := range n.Children() {
 		if child.Kind() == "pair" {
 			keys, values = append(keys, w.visit(child.Field("key"))), append(values, w.visit(child.Field("value")))
-		} else {
-			w.visit(child)
+		} else if spread := w.Exprs[w.visit(child)]; spread.Op == facts.OpSpread {
+			keys = append(keys, w.Unary(facts.OpElement, exprID(spread.A), 0))
+			values = append(values, w.operation(facts.OpIndex, exprID(spread.A), keys[len(keys)-1]))
 		}
 	}
 	return w.builtin("dict", w.anyOf(keys), w.anyOf(values))

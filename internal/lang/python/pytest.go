@@ -24,21 +24,21 @@ type testMarks struct {
 
 func (m *testMarks) add(decorator node) {
 	call := decorator.First()
-	switch name := lastName(call); {
-	case name == "fixture" || name == "yield_fixture":
+	switch lastName(call) {
+	case "fixture", "yield_fixture":
 		m.isFixture = true
 		for argument := range call.Field("arguments").Children() {
 			if argument.Field("name").Text() == "name" {
 				m.rename = argument.Field("value").Child("string_content").Text()
 			}
 		}
-	case name == "parametrize":
+	case "parametrize":
 		if !strings.Contains(call.Text(), "indirect") {
 			m.arguments += " " + call.Field("arguments").First().Text()
 		}
-	case name == "given":
+	case "given":
 		m.arguments += " " + call.Text()
-	case name == "patch" || name == "object":
+	case "patch", "object":
 		m.patches++
 	}
 }

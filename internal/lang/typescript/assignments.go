@@ -16,6 +16,7 @@ func assignmentDetectors() []detector {
 	return []detector{
 		lang.OnStatement((*walker).expressionStatement, "expression_statement"),
 		lang.On((*walker).assignment, "assignment_expression"),
+		{Kinds: []string{"call_expression"}, Priority: 5, Detect: (*walker).defineProperty},
 		lang.On((*walker).augmentedAssignment, "augmented_assignment_expression"),
 	}
 }
@@ -50,7 +51,9 @@ func (w *walker) assignment(n node) exprID {
 	}
 	place := w.visit(target)
 	value := w.expecting(source, w.declaredAt(place))
-	w.store(place, value)
+	if w.store(place, value); target.Kind() == "subscript_expression" {
+		w.noteElement(target.First(), value)
+	}
 	w.warnOfPatch(target, source, place, value)
 	return value
 }
@@ -113,7 +116,7 @@ func (w *walker) assigned(v *scope.Variable, value exprID) {
 func (w *walker) containerOf(value exprID) (container declID) {
 	w.Reaching(value, func(id declID) {
 		d := w.Decls[id]
-		if x := w.Exprs[d.Value]; d.Kind == facts.KindVariable && x.Op == facts.OpBinding && w.isJavaScript {
+		if x := w.Exprs[d.Value]; (d.Kind == facts.KindVariable || d.Kind == facts.KindField) && x.Op == facts.OpBinding && w.isJavaScript {
 			id, d = declID(x.A), w.Decls[x.A]
 		}
 		if d.Kind == facts.KindFunction || w.isJavaScript && d.Kind.HasInstances() {
@@ -123,8 +126,17 @@ func (w *walker) containerOf(value exprID) (container declID) {
 	return container
 }
 
-// containerNamed is containerOf for a name that the running function declares.
+// containerNamed is containerOf for a name that the running function declares, or a member of one.
 func (w *walker) containerNamed(n node) declID {
+	if n.Kind() == "member_expression" && w.isJavaScript {
+		key, name := memberKey{owner: facts.Module}, n.Field("property").Text()
+		if key.name = w.Str(name); !w.isExports(n.First()) {
+			key = w.ownKey(w.containerNamed(n.First()), name)
+		}
+		if m := w.members[key]; m.first != 0 {
+			return w.containerOf(m.slot)
+		}
+	}
 	if n.Kind() == "identifier" {
 		if v := w.Find(w.Str(n.Text()), facts.ValueSpace); v != nil && w.InFunction(v) {
 			return w.containerOf(v.Slot())
@@ -163,14 +175,19 @@ func (w *walker) declaringAssignment(n, target, source node) (value exprID, ok b
 		return 0, false
 	}
 	w.visit(object)
+	return w.Binding(w.holdIn(h, key)), true
+}
+
+// holdIn declares a member from outside its owner.
+func (w *walker) holdIn(h holder, key memberKey) declID {
 	outer, owner := w.surroundings, key.owner
-	if w.Decls[owner].Name == 0 {
+	if w.Decls[owner].Name == 0 && owner != facts.Module {
 		owner = w.Decls[owner].Parent
 	}
 	w.owner, w.local = key.owner, w.Decls[owner].Is(facts.Local)
 	id := w.hold(h, key)
 	w.surroundings = outer
-	return w.Binding(id), true
+	return id
 }
 
 // setPrototype handles `F.prototype = { … }` and `F.prototype = Object.create(Base.prototype)`.

@@ -85,12 +85,13 @@ func (w *walker) classBody(id declID, n node, doc *jsdoc) {
 // heritage records what a class extends and implements, and returns the former.
 func (w *walker) heritage(id declID, n node, doc *jsdoc) (base exprID) {
 	var arguments, promised []exprID
-	extends := false
+	extends, isMixin := false, false
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "implements_clause":
 			promised = w.baseTypes(clause)
 		case "extends_clause":
+			isMixin = w.isParameter(clause.Field("value"))
 			extends, base, arguments = true, w.visit(clause.Field("value")), w.annotations(clause.Field("type_arguments"))
 		default:
 			extends, base = true, w.visit(clause)
@@ -105,7 +106,10 @@ func (w *walker) heritage(id declID, n node, doc *jsdoc) (base exprID) {
 		promised = append(promised, w.asBase(w.docType(tag.written)))
 	}
 	var bases facts.List
-	if w.SetRole(base, facts.Extended); extends {
+	if w.SetRole(base, facts.Extended); isMixin { // what it extends is known only once its function is called
+		instanceType := w.Add(facts.Expr{Op: facts.OpName, Flags: facts.InType, Name: w.Str("InstanceType")})
+		bases = w.list(w.operation(facts.OpIndex, instanceType, w.Unary(facts.OpTypeOf, base, 0)))
+	} else if extends {
 		bases = w.list(w.operation(facts.OpExtends, base, arguments...))
 	}
 	implements, detail := w.list(promised...), w.Detail(id)
@@ -184,7 +188,7 @@ func (w *walker) asMember(r receiver, walk func()) {
 }
 
 // memberName returns the name of a member, which is empty if it is computed from
-// anything but a string or a well-known symbol.
+// anything but a string or a constant.
 func (w *walker) memberName(n node) span {
 	if n.Kind() != "computed_property_name" {
 		return inside(n)
@@ -194,9 +198,17 @@ func (w *walker) memberName(n node) span {
 		return inside(inner)
 	case strings.HasPrefix(n.Text(), "[Symbol.") && inner.Kind() == "member_expression":
 		return spanOf(n)
+	case isNamePath(inner) && !w.isParameter(inner):
+		w.computedKeys[n.Start()] = w.visit(inner)
+		return spanOf(n)
 	}
 	w.visitFirst(n)
 	return span{n.Start(), n.Start()}
+}
+
+func (w *walker) isParameter(n node) bool {
+	v := w.Find(w.Str(n.Text()), facts.ValueSpace)
+	return v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindParameter
 }
 
 func (w *walker) field(r receiver, n node, whole span) {

@@ -110,6 +110,12 @@ func (w *walker) assumeAssertion(n node, value exprID) {
 	}
 }
 
+// isAssertion reports the usual names of a function that throws unless its argument holds.
+func isAssertion(function node) bool {
+	name := function.Text()
+	return name == "assert" || name == "assert.ok" || name == "invariant"
+}
+
 func (w *walker) binaryCondition(n node, expected exprID) (c condition) {
 	left, right := n.Field("left"), n.Field("right")
 	switch operator := n.Field("operator").Kind(); operator {

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"strings"
+
 	"xfile/internal/facts"
 	"xfile/internal/lang"
 )
@@ -169,9 +171,11 @@ func (w *walker) initialize(id declID, h holder, doc *jsdoc) {
 	case h.isVariable && h.value.Kind() == "array" && !h.value.First().Exists():
 		w.elements[id] = w.Add(facts.Expr{})
 		value = w.builtin("Array", w.elements[id])
+	case h.keyword == "const" && h.value.Kind() == "call_expression" && strings.TrimSuffix(h.value.First().Text(), ".for") == "Symbol":
+		value = w.literal("Symbol("+w.Name(id)+")", facts.StringLiteral) // so that it can serve as a key
 	case h.isVariable && h.keyword != "const" && (!h.value.Exists() || op == facts.OpNothing):
 		value = w.openSlot(id, 0)
-	case h.isExport && h.value.Exists() && (isNamePath(h.value) || w.isRequired(h.value)):
+	case h.isExport && h.value.Exists() && isNamePath(h.value):
 		w.Decls[id].Flags |= facts.Exporting | facts.Local
 	}
 	w.setValue(id, value)
@@ -252,7 +256,7 @@ func (w *walker) namespace(path []node, body, whole node) {
 	case path[0].Kind() == "string" && !w.isModule && body.Exists() && w.exporter == facts.Module:
 		d := w.declaration(facts.KindNamespace, inside(path[0]), spanOf(whole))
 		key := memberKey{facts.Module, w.Str(modulePrefix + w.Text(d.Name))}
-		id, w.ambient = w.addMember(key, d), true
+		id, w.ambient, w.described = w.addMember(key, d), true, w.Add(facts.Expr{Op: facts.OpImport, Name: d.Name})
 		w.globals = append(w.globals, w.Add(facts.Expr{Op: facts.OpString, Name: key.name}))
 		w.describeType(id, "module", span{}, w.docBefore(whole.Start()))
 	case path[0].Kind() == "string": // it adds to another module, whose names are not ours

@@ -14,8 +14,9 @@ type moduleState struct {
 	stars, globals, imports []exprID
 	// exportAliases holds the variables that are another name for module.exports.
 	exportAliases []*scope.Variable
-	// whole is the function, class or object that was assigned to module.exports.
-	whole    declID
+	// whole is what was assigned to module.exports, and added the exports that follow it.
+	whole    exprID
+	added    []declID
 	isModule bool
 }
 
@@ -39,6 +40,12 @@ func (w *walker) program(root node) {
 		w.docDeclarations()
 	}
 	w.statements(root)
+	// Only now is a function known that was exported above its declaration.
+	if whole := w.containerOf(w.whole); whole != 0 {
+		for _, id := range w.added {
+			w.Grow(w.row(w.ownKey(whole, w.Name(id))).slot, w.Binding(id))
+		}
+	}
 	if len(w.imports) > 0 {
 		w.export(w.Str(importsKey), w.operation(facts.OpTuple, 0, w.imports...))
 	}
@@ -206,7 +213,7 @@ func (w *walker) commonJSExport(n, target, value node) (exported exprID, ok bool
 			value = value.Field("right")
 		}
 		exported = w.exportValue(wholeExport, spanOf(target.Field("property")), n, value)
-		w.whole = w.containerOf(exported)
+		w.whole, w.added = exported, nil
 	case target.Kind() == "member_expression" && w.isExports(target.First()):
 		if isPlaceholder(value) {
 			return 0, true
@@ -220,18 +227,19 @@ func (w *walker) commonJSExport(n, target, value node) (exported exprID, ok bool
 }
 
 // isPlaceholder reports the `exports.a = exports.b = void 0` with which compilers start a file.
-func isPlaceholder(value node) bool {
+func isPlaceholder(value node) bool { return lastAssigned(value).Text() == "void 0" }
+
+// lastAssigned returns the c of `a = b = c`.
+func lastAssigned(value node) node {
 	for value.Kind() == "assignment_expression" {
 		value = value.Field("right")
 	}
-	return value.Text() == "void 0"
+	return value
 }
 
 func (w *walker) exportMember(name span, whole, value node) exprID {
 	key := memberKey{facts.Module, w.Str(w.source(name))}
 	id := w.hold(holder{kind: facts.KindVariable, name: name, whole: spanOf(whole), value: value, isExport: true, this: w.ownExports()}, key)
-	if w.whole != 0 {
-		w.Grow(w.row(w.ownKey(w.whole, w.source(name))).slot, w.Binding(id))
-	}
+	w.added = append(w.added, id)
 	return w.Binding(id)
 }

@@ -94,7 +94,7 @@ func (w *walker) identifier(n node) exprID {
 	if v == nil && n.Text() == "exports" {
 		return w.ownExports()
 	}
-	return w.Read(v, facts.Expr{Role: facts.Read, Flags: facts.InValue, Name: name, Start: n.Start()})
+	return w.read(v, facts.Expr{Role: facts.Read, Flags: facts.InValue, Name: name, Start: n.Start()})
 }
 
 func (w *walker) this(node) exprID {
@@ -183,9 +183,12 @@ func (w *walker) call(n node, expected exprID) exprID {
 	if n.Kind() == "new_expression" {
 		x.Flags = facts.Constructs
 	}
-	if function.Kind() == "super" {
+	switch {
+	case function.Kind() == "super":
 		x.A, x.Flags = int32(w.receiver.base), facts.Constructs
-	} else {
+	case isFunction(unwrap(function)) && list.Kind() == "arguments" && list.First().Exists():
+		return w.immediateCall(unwrap(function), list)
+	default:
 		x.A = int32(w.visit(function))
 		w.SetRole(exprID(x.A), facts.Called)
 		w.warnOfEval(function, exprID(x.A))
@@ -202,6 +205,12 @@ func (w *walker) call(n node, expected exprID) exprID {
 		list, arguments = node{}, append(arguments, w.builtin("Array"), w.Add(facts.Expr{Op: facts.OpSpread}))
 	}
 	for argument := list.First(); argument.Exists(); argument = argument.Next() {
+		if len(arguments) == 0 && isAssertion(function) {
+			c := w.condition(argument, 0)
+			defer w.assume(c.ifTrue)
+			arguments = append(arguments, c.value)
+			continue
+		}
 		arguments = append(arguments, w.argument(argument, call, len(arguments)))
 	}
 	w.notePush(function, arguments)
@@ -219,6 +228,17 @@ func (w *walker) call(n node, expected exprID) exprID {
 	return call
 }
 
+// immediateCall gives a function that is called where it stands the types of its arguments.
+func (w *walker) immediateCall(function, list node) exprID {
+	var arguments []exprID
+	for argument := range list.Children() {
+		arguments = append(arguments, w.visit(argument))
+	}
+	id := w.nameless(facts.KindFunction, spanOf(function))
+	w.functionBody(id, function, callable{doc: w.docBefore(function.Start()), given: arguments})
+	return w.operation(facts.OpCall, w.Binding(id), arguments...)
+}
+
 func (w *walker) argument(n node, call exprID, index int) exprID {
 	if call == 0 || !holdsFunction(n, 0) {
 		return w.visit(n)
@@ -233,14 +253,20 @@ func (w *walker) argument(n node, call exprID, index int) exprID {
 
 // notePush lets an array that starts empty take its type from what is put into it.
 func (w *walker) notePush(function node, arguments []exprID) {
-	if len(w.elements) == 0 || function.Kind() != "member_expression" || function.First().Kind() != "identifier" {
+	if len(w.elements) == 0 || function.Kind() != "member_expression" {
 		return
 	}
-	if method := function.Field("property").Text(); method != "push" && method != "unshift" {
+	if method := function.Field("property").Text(); method == "push" || method == "unshift" {
+		w.noteElement(function.First(), arguments...)
+	}
+}
+
+func (w *walker) noteElement(array node, items ...exprID) {
+	if array.Kind() != "identifier" {
 		return
 	}
-	if v := w.Find(w.Str(function.First().Text()), facts.ValueSpace); v != nil && len(v.Decls) > 0 && w.elements[v.Decls[0]] != 0 {
-		w.Grow(w.elements[v.Decls[0]], w.anyOf(arguments))
+	if v := w.Find(w.Str(array.Text()), facts.ValueSpace); v != nil && len(v.Decls) > 0 && w.elements[v.Decls[0]] != 0 {
+		w.Grow(w.elements[v.Decls[0]], w.anyOf(items))
 	}
 }
 

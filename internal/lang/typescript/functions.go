@@ -21,6 +21,8 @@ type callable struct {
 	// expected is the type that its place wants it to have, and this what it is called on.
 	expected, this exprID
 	receiver       receiver
+	// given holds its arguments, if it is called where it stands.
+	given []exprID
 }
 
 func functionDetectors() []detector {
@@ -79,10 +81,8 @@ func (w *walker) bindThis(id declID, parameters node, c callable) {
 	case parameters.First().Field("pattern").Kind() == "this":
 	case tag != nil:
 		w.Grow(slot, w.Unary(facts.OpTyped, w.docType(tag.written), 0))
-	case c.this != 0:
-		w.Grow(slot, c.this)
-	case c.expected != 0:
-		w.Grow(slot, w.part(facts.OpParameter, c.expected, -1))
+	case c.this != 0 || c.expected != 0:
+		w.Grow(slot, w.orDefault(w.part(facts.OpParameter, c.expected, -1), c.this))
 	case w.isJavaScript && name != 0 && w.Decls[id].Kind == facts.KindFunction && isCapitalised(w.Text(name)):
 		// A constructor from before there were classes.
 		w.receiver = receiver{class: id}
@@ -197,7 +197,10 @@ func (w *walker) parameters(id declID, list node, c callable, inLocalClass bool)
 		if d.Type != 0 {
 			w.expecting(p.fallback, w.Unary(facts.OpTyped, d.Type, 0))
 		} else if p.flags != facts.Variadic {
-			d.Value = w.orDefault(w.part(facts.OpParameter, c.expected, index), w.visit(p.fallback))
+			if d.Value = w.part(facts.OpParameter, c.expected, index); index < len(c.given) {
+				d.Value = c.given[index]
+			}
+			d.Value = w.orDefault(d.Value, w.visit(p.fallback))
 		}
 		var param declID
 		if isNamed {

@@ -11,6 +11,7 @@ import (
 
 // globalNames lists the declaration files of a project by the global names that they
 // declare. A name of the platform's own gets additionPrefix, since they only add to it.
+// Under modulePrefix alone are the patterns in `declare module "*.svg"`.
 var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[string][]string {
 	files := map[string][]string{}
 	add := func(candidate string) {
@@ -25,6 +26,9 @@ var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[s
 			name := strings.Clone(file.Text(file.Exprs[global].Name))
 			if platformNames[name] {
 				name = additionPrefix + name
+			}
+			if pattern, ok := strings.CutPrefix(name, modulePrefix); ok && strings.Contains(pattern, "*") {
+				files[modulePrefix] = append(files[modulePrefix], pattern)
 			}
 			if !slices.Contains(files[name], file.Path) {
 				files[name] = append(files[name], file.Path)
@@ -45,6 +49,28 @@ var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[s
 	}
 	return files
 }}
+
+// described implements lang.Rules.Described. A source of the project outranks a description,
+// which is often generated from it.
+func described(r lang.Reader, from *lang.File, specifier string, found lang.Module) string {
+	switch {
+	case from.Builtin, len(found.Files) > 0 && !strings.HasSuffix(found.Files[0], ".d.ts"):
+		return ""
+	case len(found.Files) > 0:
+		if entry := r.Source(found.Files[0]); entry == nil || r.Export(entry, modulePrefix+specifier) == 0 {
+			return ""
+		}
+	}
+	for _, project := range projectsOf(r, path.Dir(from.Path)) {
+		if len(r.Find(globalNames, project, modulePrefix+specifier)) > 0 {
+			return modulePrefix + specifier
+		}
+		if pattern, _ := bestPattern(r.Find(globalNames, project, modulePrefix), specifier); pattern != "" {
+			return modulePrefix + pattern
+		}
+	}
+	return ""
+}
 
 var platformNames = wordSet(`Array ArrayConstructor ReadonlyArray Object ObjectConstructor Function String Number Boolean Symbol
 	SymbolConstructor Date RegExp Error ErrorConstructor Promise PromiseConstructor Map Set WeakMap WeakSet JSON Math Intl Iterator

@@ -6,6 +6,8 @@ import "xfile/internal/facts"
 type objectLiteral struct {
 	decl     declID
 	expected exprID
+	// this is set if its methods are called on something else, as a descriptor's are.
+	this exprID
 	// receiver is set if the literal is a prototype.
 	receiver receiver
 	// isExports is set if it is assigned to module.exports.
@@ -14,7 +16,11 @@ type objectLiteral struct {
 
 // object declares an object literal as a nameless type. Each run of properties between
 // spreads is a type of its own, merged over what comes before.
-func (w *walker) object(n node, expected exprID, isExports bool) (value exprID) {
+func (w *walker) object(n node, expected exprID, isExports bool) exprID {
+	return w.objectOn(n, objectLiteral{expected: expected, isExports: isExports})
+}
+
+func (w *walker) objectOn(n node, o objectLiteral) (value exprID) {
 	outer := w.surroundings
 	merge := func(later exprID) {
 		if value != 0 {
@@ -22,7 +28,6 @@ func (w *walker) object(n node, expected exprID, isExports bool) (value exprID) 
 		}
 		value = later
 	}
-	o := objectLiteral{expected: expected, isExports: isExports}
 	for item := n.First(); item.Exists(); item = item.Next() {
 		if item.Kind() == "spread_element" {
 			w.owner, w.local, o.decl = outer.owner, true, 0
@@ -80,7 +85,10 @@ func (w *walker) property(n node, o objectLiteral) {
 	w.hold(h, w.keyOf(o.decl, w.source(h.name), false))
 }
 
-// thisIn returns what a literal's methods are called on: what its place wants, or itself.
+// thisIn returns what a literal's methods are called on: its place's ThisType, what its place wants, or itself.
 func (w *walker) thisIn(o objectLiteral) exprID {
-	return w.orDefault(o.expected, w.selfValue(receiver{class: o.decl}))
+	if o.this != 0 {
+		return o.this
+	}
+	return w.orDefault(w.orDefault(w.silentMember(o.expected, "_this"), o.expected), w.selfValue(receiver{class: o.decl}))
 }

@@ -55,6 +55,12 @@ func (w *walker) keyOf(owner declID, name string, static bool) memberKey {
 
 // addMember declares a member.
 func (w *walker) addMember(key memberKey, d facts.Decl) declID {
+	if constant := w.computedKeys[d.NameStart]; constant != 0 && !d.Is(facts.Static) {
+		d.Space, d.Flags = facts.AnySpace, d.Flags|facts.Local
+		id := w.Declare(d)
+		w.Grow(w.row(w.keyOf(key.owner, computedKey, false)).slot, w.operation(facts.OpTuple, 0, constant, w.Binding(id)))
+		return id
+	}
 	m := w.row(key)
 	d.First, d.Space = m.first, facts.AnySpace
 	id := w.Declare(d)

@@ -140,7 +140,7 @@ func (w *walker) typeName(name span, flags facts.ExprFlags) exprID {
 	if v == nil && x.Flags == 0 {
 		v = w.Find(x.Name, facts.ValueSpace)
 	}
-	return w.Read(v, x)
+	return w.read(v, x)
 }
 
 func (w *walker) typeMember(qualifier exprID, name span, flags facts.ExprFlags) exprID {

@@ -59,6 +59,7 @@ const (
 	constructorKey = "constructor()"
 	newKey         = "new()"
 	indexKey       = "[]"
+	computedKey    = "computed keys"
 	staticPrefix   = "static "
 	wholeExport    = "export="
 	// importsKey lists what a file imports. modulePrefix starts the name of a module that a
@@ -74,11 +75,11 @@ var rules = &lang.Rules{
 	String: "String", Number: "Number", Boolean: "Boolean", Tuple: "_Tuple", Callable: "Function", Awaitable: "PromiseLike",
 
 	Constructor: constructorKey, ClassOfInstance: "constructor", FunctionObject: "_Function",
-	Call: callKey, New: newKey, Index: indexKey,
+	Call: callKey, New: newKey, Index: indexKey, Computed: computedKey,
 	Iterate: []string{"[Symbol.iterator]", "_next"}, AsyncIterate: []string{"[Symbol.asyncIterator]", "_next"},
 	StaticPrefix: staticPrefix, Prototype: "prototype", WholeExport: wholeExport, DefaultExport: "default",
 
-	ModulePrefix: modulePrefix, Additions: additions,
+	Described: described, Additions: additions,
 
 	Structural: true, StarsOnlyExport: true,
 	IsPrivate: func(member string) bool { return strings.HasPrefix(member, "#") },

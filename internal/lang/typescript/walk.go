@@ -54,6 +54,8 @@ type walker struct {
 	// those that take whatever is pushed onto one.
 	open, elements map[declID]exprID
 	shared         map[facts.Expr]exprID
+	// computedKeys holds the constant in each name such as `[Kind.A]`, by where that starts.
+	computedKeys map[int32]exprID
 	// namedConditions holds what follows from constants such as `const ok = a instanceof A`.
 	namedConditions map[declID]condition
 	// assignedFields collects the fields that the methods of the class being walked assign.
@@ -78,6 +80,8 @@ type surroundings struct {
 	inConstructor bool
 	// exporter is the module or namespace that `export` adds to.
 	exporter declID
+	// described is the `declare module` around the walk, to which other files may add names.
+	described exprID
 	// inferred collects the `infer` types of the conditional type being walked.
 	inferred *[]declID
 }
@@ -88,7 +92,7 @@ func (l *Language) Analyze(extension, text string) ([]byte, error) {
 		return facts.Skipped("it is minified"), nil
 	}
 	w := &walker{text: text, open: map[declID]exprID{}, elements: map[declID]exprID{},
-		shared: map[facts.Expr]exprID{}, namedConditions: map[declID]condition{}}
+		computedKeys: map[int32]exprID{}, shared: map[facts.Expr]exprID{}, namedConditions: map[declID]condition{}}
 	dialects := []func() dialect{typeScriptDialect}
 	switch extension {
 	case ".tsx":
@@ -142,6 +146,16 @@ func (w *walker) part(op facts.Op, a exprID, index int) exprID {
 		return 0
 	}
 	return w.binary(op, a, exprID(index))
+}
+
+// read adds a name. In a described module, one that the file does not bind may be another block's.
+func (w *walker) read(v *scope.Variable, x facts.Expr) exprID {
+	if v != nil || w.described == 0 {
+		return w.Read(v, x)
+	}
+	global := w.Add(facts.Expr{Op: facts.OpName, Name: x.Name, Flags: x.Flags})
+	x.A = int32(w.Add(facts.Expr{Op: facts.OpStar, Name: x.Name, A: int32(w.described), B: int32(global)}))
+	return w.Read(nil, x)
 }
 
 // silentMember reads a member that the source does not spell there.
