@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -42,10 +43,16 @@ def run(loose):
     other()
     Box().open()
     loose.open()
+    other()
 `
 
-// script holds the reference's answers by line and column: right, differing, right, right, and one that xfile lacks.
-var script = map[string]int{"3:4": 3, "4:4": 3, "5:4": 1, "5:10": 2, "6:10": 2}
+// script holds the line in lib.py that the reference gives for each place, all counting from 0.
+var script = map[string]int{
+	"app.py:3:4": 3, "app.py:5:4": 1, "app.py:5:10": 2,
+	"app.py:4:4":  3,                  // not what xfile says
+	"app.py:6:10": 2,                  // unknown to xfile
+	"app.py:7:4":  5, "lib.py:5:4": 4, // an overload that leads to what xfile says
+}
 
 func serveScript() {
 	stream := wire.NewStream(wire.Headers, os.Stdin, os.Stdout)
@@ -61,8 +68,8 @@ func serveScript() {
 		request := wire.Open(message)
 		_ = json.Unmarshal(request.Params, &params)
 		var result any
-		folder, inApp := strings.CutSuffix(params.TextDocument.URI, "app.py")
-		if line, ok := script[fmt.Sprint(params.Position.Line, ":", params.Position.Character)]; ok && inApp {
+		folder, file := path.Split(params.TextDocument.URI)
+		if line, ok := script[fmt.Sprint(file, ":", params.Position.Line, ":", params.Position.Character)]; ok {
 			result = object{"uri": folder + "lib.py", "range": object{"start": object{"line": line, "character": 4}}}
 		}
 		if request.IsRequest() {
@@ -80,15 +87,15 @@ func TestXfileIsScoredAgainstAReference(t *testing.T) {
 	}
 	want := `wrong: app.py:5:5 other: got [lib.py:5], want [lib.py:4]
 missed: app.py:7:11 open: got [], want [lib.py:3]
-judged 5
-precision 75.0% (3 of 4)
-name recall 66.7% (2 of 3)
+judged 6
+precision 80.0% (4 of 5)
+name recall 75.0% (3 of 4)
 member recall 50.0% (1 of 2)
 `
 	if out.String() != want {
 		t.Errorf("got\n%swant\n%s", out.String(), want)
 	}
-	err := run([]string{"-reference", os.Args[0] + " as-crash", root}, &out)
+	err := run([]string{"-reference", os.Args[0] + " as-crash", "-server", os.Args[0] + " as-reference", root}, &out)
 	if err == nil || !strings.Contains(err.Error(), "stopped answering") {
 		t.Errorf("a reference that ends gave %v", err)
 	}

@@ -35,11 +35,14 @@ type client struct {
 	stream   *wire.Stream
 	messages chan []byte
 	lastID   int
+	// open is the one file that the server has been given.
+	open     string
 	watchdog *time.Timer
 }
 
-// definitions starts a server in a folder, and asks it about each site.
-func definitions(command, root string, sites []site) ([]answer, error) {
+// definitions starts a server in a folder, and asks it about each site. A reference is
+// given the answers that it is to judge.
+func definitions(command, root string, sites []site, judged []answer) ([]answer, error) {
 	words := strings.Fields(command)
 	if len(words) == 0 {
 		return nil, errors.New("a server's command is empty")
@@ -58,7 +61,7 @@ func definitions(command, root string, sites []site) ([]answer, error) {
 	c := &client{root: root, stream: wire.NewStream(wire.Headers, out, in), watchdog: time.AfterFunc(maxSilence, kill)}
 	c.messages = make(chan []byte, 1024)
 	go c.receive()
-	answers, err := c.ask(sites)
+	answers, err := c.ask(sites, judged)
 	_ = in.Close()
 	c.watchdog.Reset(3 * time.Second)
 	_ = server.Wait() // its answers count, however it ends
@@ -72,7 +75,7 @@ func (c *client) uri(file string) string {
 	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(c.root), file)}).String()
 }
 
-func (c *client) ask(sites []site) (answers []answer, err error) {
+func (c *client) ask(sites []site, judged []answer) (answers []answer, err error) {
 	if _, err := c.request("initialize", object{
 		"processId": os.Getpid(), "rootUri": c.uri("."), "workspaceFolders": []object{{"uri": c.uri("."), "name": "folder"}},
 		"capabilities": object{"textDocument": object{"publishDiagnostics": object{}}},
@@ -83,25 +86,48 @@ func (c *client) ask(sites []site) (answers []answer, err error) {
 	}
 	c.notify("initialized", object{})
 	for i, s := range sites {
-		document := object{"uri": c.uri(s.file)}
-		if i == 0 || sites[i-1].file != s.file {
-			text, err := readSource(c.root, s.file)
-			if err != nil {
-				return nil, err
-			}
-			c.notify("textDocument/didOpen", object{"textDocument": object{
-				"uri": document["uri"], "languageId": families[familyOf(s.file)].ids[path.Ext(s.file)], "version": 1, "text": text}})
-			if i > 0 { // closing the last open file first would make a server drop its project
-				c.notify("textDocument/didClose", object{"textDocument": object{"uri": c.uri(sites[i-1].file)}})
-			}
-		}
-		result, err := c.request("textDocument/definition", object{"textDocument": document, "position": object{"line": s.line - 1, "character": s.column}})
+		found, err := c.definition(s)
 		if err != nil {
 			return nil, err
 		}
-		answers = append(answers, c.places(result))
+		// One server shows the overload that a call selects, and another the function's body.
+		// Asked about its own answer, the first says whether the two are one function.
+		if len(found) > 0 && judged != nil && len(judged[i]) > 0 && found[0].isBeside(judged[i][0]) {
+			further, err := c.definition(found[0])
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, further...)
+		}
+		var places answer
+		for _, target := range found {
+			places = append(places, target.place)
+		}
+		answers = append(answers, places)
 	}
 	return answers, nil
+}
+
+func (p place) isBeside(other place) bool {
+	return p.file == other.file && p.line != other.line && p.line > 0 && familyOf(p.file) >= 0
+}
+
+func (c *client) definition(s site) ([]site, error) {
+	if s.file != c.open {
+		text, err := readSource(c.root, s.file)
+		if err != nil {
+			return nil, err
+		}
+		c.notify("textDocument/didOpen", object{"textDocument": object{
+			"uri": c.uri(s.file), "languageId": families[familyOf(s.file)].ids[path.Ext(s.file)], "version": 1, "text": text}})
+		if c.open != "" { // closing the last open file first would make a server drop its project
+			c.notify("textDocument/didClose", object{"textDocument": object{"uri": c.uri(c.open)}})
+		}
+		c.open = s.file
+	}
+	result, err := c.request("textDocument/definition", object{
+		"textDocument": object{"uri": c.uri(s.file)}, "position": object{"line": s.line - 1, "character": s.column}})
+	return c.targets(result), err
 }
 
 // notify leaves a failure to the next request to find.
@@ -155,8 +181,8 @@ func (c *client) receive() {
 	}
 }
 
-// places reads a location, a list of them, or a list of links.
-func (c *client) places(result json.RawMessage) (found answer) {
+// targets reads a location, a list of them, or a list of links.
+func (c *client) targets(result json.RawMessage) (found []site) {
 	type span struct{ Start, End struct{ Line, Character int } }
 	var locations []struct {
 		URI, TargetURI              string
@@ -179,7 +205,7 @@ func (c *client) places(result json.RawMessage) (found answer) {
 		if p.line == 1 && l.Range.Start.Character == 0 {
 			p.line = wholeFile
 		}
-		found = append(found, p)
+		found = append(found, site{place: p, column: l.Range.Start.Character})
 	}
 	return found
 }

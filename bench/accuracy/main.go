@@ -2,8 +2,8 @@
 //
 //	go run ./bench/accuracy -reference gopls FOLDER
 //
-// It asks the references about a sample of the folder's names, keeps the places on which
-// they agree, and asks xfile the same. docs/accuracy.md explains the figures.
+// It asks xfile and the references about a sample of the folder's names, and judges the
+// places on which the references agree. docs/accuracy.md explains the figures.
 package main
 
 import (
@@ -39,17 +39,17 @@ func run(arguments []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	answers, err := definitions(o.server, o.root, sites, nil)
+	if err != nil {
+		return err
+	}
 	var truths [][]answer
 	for _, reference := range o.references {
-		answers, err := definitions(reference, o.root, sites)
+		truth, err := definitions(reference, o.root, sites, answers)
 		if err != nil {
 			return err
 		}
-		truths = append(truths, answers)
-	}
-	answers, err := definitions(o.server, o.root, sites)
-	if err != nil {
-		return err
+		truths = append(truths, truth)
 	}
 	return compare(sites, truths, answers).print(out, o.show)
 }

@@ -132,7 +132,7 @@ func sitesIn(file, text string) (sites []site) {
 		isMember := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...")
 		switch {
 		case len(before) > maxColumn, strings.ContainsAny(word[:1], "0123456789\"'`/"), word[0] == '#' && f.ids[".py"] != "":
-		case !isMember && (slices.Contains(f.keywords, word) || isLabel(after, f)):
+		case !isMember && (slices.Contains(f.keywords, word) || isLabel(after, f) || before == "package "):
 		default:
 			sites = append(sites, site{place{file, line}, len(utf16.Encode([]rune(before))), word, isMember})
 		}
