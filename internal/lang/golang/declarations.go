@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"go/token"
 	"strings"
 
 	"xfile/internal/facts"
@@ -110,8 +111,12 @@ func (w *walker) tupleOf(results []facts.Decl) exprID {
 
 func (w *walker) readParameters(list node, flags facts.DeclFlags) (params []facts.Decl) {
 	for group := range list.Children() {
-		written := w.visit(group.Field("type"))
 		names := fields(group, "name")
+		if len(names) > 0 && token.IsKeyword(names[len(names)-1].Text()) {
+			params = append(params, w.misreadTypes(names, group)...)
+			continue
+		}
+		written := w.visit(group.Field("type"))
 		if len(names) == 0 {
 			names = []node{{}}
 		}
@@ -122,6 +127,26 @@ func (w *walker) readParameters(list node, flags facts.DeclFlags) (params []fact
 			}
 			params = append(params, d)
 		}
+	}
+	return params
+}
+
+// misreadTypes handles `(A, map[K]V)` and `(A, chan B)`, in which the grammar may take A and
+// the keyword for names.
+func (w *walker) misreadTypes(names []node, group node) (params []facts.Decl) {
+	for _, name := range names {
+		d := w.declaration(facts.KindParameter, node{}, group)
+		switch rest := group.Field("type"); name.Text() {
+		case "map":
+			d.Type = w.builtin("_map", w.visit(rest.Field("length")), w.visit(rest.Field("element")))
+		case "chan":
+			d.Type = w.builtin("_chan", w.visit(rest))
+		case "func":
+			w.visit(rest)
+		default:
+			d.Type = w.visit(name)
+		}
+		params = append(params, d)
 	}
 	return params
 }

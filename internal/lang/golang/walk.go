@@ -2,7 +2,6 @@ package golang
 
 import (
 	"go/build/constraint"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -41,13 +40,13 @@ type walker struct {
 // Analyze implements lang.Language.
 func (Language) Analyze(_, text string) ([]byte, error) {
 	w := &walker{dispatch: dispatch(), source: text}
-	tree, err := w.parse()
+	tree, firstError, err := w.parse()
 	if err != nil {
 		return nil, err
 	}
 	w.Binder = scope.NewBinder(text)
-	if tree.Damage > 0 {
-		w.Flags, w.FirstError = facts.Damaged, tree.FirstError
+	if firstError >= 0 {
+		w.Flags, w.FirstError = facts.Damaged, firstError
 	}
 	w.visit(tree.Root())
 	w.CloseModule()
@@ -61,57 +60,6 @@ func (Language) Analyze(_, text string) ([]byte, error) {
 	members := w.NewTable(exports)
 	w.Detail(facts.Module).Members = members
 	return w.Finish(), nil
-}
-
-var (
-	genericAlias = regexp.MustCompile(`(?m)^(?:type|\s)\s*\w+\[\w[\w, ]* [^=\n]*\] *=[^=]`)
-	newCall      = regexp.MustCompile(`\bnew\(`)
-	ownMake      = regexp.MustCompile(`\b(?:make :=|(?:var|func) make\b|make func\()`)
-	// makeCall leaves out the calls whose first argument can only be a type.
-	makeCall = regexp.MustCompile(`\bmake\((?:[^\[mc]|m[^a]|ma[^p]|c[^h]|ch[^a])`)
-)
-
-// parse retries a text with errors after hiding what is newer than the grammar.
-func (w *walker) parse() (*syntax.Tree, error) {
-	tree, err := w.dispatch.Grammar.Parse(w.source)
-	if err != nil || tree.Damage == 0 {
-		return tree, err
-	}
-	patch := syntax.NewPatch(w.source)
-	aliases := map[int32]bool{}
-	for _, match := range genericAlias.FindAllStringIndex(w.source, -1) {
-		if equals := match[1] - 2; strings.HasPrefix(w.source[match[0]:], "type") || endsInTypeGroup(w.source[:match[0]+1]) {
-			patch.Blank(equals, equals+1)
-			aliases[int32(equals)] = true
-		}
-	}
-	// The grammar takes only a type after new. The tree still shows the original name.
-	for _, match := range newCall.FindAllStringIndex(w.source, -1) {
-		if isExpression(w.source[match[1]:]) {
-			patch.Overwrite(match[0], "New")
-		}
-	}
-	// The same goes for make, which a file may have declared for itself.
-	if ownMake.MatchString(w.source) {
-		for _, match := range makeCall.FindAllStringIndex(w.source, -1) {
-			patch.Overwrite(match[0], "Make")
-		}
-	}
-	if patched, err := patch.Parse(w.dispatch.Grammar); err == nil && patched.Damage < tree.Damage {
-		w.aliases = aliases
-		return patched, nil
-	}
-	return tree, nil
-}
-
-func endsInTypeGroup(text string) bool {
-	return strings.LastIndex(text, "\ntype (") > strings.LastIndex(text, "\n)")
-}
-
-var typeArgument = regexp.MustCompile(`^(?:[\w.*\[\]]+\)|struct|interface|func|chan|map\[[^{]*\))`)
-
-func isExpression(argument string) bool {
-	return !typeArgument.MatchString(argument) || argument[0] >= '0' && argument[0] <= '9'
 }
 
 func fileDetectors() []detector {

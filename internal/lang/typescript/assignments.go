@@ -44,6 +44,10 @@ func (w *walker) assignment(n node) exprID {
 		if value, ok := w.declaringAssignment(n, target, source); ok {
 			return value
 		}
+	case "subscript_expression":
+		if value, ok := w.assignUnderConstant(n, target, source); ok {
+			return value
+		}
 	case "object_pattern", "array_pattern":
 		value := w.visit(source)
 		w.bindPattern(target, value, binder{})
@@ -242,6 +246,18 @@ func (w *walker) assignToThis(target node, h holder) (value exprID, ok bool) {
 	}
 	w.store(place, value)
 	return value, true
+}
+
+// assignUnderConstant declares the field in a JavaScript constructor's `this[key] = …`.
+func (w *walker) assignUnderConstant(n, target, source node) (value exprID, ok bool) {
+	r, key := w.receiver, target.Field("index")
+	if !w.isJavaScript || !w.inConstructor || r.class == 0 || target.First().Kind() != "this" || !isNamePath(key) || w.isParameter(key) {
+		return 0, false
+	}
+	name := span{target.First().End(), target.End()}
+	w.computedKeys[name.start] = w.visit(key)
+	h := holder{kind: facts.KindField, flags: facts.OnInstance, name: name, whole: spanOf(n), value: source, this: w.selfValue(r), receiver: r}
+	return w.Binding(w.holdIn(h, memberKey{owner: r.class})), true
 }
 
 // settleField makes an assigned field a member, or adds what it says to the one that there is.

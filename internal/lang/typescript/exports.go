@@ -24,12 +24,16 @@ func exportDetectors() []detector {
 	return []detector{lang.OnStatement((*walker).exportStatement, "export_statement")}
 }
 
-func (w *walker) program(root node) {
-	isModule := root.Has("import_statement") || root.Has("export_statement")
+// program walks a file, which has several roots only if isolate has split it.
+func (w *walker) program(roots []node) {
+	isModule := slices.ContainsFunc(roots, func(root node) bool { return root.Has("import_statement") || root.Has("export_statement") })
 	isScript := !isModule && !strings.Contains(w.text, "exports") && !strings.Contains(w.text, "require(")
-	w.hoistVars(root)
+	exportsAll := isScript || !isModule && !w.isJavaScript || w.ambient && !slices.ContainsFunc(roots, listsExports)
 	w.isModule = isModule
-	w.hoistAll(root, isScript || !isModule && !w.isJavaScript || w.ambient && !listsExports(root))
+	for _, root := range roots {
+		w.hoistVars(root)
+		w.hoistAll(root, exportsAll)
+	}
 	if !isModule {
 		w.Flags |= facts.OwnDefault
 		for _, key := range w.rows {
@@ -39,7 +43,9 @@ func (w *walker) program(root node) {
 	if w.isJavaScript {
 		w.docDeclarations()
 	}
-	w.statements(root)
+	for _, root := range roots {
+		w.statements(root)
+	}
 	// Only now is a function known that was exported above its declaration.
 	if whole := w.containerOf(w.whole); whole != 0 {
 		for _, id := range w.added {

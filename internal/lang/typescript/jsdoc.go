@@ -23,12 +23,15 @@ type docTag struct {
 	optional             bool
 }
 
-func docComments(root node) (comments []span) {
-	for n := range root.Descendants() {
-		if n.IsComment() && n.End()-n.Start() > 4 && strings.HasPrefix(n.Text(), "/**") {
-			comments = append(comments, spanOf(n))
+func docComments(roots []node) (comments []span) {
+	for _, root := range roots {
+		for n := range root.Descendants() {
+			if n.IsComment() && n.End()-n.Start() > 4 && strings.HasPrefix(n.Text(), "/**") {
+				comments = append(comments, spanOf(n))
+			}
 		}
 	}
+	slices.SortFunc(comments, func(a, b span) int { return int(a.start - b.start) })
 	return comments
 }
 
@@ -55,7 +58,7 @@ func (w *walker) docBefore(at int32) *jsdoc {
 		_, gap, _ = strings.Cut(gap, "\n")
 	}
 	doc := w.readDoc(w.comments[i-1])
-	if doc.tag("typedef") != nil || doc.tag("callback") != nil {
+	if doc.tag("typedef") != nil && doc.tag("param") == nil || doc.tag("callback") != nil {
 		return nil // it is a declaration of its own
 	}
 	return doc

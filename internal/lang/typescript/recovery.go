@@ -73,13 +73,17 @@ var gaps = []struct {
 	// An import type becomes a name of the same length; importType reads it back.
 	{"import(", regexp.MustCompile(`(import\(["'][^"'\n]*["']\))(?:\.[A-Z]|(?:\.[\w$]+)+\s*(?:<|\[))`), "_"},
 	// Without a semicolon before it, a member called `in` reads as the operator.
-	{" in", regexp.MustCompile(`[\w>\])"']\n\s*([ \t])in(?:stanceof)?\??:`), ";"},
+	{" in", regexp.MustCompile(`[\w>\])"']\n\s*([ \t])in(?:stanceof)?(?:[\d_$]\w*)?\??:`), ";"},
+	// These words are reserved only in some places.
+	{"using", regexp.MustCompile(`\b(using)\b\s*[^\s\w$]`), "_"},
+	{"abstract", regexp.MustCompile(`\b(abstract)\??:`), "_"},
+	{"typeof undefined", regexp.MustCompile(`typeof (undefined)\b`), "_"},
 	{"typeof import(", regexp.MustCompile(`typeof (import\(["'][^"'\n]*["']\))`), "_"},
 	{"</", regexp.MustCompile(`(?m)(?:>|^)[^<>{}()=;&\n]*[^<>{}()=;&\n\\](&)[^&#=;(){}<>|\n]*(?:</|\{[^{}\n]*\}[^{}\n]*</)`), "_"},
 	{"</", regexp.MustCompile(`\s[\w-]+="[^"\n]*"`), ""},
 }
 
-var genericSignature = regexp.MustCompile(`[\w>\])}"'](?:[ \t]*//[^\n]*)?\n(?:\s*/\*(?:[^*]|\*+[^*/])*\*+/|\s*//[^\n]*)*\s*([ \t])<(?:const )?[A-Z]\w*(?:,|>\(| extends | = )|[\w>\])}"']\n\s*([ \t])<\n`)
+var genericSignature = regexp.MustCompile(`[\w>\])}"'](?:[ \t]*//[^\n]*)?\n(?:\s*/\*(?:[^*]|\*+[^*/])*\*+/|\s*//[^\n]*)*\s*([ \t])<(?:\n|(?:const )?[A-Z]\w*(?:,|>\(| extends | = ))`)
 
 func bridgeGaps(text string) *syntax.Patch {
 	patch := syntax.NewPatch(text)
@@ -106,7 +110,7 @@ func bridgeGaps(text string) *syntax.Patch {
 	}
 	// Without a semicolon before it, a generic call signature reads as type arguments.
 	for _, match := range genericSignature.FindAllStringSubmatchIndex(text, -1) {
-		patch.Overwrite(max(match[2], match[4]), ";")
+		patch.Overwrite(match[2], ";")
 	}
 	for _, match := range genericArgument.FindAllStringIndex(text, -1) {
 		patch.Insert(match[0]+1, " ")

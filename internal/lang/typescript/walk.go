@@ -107,12 +107,13 @@ func (l *Language) Analyze(extension, text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.dispatch, w.Lexical, w.comments = chosen, scope.NewLexical(text), docComments(tree.Root())
+	roots := isolate(text, chosen.Grammar, tree)
+	w.dispatch, w.Lexical, w.comments = chosen, scope.NewLexical(text), docComments(roots)
 	if tree.Damage > 0 {
 		w.Flags, w.FirstError = facts.Damaged, tree.FirstError
 	}
 	w.owner, w.exporter, w.thisName = facts.Module, facts.Module, w.Str("this")
-	w.program(tree.Root())
+	w.program(roots)
 	w.finishTables()
 	return w.Finish(), nil
 }
