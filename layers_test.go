@@ -26,7 +26,7 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	". internal/text internal/syntax internal/facts internal/fault internal/home internal/ignore internal/tokens " +
 		"internal/wire internal/watch internal/factstore internal/crashguard internal/fixture",
-	"internal/lang internal/lang/scope internal/repo internal/settings tasks/internal/database",
+	"internal/lang internal/lang/scope internal/repo internal/settings internal/setup internal/logs internal/undo tasks/internal/database",
 	"internal/lang/python internal/lang/golang internal/lang/typescript graph/internal/infer",
 	"internal/lang/all",
 	"analysis tasks",
@@ -36,6 +36,7 @@ var layers = []string{
 	"internal/pins",
 	"internal/related",
 	"internal/ops",
+	"internal/hook",
 	"internal/lspserver internal/mcpserver internal/cli",
 	"internal/daemon",
 	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy e2e",

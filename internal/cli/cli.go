@@ -68,11 +68,14 @@ type Backend interface {
 	Version() string
 	// Call runs an operation, in the shared process if there is one.
 	Call(ctx context.Context, request Request, output io.Writer, progress func(done, total int)) (string, error)
+	// CallApart never runs it in this process, which therefore neither a crash nor a long wait can hold up.
+	// It starts the shared process if it can.
+	CallApart(request Request) (string, error)
 	Status(target Target) (Status, error)
 	// Stop reports whether a process was running.
 	Stop(target Target) (bool, error)
 	// ServeMCP and ServeLSP serve the standard streams. ServeLSP reports whether the editor ended in order.
-	ServeMCP(target Target, sets []string) error
+	ServeMCP(target Target, tools Tools) error
 	ServeLSP(target Target) (orderly bool, err error)
 }
 

@@ -8,17 +8,32 @@ import (
 	"xfile/internal/ops"
 )
 
+// Tools says what xfile-mcp offers.
+type Tools struct {
+	Sets []string
+	// Hooks is set if the client's own reads get their context from xfile hook.
+	Hooks bool
+}
+
+// mcp is for an xfile that was installed without xfile-mcp.
+func (a *app) mcp() *cobra.Command {
+	command := MCPCommand(a.backend)
+	command.Use, command.Hidden = "mcp", true
+	return command
+}
+
 // MCPCommand returns xfile-mcp.
 func MCPCommand(backend Backend) *cobra.Command {
-	var roots, sets []string
-	var tools string
+	var roots []string
+	var sets string
+	var tools Tools
 	command := &cobra.Command{
 		Use:     "xfile-mcp",
 		Short:   "Serve xfile to an agent over MCP, on standard input and output",
 		Version: backend.Version(),
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) (err error) {
-			sets, err = ops.ParseSets(tools)
+			tools.Sets, err = ops.ParseSets(sets)
 			return err
 		},
 		RunE: runs(func(*cobra.Command, []string) error {
@@ -26,11 +41,12 @@ func MCPCommand(backend Backend) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return backend.ServeMCP(target, sets)
+			return backend.ServeMCP(target, tools)
 		}),
 	}
 	command.Flags().StringArrayVar(&roots, "root", nil, "a `folder` to serve; repeat it for several (default: the checkout around the working directory)")
-	command.Flags().StringVar(&tools, "tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list: "+strings.Join(ops.Sets(), ", ")+", or all")
+	command.Flags().StringVar(&sets, "tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list: "+strings.Join(ops.Sets(), ", ")+", or all")
+	command.Flags().BoolVar(&tools.Hooks, "hooks", false, "the client runs xfile hook after its own reads, so tell the model to use those")
 	return command
 }
 

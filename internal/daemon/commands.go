@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -26,8 +27,12 @@ func (b *backend) Call(ctx context.Context, request cli.Request, output io.Write
 		return b.ownHost(false).call(ctx, request, output, progress)
 	}
 	defer func() { _ = c.Close() }()
+	return awaitResult(c.Reader, output, progress)
+}
+
+func awaitResult(replies *bufio.Reader, output io.Writer, progress func(done, total int)) (string, error) {
 	for {
-		switch line, err := c.readReply(); {
+		switch line, err := readReply(replies); {
 		case err != nil:
 			return "", fault.New(fault.Interrupted, "the shared process ended during the call; if the command writes, the write may have happened").
 				Suggest("Check the result of any write, then run the command again.")
@@ -62,7 +67,7 @@ func (b *backend) Status(target cli.Target) (cli.Status, error) {
 	c, err := b.ask(forStatus, target)
 	if c != nil {
 		defer func() { _ = c.Close() }()
-		if line, err := c.readReply(); err == nil && line.Status != nil {
+		if line, err := readReply(c.Reader); err == nil && line.Status != nil {
 			status = *line.Status
 		}
 	}
@@ -87,8 +92,8 @@ func (b *backend) Stop(target cli.Target) (bool, error) {
 	return true, nil
 }
 
-func (b *backend) ServeMCP(target cli.Target, sets []string) error {
-	greeting := hello{Purpose: forMCP, Request: cli.Request{Target: target}, Sets: sets, Connection: strings.ToLower(rand.Text()[:6])}
+func (b *backend) ServeMCP(target cli.Target, tools cli.Tools) error {
+	greeting := hello{Purpose: forMCP, Request: cli.Request{Target: target}, Tools: tools, Connection: strings.ToLower(rand.Text()[:6])}
 	f := newForwarder(wire.Lines, os.Stdin, os.Stdout, &mcpserver.Resumer{}, func(wire.Envelope) server { return b.connect(greeting) })
 	f.connectNow() // indexing can start before the first call
 	return f.run()

@@ -50,8 +50,8 @@ func (c *connection) Write(p []byte) (int, error) { return c.conn.Write(p) }
 func (c *connection) CloseWrite() error           { return c.conn.CloseWrite() }
 func (c *connection) Close() error                { return c.conn.Close() }
 
-func (c *connection) readReply() (line reply, err error) {
-	text, err := c.ReadBytes('\n')
+func readReply(replies *bufio.Reader) (line reply, err error) {
+	text, err := replies.ReadBytes('\n')
 	if err == nil {
 		err = json.Unmarshal(text, &line)
 	}
@@ -71,7 +71,7 @@ func (b *backend) dial(greeting hello) (*connection, error) {
 	c := &connection{bufio.NewReader(conn), conn}
 	_ = conn.SetDeadline(time.Now().Add(connectTimeout))
 	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
-		_, err = c.readReply()
+		_, err = readReply(c.Reader)
 	}
 	if err != nil {
 		_ = conn.Close()

@@ -35,7 +35,7 @@ const (
 type hello struct {
 	Purpose string
 	cli.Request
-	Sets []string
+	cli.Tools
 	// Connection tells one agent from another of the same name, and outlasts a reconnection.
 	Connection string
 }
@@ -99,7 +99,7 @@ func (h *host) serveStream(ctx context.Context, greeting *hello, in io.Reader, o
 	if greeting.Named && len(greeting.Roots) == 1 {
 		client.Home = greeting.Roots[0].Folder()
 	}
-	mcpserver.Serve(ctx, stream, client, mcpserver.Options{Sets: greeting.Sets, Version: xfile.Version, Connection: greeting.Connection})
+	mcpserver.Serve(ctx, stream, client, mcpserver.Options{Sets: greeting.Sets, Hooks: greeting.Hooks, Version: xfile.Version, Connection: greeting.Connection})
 }
 
 func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, progress func(done, total int)) (string, error) {

@@ -5,6 +5,7 @@ package daemon
 
 import (
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,12 @@ func Main(command Command) {
 	if len(os.Args) == 3 && os.Args[1] == serveArgument {
 		os.Exit(b.serveShared(os.Args[2]))
 	}
+	if len(os.Args) == 2 && os.Args[1] == serveOnceArgument {
+		b.serveOnce()
+		return
+	}
 	code := cli.Execute(command(b))
+	b.children.Wait()
 	if b.own != nil {
 		b.own.close()
 	}
@@ -47,6 +53,8 @@ type backend struct {
 	build   string
 	// own is set once this process has had to do the work itself.
 	own *host
+	// children counts the processes that are writing their caches after a CallApart.
+	children sync.WaitGroup
 }
 
 func (b *backend) Version() string { return xfile.Version + " (build " + b.build + ")" }

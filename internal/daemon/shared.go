@@ -166,7 +166,7 @@ func (a *acceptor) serve(ctx context.Context, conn net.Conn) {
 	case forCall:
 		defer a.keepAlive()()
 		_ = out.send(reply{})
-		a.serveCall(ctx, greeting.Request, in, out)
+		a.host.serveCall(ctx, greeting.Request, in, out)
 	case forLSP, forMCP:
 		defer a.keepAlive()()
 		defer a.host.enter(greeting)()
@@ -176,7 +176,7 @@ func (a *acceptor) serve(ctx context.Context, conn net.Conn) {
 	}
 }
 
-func (a *acceptor) serveCall(ctx context.Context, request cli.Request, in *bufio.Reader, out *replier) {
+func (h *host) serveCall(ctx context.Context, request cli.Request, in *bufio.Reader, out *replier) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -184,7 +184,7 @@ func (a *acceptor) serveCall(ctx context.Context, request cli.Request, in *bufio
 		cancel()
 	}()
 	output := bufio.NewWriterSize(out, 64<<10)
-	result, err := a.host.call(ctx, request, output, func(done, total int) {
+	result, err := h.call(ctx, request, output, func(done, total int) {
 		if done%16 == 0 {
 			_ = out.send(reply{Progress: []int{done, total}})
 		}

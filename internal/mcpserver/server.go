@@ -25,6 +25,8 @@ type Options struct {
 	// Sets selects the tools, and Version is xfile's.
 	Sets    []string
 	Version string
+	// Hooks is set if the client's own reads get context too.
+	Hooks bool
 	// Connection goes after the client's name in what it writes.
 	Connection string
 }
@@ -32,7 +34,7 @@ type Options struct {
 func newServer(client *ops.Client, options Options, s *session) *server.MCPServer {
 	tokens.Preload()
 	protocol := server.NewMCPServer("xfile", options.Version,
-		server.WithToolCapabilities(false), server.WithInstructions(instructions(options.Sets, client.Home != "")), server.WithRecovery())
+		server.WithToolCapabilities(false), server.WithInstructions(instructions(options, client.Home != "")), server.WithRecovery())
 	for _, op := range ops.InSets(options.Sets) {
 		protocol.AddTool(toolOf(op), handlerOf(op, client, s))
 	}

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"xfile/analysis"
 	"xfile/graph"
+	"xfile/internal/logs"
 	"xfile/internal/pins"
 	"xfile/internal/related"
+	"xfile/internal/tokens"
 	"xfile/internal/workspace"
 )
 
@@ -30,18 +33,22 @@ var readWithContext = define(Operation{
 const frameTokens = 700
 
 func read(ctx context.Context, call *Call, in readInput) (result string, err error) {
+	tokens.Preload()
+	start := time.Now()
 	target, err := call.locate(ctx, in.Filepath)
 	if err != nil {
 		return "", err
 	}
 	defer target.Release()
 	call.projectPath = target.Project
-	var index *graph.Index
-	if analysis.Language(target.Path) != "" {
-		index = target.LatestIndex()
+	via := viaMCP
+	if call.Output != nil {
+		via = viaCommand
 	}
+	record, index := call.beginRecord(target.Place, start, logs.Read, via, call.Author), indexFor(target.Place)
 	var notes []string
-	var body, block string
+	var body string
+	var block related.Context
 	err = target.Ask(ctx, nil, func(view *workspace.View) error {
 		request := related.Request{Path: target.Path, Lines: related.Lines{First: 1, Last: math.MaxInt32}, Index: index, Budget: budget(view, in)}
 		if target.symbol != "" {
@@ -60,21 +67,31 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 		if request.Lines = window.shown; request.Budget > 0 {
 			request.Tasks = call.TasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
 		}
-		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Block(view, request)
+		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Compose(view, request)
+		record.read(view, request, block)
 		return nil
 	})
 	if err != nil {
 		return "", err
 	}
+	record.write(ctx, block.Text)
 	// The notes come first, so that all from the heading on is within the budget.
 	parts := []string{body}
 	if notes = append(notes, call.settingsNotes(target.Checkout)...); len(notes) > 0 {
 		parts = append(parts, "Note: "+strings.Join(notes, "\nNote: ")+"\n")
 	}
-	if block != "" {
-		parts = append(parts, block)
+	if block.Text != "" {
+		parts = append(parts, block.Text)
 	}
 	return strings.Join(parts, "\n"), nil
+}
+
+// indexFor starts no index for a file that is not code.
+func indexFor(place workspace.Place) *graph.Index {
+	if analysis.Language(place.Path) == "" {
+		return nil
+	}
+	return place.LatestIndex()
 }
 
 // TasksIn returns the open tasks on a file. It registers no project, and if the tasks cannot

@@ -51,6 +51,7 @@ var table = []*Operation{
 	createEntity, updateEntity, getEntity, listEntities, searchEntities, deleteEntity, linkEntityToTask, unlinkEntityFromTask, getTaskEntities, getEntityTasks,
 	getProjectInfo, setProjectName, cleanupDeletedTasks, validateTaskWorkspace, auditWorkspaceIntegrity, getUsageStats,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
+	answerHook, contextStats,
 }
 
 // Sets returns the names of the MCP tool sets.

@@ -33,13 +33,39 @@ type Request struct {
 	Index *graph.Index
 	// Tasks are those of the whole file.
 	Tasks []pins.TaskPin
+	// Known, if set, reports what the reader has been told, which is then left out.
+	Known func(Statement) bool
+}
+
+// Statement is one thing that a block says. A later one on the same subject replaces it.
+type Statement struct{ Subject, Content string }
+
+// Context is a block, and what it holds.
+type Context struct {
+	// Text is "" if there is nothing to say or no room.
+	Text    string
+	Symbols []*graph.Symbol
+	// Statements are for a request that has Known, and Repeats counts the signatures that this left out.
+	Statements []Statement
+	Repeats    int
 }
 
 // Block returns the context of some lines, or "" if there is nothing to say or no room.
-func Block(view *workspace.View, request Request) string {
+func Block(view *workspace.View, request Request) string { return Compose(view, request).Text }
+
+// Compose is Block for a caller that keeps a record.
+func Compose(view *workspace.View, request Request) (c Context) {
 	b := block{budget: request.Budget}
 	b.entries, b.changed = collect(view, request.Index, request.Path, request.Lines)
 	b.footer = footer(view, request)
+	aboutFile := func(line string) Statement { return Statement{Subject: request.Path + "\n" + line} }
+	if request.Known != nil {
+		identify(view, b.entries)
+		all := len(b.entries)
+		b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool { return request.Known(e.statement) })
+		b.footer = slices.DeleteFunc(b.footer, func(line string) bool { return request.Known(aboutFile(line)) })
+		c.Repeats = all - len(b.entries)
+	}
 	b.shown, b.documented = map[*entry]bool{}, map[*entry]bool{}
 	for _, e := range b.entries {
 		b.shown[e], b.documented[e] = true, true
@@ -47,7 +73,16 @@ func Block(view *workspace.View, request Request) string {
 	if !b.fits() {
 		b.fill()
 	}
-	return b.render()
+	c.Text = b.render()
+	for _, e := range b.entries {
+		if b.shown[e] {
+			c.Symbols, c.Statements = append(c.Symbols, e.Symbol), append(c.Statements, e.statement)
+		}
+	}
+	for _, line := range b.footer {
+		c.Statements = append(c.Statements, aboutFile(line))
+	}
+	return c
 }
 
 type block struct {

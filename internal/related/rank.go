@@ -4,6 +4,7 @@ package related
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -46,6 +47,7 @@ type entry struct {
 	// overriddenAt is the line of the method that overrides it.
 	overriddenAt int
 	score        float64
+	statement    Statement
 }
 
 // collect returns the entries for some lines of a file, most useful first, and how long
@@ -81,6 +83,24 @@ func collect(view *workspace.View, index *graph.Index, path string, lines Lines)
 	}
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Or(a.tier-b.tier, cmp.Compare(b.score, a.score)) })
 	return entries, changed
+}
+
+// identify gives each entry a subject that outlasts a move within its file. Overloads are
+// subjects of their own, and so is the constructor of a class.
+func identify(view *workspace.View, entries []*entry) {
+	declared := map[string][]*graph.Symbol{}
+	for _, e := range entries {
+		if declared[e.Path] == nil {
+			declared[e.Path] = view.Symbols(e.Path)
+		}
+		earlier := 0
+		for _, other := range declared[e.Path] {
+			if other.QualifiedName == e.QualifiedName && other.NameRange.Start.Line < e.NameRange.Start.Line {
+				earlier++
+			}
+		}
+		e.statement = Statement{fmt.Sprint(e.Symbol, earlier, e.signature == e.Signature), e.signature}
+	}
 }
 
 func (e *entry) add(use graph.Relationship) {

@@ -1,0 +1,142 @@
+// Package logs records what context was given and which warnings it met, as JSON Lines on
+// this machine. It holds names and numbers, and no source text.
+package logs
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// The kinds of Injection.
+const (
+	Read = "read"
+	Edit = "edit"
+)
+
+// Entry is what the lines of both logs start with.
+type Entry struct {
+	Time    time.Time `json:"time"`
+	Project string    `json:"project"`
+	File    string    `json:"file"`
+}
+
+// Injection is one read, or one edit that was checked.
+type Injection struct {
+	Entry
+	Kind string `json:"kind"`
+	// Via is mcp, hook or command.
+	Via   string `json:"via"`
+	Agent string `json:"agent,omitempty"`
+	// LastLine may lie past the end of the file, where a client does not say how many lines it gave.
+	FirstLine int      `json:"first_line,omitempty"`
+	LastLine  int      `json:"last_line,omitempty"`
+	Targets   []Target `json:"targets,omitempty"`
+	// Repeats counts the signatures that the agent had already, and Breaks the uses that an edit broke.
+	Repeats      int     `json:"repeats,omitempty"`
+	Breaks       int     `json:"breaks,omitempty"`
+	Tokens       int     `json:"tokens"`
+	Milliseconds float64 `json:"latency_ms"`
+	// CacheHit is set if no file was parsed meanwhile, and Late if the caller had stopped waiting.
+	CacheHit bool `json:"cache_hit"`
+	Late     bool `json:"late,omitempty"`
+}
+
+// Target is a declaration whose signature was given.
+type Target struct {
+	Symbol string `json:"symbol"`
+	Line   int    `json:"line"`
+	// CacheAge is for how long its file has had the content that was parsed.
+	CacheAge int `json:"cache_age_seconds"`
+}
+
+// Warning is a place that the graph cannot follow, or a use that an edit broke.
+type Warning struct {
+	Entry
+	Line int    `json:"line"`
+	Kind string `json:"kind"`
+}
+
+// Log is one of the logs. Any number of processes may add to it.
+type Log[Line any] struct {
+	// path is "" for a user who has no data folder.
+	path    string
+	maxSize int64
+}
+
+func open[Line any](data, name string) Log[Line] {
+	if data == "" {
+		return Log[Line]{}
+	}
+	return Log[Line]{filepath.Join(data, "logs", name), 8 << 20}
+}
+
+// Injections returns the context log of a data folder.
+func Injections(data string) Log[Injection] { return open[Injection](data, "context.jsonl") }
+
+// Warnings returns its warning log.
+func Warnings(data string) Log[Warning] { return open[Warning](data, "warnings.jsonl") }
+
+// Add appends lines in one write. An answer is worth more than its record, so it does not fail.
+func (l Log[Line]) Add(lines ...Line) {
+	if l.path == "" || len(lines) == 0 || os.MkdirAll(filepath.Dir(l.path), 0o700) != nil {
+		return
+	}
+	var encoded bytes.Buffer
+	for _, line := range lines {
+		_ = json.NewEncoder(&encoded).Encode(line)
+	}
+	l.rotate()
+	if file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
+		_, _ = file.Write(encoded.Bytes())
+		_ = file.Close()
+	}
+}
+
+func (l Log[Line]) isFull() bool {
+	info, err := os.Stat(l.path)
+	return err == nil && info.Size() >= l.maxSize
+}
+
+// rotate takes a lock, or a second process would replace the full file with the new one.
+func (l Log[Line]) rotate() {
+	if !l.isFull() {
+		return
+	}
+	lock := flock.New(l.path + ".lock")
+	defer func() { _ = lock.Close() }()
+	if locked, _ := lock.TryLock(); locked && l.isFull() {
+		_ = os.Rename(l.path, l.path+".1")
+	}
+}
+
+// Lines returns those that are wanted, oldest first. It skips any that are damaged.
+func (l Log[Line]) Lines(wanted func(Line) bool) (lines []Line, err error) {
+	if l.path == "" {
+		return nil, nil
+	}
+	for _, path := range []string{l.path + ".1", l.path} {
+		file, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for reader := bufio.NewReader(file); err == nil; {
+			var encoded []byte
+			var line Line
+			if encoded, err = reader.ReadBytes('\n'); json.Unmarshal(bytes.TrimPrefix(encoded, []byte("\ufeff")), &line) == nil && wanted(line) {
+				lines = append(lines, line)
+			}
+		}
+		_ = file.Close()
+	}
+	return lines, nil
+}

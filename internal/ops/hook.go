@@ -1,0 +1,111 @@
+package ops
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"xfile/internal/home"
+	"xfile/internal/logs"
+	"xfile/internal/pins"
+	"xfile/internal/related"
+	"xfile/internal/tokens"
+	"xfile/internal/undo"
+	"xfile/internal/workspace"
+)
+
+// maxHookBytes is under the 10,000 characters at which clients cut what a hook adds.
+const maxHookBytes = 9500
+
+// HookEvent is what an agent has done with its own tools. With no read and no edits it
+// only opens the checkout, which starts its index.
+type HookEvent struct {
+	// Read is the path of the file that was read, and Lines those that the agent got.
+	Read  string
+	Lines related.Lines
+	Edits []undo.Edit
+	// Agent is for the log, and Call is the client's id of the tool call, if it has one.
+	Agent, Call string
+	Told        Told
+}
+
+// Told is what one agent has been told, by a hash of the subject.
+type Told map[string]Telling
+
+// Telling is a hash of what was said, and when.
+type Telling struct {
+	Content string
+	Time    time.Time
+}
+
+// HookAnswer is the result of answer_hook. Told holds only once Text has been delivered.
+type HookAnswer struct {
+	Text string
+	Told Told
+}
+
+func (t Told) has(checkout *workspace.Checkout, s related.Statement) bool {
+	telling, ok := t[home.ShortName(checkout.Root, s.Subject)]
+	return ok && telling.Content == home.ShortName(s.Content)
+}
+
+func (t Told) add(checkout *workspace.Checkout, statements ...related.Statement) {
+	for _, s := range statements {
+		t[home.ShortName(checkout.Root, s.Subject)] = Telling{home.ShortName(s.Content), time.Now()}
+	}
+}
+
+// expire also drops what lies in the future, as after a change of the clock.
+func (t Told) expire(recency time.Duration) {
+	maps.DeleteFunc(t, func(_ string, telling Telling) bool {
+		age := time.Since(telling.Time)
+		return age < 0 || age >= recency
+	})
+}
+
+type hookInput struct {
+	Event HookEvent `arg:"event"`
+}
+
+var answerHook = define(Operation{Name: "answer_hook"}, func(ctx context.Context, call *Call, in hookInput) (answer HookAnswer, err error) {
+	tokens.Preload()
+	event := in.Event
+	if event.Told == nil {
+		event.Told = Told{}
+	}
+	if answer.Told = event.Told; event.Read != "" {
+		answer.Text, err = call.afterRead(ctx, event)
+	}
+	return answer, err
+})
+
+func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, err error) {
+	start := time.Now()
+	place, err := c.locateFile(event.Read)
+	if err != nil {
+		return "", err
+	}
+	defer place.Release()
+	record, index := c.beginRecord(place, start, logs.Read, viaHook, event.Agent), indexFor(place)
+	defer func() { record.write(ctx, added) }()
+
+	// Reads run side by side, so the block has to say which one it is for.
+	title := "xfile, on the lines just read from " + place.Path + ":\n"
+	var block related.Context
+	err = place.Ask(ctx, nil, func(view *workspace.View) error {
+		event.Told.expire(view.Settings.Recency)
+		request := related.Request{Path: place.Path, Lines: event.Lines, Index: index, Budget: max(0, budget(view, readInput{})-tokens.Count(title)),
+			Tasks: c.TasksIn(ctx, pins.Code{Checkout: place.Checkout}, place.Path),
+			Known: func(s related.Statement) bool { return event.Told.has(place.Checkout, s) }}
+		for block = related.Compose(view, request); len(title+block.Text) > maxHookBytes && request.Budget > 0; block = related.Compose(view, request) {
+			request.Budget = min(request.Budget, tokens.Count(block.Text)) * maxHookBytes / len(title+block.Text) * 9 / 10
+		}
+		record.read(view, request, block)
+		return nil
+	})
+	if err != nil || len(block.Statements) == 0 {
+		return "", err
+	}
+	event.Told.add(place.Checkout, block.Statements...)
+	return title + block.Text, nil
+}
