@@ -78,7 +78,7 @@ func (c *client) uri(file string) string {
 func (c *client) ask(sites []site, judged []answer) (answers []answer, err error) {
 	if _, err := c.request("initialize", object{
 		"processId": os.Getpid(), "rootUri": c.uri("."), "workspaceFolders": []object{{"uri": c.uri("."), "name": "folder"}},
-		"capabilities": object{"textDocument": object{"publishDiagnostics": object{}}},
+		"capabilities": object{},
 		// While its project loads, typescript-language-server would answer from one file's syntax.
 		"initializationOptions": object{"disableAutomaticTypingAcquisition": true, "tsserver": object{"useSyntaxServer": "never"}},
 	}); err != nil {

@@ -63,7 +63,7 @@ func parseOptions(arguments []string) (o options, err error) {
 		})
 	flags.StringVar(&o.server, "server", "xfile-lsp", "the `command` of the server to score")
 	extensions := flags.String("extensions", "", "the `endings` of the files to sample, as in .ts,.tsx; by default, the folder's main language")
-	flags.IntVar(&o.sites, "sites", 6000, "how many names to ask about")
+	flags.IntVar(&o.sites, "sites", 4000, "how many names to ask about")
 	flags.IntVar(&o.show, "show", 0, "print `N` wrong and N missed places")
 	if err := flags.Parse(arguments); err != nil {
 		return o, err
