@@ -35,11 +35,12 @@ var layers = []string{
 	"internal/workspace",
 	"internal/pins",
 	"internal/related",
+	"internal/changes",
 	"internal/ops",
 	"internal/hook",
 	"internal/lspserver internal/mcpserver internal/cli",
 	"internal/daemon",
-	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy e2e",
+	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks e2e",
 }
 
 func shortName(importPath string) string {

@@ -189,7 +189,10 @@ func (x *Index) Usage(path string) Usage {
 
 // Mentions lists the strings that spell a symbol's whole dotted path, such as a
 // settings entry or a patch target. For a module, it includes those of its symbols.
-func (x *Index) Mentions(symbol *Symbol) (mentions []Relationship) {
+func (x *Index) Mentions(symbol *Symbol) []Relationship { return x.mentions(x.Query(), symbol) }
+
+// mentions resolves the index's strings with a query, which may be of another snapshot.
+func (x *Index) mentions(q *Query, symbol *Symbol) (mentions []Relationship) {
 	names := map[string]bool{symbol.Name: true}
 	if symbol.id == facts.Module {
 		stem := strings.TrimSuffix(path.Base(symbol.Path), path.Ext(symbol.Path))
@@ -198,7 +201,7 @@ func (x *Index) Mentions(symbol *Symbol) (mentions []Relationship) {
 			names[symbol.file.Name(id)] = true
 		}
 	}
-	x.Query().withEngine(func(engine *infer.Engine) {
+	q.withEngine(func(engine *infer.Engine) {
 		x.each(func(d *describer) {
 			f := d.file
 			for i := range f.Exprs {

@@ -33,7 +33,7 @@ func Command(backend Backend) *cobra.Command {
 	}
 	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil, "the project's `folder` (default: the checkout around the working directory)")
 	_ = root.MarkPersistentFlagDirname("root")
-	root.AddCommand(a.read(), a.deps(), a.find(), a.index(), a.export(), a.task(), a.projects(), a.status(), a.stop())
+	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.projects(), a.status(), a.stop())
 	root.AddCommand(a.setup(), a.hook(), a.stats(), a.mcp())
 	return root
 }
@@ -67,21 +67,26 @@ func (a *app) call(command *cobra.Command, operation string, args arguments, out
 
 // printRecord runs an operation, and prints its result as JSON or for a person.
 func printRecord[Record any](a *app, command *cobra.Command, operation string, args arguments, show func(*printer, Record)) error {
+	_, err := fetchAndPrint(a, command, operation, args, show)
+	return err
+}
+
+// fetchAndPrint is printRecord for a command whose exit code depends on the record.
+func fetchAndPrint[Record any](a *app, command *cobra.Command, operation string, args arguments, show func(*printer, Record)) (record Record, err error) {
 	result, err := a.call(command, operation, args, io.Discard)
+	if err == nil {
+		err = json.Unmarshal([]byte(result), &record)
+	}
 	if err != nil {
-		return err
+		return record, err
 	}
 	out := newPrinter(command.OutOrStdout())
 	if wantsJSON(command) {
 		out.verbatim(result)
-		return out.err
+	} else {
+		show(out, record)
 	}
-	var record Record
-	if err := json.Unmarshal([]byte(result), &record); err != nil {
-		return err
-	}
-	show(out, record)
-	return out.err
+	return record, out.err
 }
 
 func withJSONFlag(command *cobra.Command) *cobra.Command {

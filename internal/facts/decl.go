@@ -141,6 +141,8 @@ const (
 	Positional
 	// Supplier functions give their result to the parameters that bear their name.
 	Supplier
+	// Placeholder methods do nothing but fail, so only their overrides ever run.
+	Placeholder
 )
 
 // Is reports whether the declaration has any of the flags.

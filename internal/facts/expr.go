@@ -210,6 +210,12 @@ const (
 	Replaces
 	// Vouched marks an OpNarrow by a function that may be a type guard.
 	Vouched
+	// Implied marks an OpCall whose arguments the source does not spell as such.
+	Implied
+	// PassesResults marks an OpCall whose only argument is a call, and stands for all its results.
+	PassesResults
+	// Tolerated names stand where the code is ready for them to be missing.
+	Tolerated
 )
 
 // Space returns the space in which the expression's name is looked up.

@@ -80,6 +80,8 @@ type Rules struct {
 	Construction func(class string, arguments []string) string
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
+
+	Edits EditRules
 }
 
 // Term is a type exactly as it is written, for comparing signatures. Facts keep only what

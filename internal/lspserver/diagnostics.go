@@ -22,6 +22,9 @@ func (p *pusher) publishDiagnostics() {
 		}
 	}
 	roots, _ := p.access.Roots() // with no folders, there are no settings
+	for _, checkout := range r.checkouts(roots) {
+		p.addBreaks(r, checkout, current)
+	}
 	for _, root := range roots {
 		for _, problem := range root.Settings().Problems {
 			link, line := string(r.uriOf(root.Checkout, problem.File)), graph.Position{Line: problem.Line}

@@ -1,9 +1,8 @@
 package lspserver
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -24,6 +23,8 @@ type document struct {
 	version int32
 	text    string
 	edit    graph.Change
+	// original has the text from when it was opened. It is nil if the buffer is as the disk has always been.
+	original *graph.Change
 }
 
 func (d *document) isSource() bool { return d.Checkout != nil && analysis.Language(d.Path) != "" }
@@ -60,12 +61,20 @@ func (s *server) open(link string, version int32, text string) {
 		s.forget(old)
 	}
 	place, found := s.locate(link)
-	s.store(document{Place: place, uri: link, version: version, text: text}, found && !place.MatchesDisk(place.Path, text))
+	doc := document{Place: place, uri: link, version: version, text: text}
+	if found && !place.MatchesDisk(place.Path, text) {
+		doc.original = new(graph.Remove(place.Path))
+		if saved := (file{&request{server: s}, place}).text(); saved != "" {
+			doc.original = new(graph.Edit(place.Path, saved))
+		}
+	}
+	s.store(doc, doc.original != nil)
 }
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	if old := s.document(params.TextDocument.URI); old != nil {
 		doc := *old
+		doc.original = cmp.Or(old.original, new(old.edit))
 		doc.version, doc.text = params.TextDocument.Version, applyChanges(old.text, params.ContentChanges, s.client.utf8)
 		s.store(doc, true)
 	}
@@ -167,13 +176,9 @@ func (f file) text() string {
 			return doc.text
 		}
 	}
-	content, err := f.Tree.ReadFile(f.Path)
-	reader, decodeErr := analysis.NewTextReader(f.Path, strings.NewReader(string(content)))
-	if errors.Join(err, decodeErr) != nil {
-		return ""
-	}
-	text, _ := io.ReadAll(reader) // it reads from memory
-	return string(text)
+	content, _ := f.Tree.ReadFile(f.Path) // what cannot be read has no text
+	text, _ := workspace.Decode(f.Path, content)
+	return text
 }
 
 func (s *server) rangeOf(r graph.Range) protocol.Range {

@@ -195,7 +195,7 @@ func (p *Parameter) isOmitted(value any, field reflect.Type) bool {
 func (p *Parameter) invalid(format string, args ...any) *fault.Error {
 	failure := fault.New(p.code, "%s %s", p.Name, fmt.Sprintf(format, args...)).With("field", p.Name)
 	if p.Enum != nil {
-		failure.With("allowed", p.Enum)
+		failure = failure.With("allowed", p.Enum)
 	}
 	return failure.Suggest("%s", strings.TrimSpace(fmt.Sprintf("Pass %s (%s). %s", p.Name, p.Type, p.Help)))
 }

@@ -44,7 +44,7 @@ func define[In, Out any](op Operation, run func(context.Context, *Call, In) (Out
 }
 
 var table = []*Operation{
-	readWithContext, queryRelationships, findSymbol, exportGraph,
+	readWithContext, queryRelationships, findSymbol, checkChanges, exportGraph,
 	createTask, updateTask, getTask, listTasks, searchTasks, deleteTask, restoreTask, getTaskTree, getNextTasks, getBlockedTasks,
 	claimTask, addTaskComment, getTaskComments, getTaskContext, listProjects,
 	listTasksAdvanced, bulkUpdateTasks, assignTask, getTaskRelationships, getTaskHistory, addAgentMetadata, getAgentMetadata, setSnippet, listSnippets,

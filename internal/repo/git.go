@@ -1,14 +1,12 @@
 package repo
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -59,27 +57,4 @@ func (c Checkout) ExcludeFiles() []string {
 func (c Checkout) TrackedDespiteIgnore() []string {
 	out, _ := c.git("", "ls-files", "-zci", "--exclude-standard") // without git, there are none
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
-}
-
-// Committed returns what HEAD has of some files. Those that it lacks are left out.
-func (c Checkout) Committed(paths []string) (map[string][]byte, error) {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.ContainsAny(path, "\r\n") })
-	var request strings.Builder
-	for _, path := range paths {
-		request.WriteString("HEAD:" + path + "\n")
-	}
-	out, err := c.git(request.String(), "cat-file", "--batch")
-	if err != nil {
-		return nil, err
-	}
-	contents := map[string][]byte{}
-	for _, path := range paths {
-		var header []byte
-		header, out, _ = bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-		if err == nil && size < len(out) { // otherwise it ends in "missing"
-			contents[path], out = out[:size], out[size+1:]
-		}
-	}
-	return contents, nil
 }

@@ -57,9 +57,13 @@ func (c *Checkout) RecentChanges(files []string, within time.Duration) map[strin
 		if l.compared == nil {
 			l.compared = map[string]comparison{}
 		}
-		committed, err := c.Committed(unknown)
+		var names []string
 		for _, file := range unknown {
-			old, inHead := committed[file]
+			names = append(names, "HEAD:"+file)
+		}
+		committed, err := c.Objects(names)
+		for _, file := range unknown {
+			old, inHead := committed["HEAD:"+file]
 			l.compared[file] = comparison{recent[file], err == nil && (!inHead || c.keyOnDisk(file) != keyOf(analysis.Open(file, old)))}
 		}
 	}

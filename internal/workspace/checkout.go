@@ -23,6 +23,7 @@ type Checkout struct {
 
 	indexer *indexer
 	changes changeLog
+	history history
 	buffers bufferSet
 
 	mu                       sync.Mutex // guards the rest

@@ -75,7 +75,18 @@ func (w *walker) call(n node) exprID {
 	if types := n.Field("type_arguments"); types.Exists() {
 		callee = w.operation(facts.OpIndex, callee, w.visitChildren(types)...)
 	}
-	return w.callWith(callee, w.visitChildren(arguments)...)
+	return w.passing(arguments.First(), w.callWith(callee, w.visitChildren(arguments)...))
+}
+
+// passing marks a call whose first argument is its only one, and may have several results.
+func (w *walker) passing(first node, call exprID) exprID {
+	for first.Kind() == "parenthesized_expression" && !first.Next().Exists() {
+		first = first.First()
+	}
+	if kind := first.Kind(); call != 0 && !first.Next().Exists() && (kind == "call_expression" || kind == "type_conversion_expression") {
+		w.Exprs[call].Flags |= facts.PassesResults
+	}
+	return call
 }
 
 // isTypeSyntax tells new(T) from new(value), as far as syntax can.
@@ -101,7 +112,7 @@ func (w *walker) callWith(callee exprID, arguments ...exprID) exprID {
 func (w *walker) conversion(n node) exprID {
 	written, operand := w.first(n), w.visit(n.Field("operand"))
 	if n.First().Kind() == "generic_type" {
-		return w.callWith(written, operand)
+		return w.passing(n.Field("operand"), w.callWith(written, operand))
 	}
 	return w.Unary(facts.OpTyped, written, 0)
 }

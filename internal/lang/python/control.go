@@ -123,8 +123,9 @@ func (w *walker) optionally(n node) {
 }
 
 func (w *walker) tryStatement(n node) {
-	start := w.Here()
+	start, first := w.Here(), len(w.Exprs)
 	w.visit(n.Field("body"))
+	w.tolerate(n, first)
 	end := w.Here()
 	w.visit(n.Child("else_clause"))
 	branches := []scope.Branch{w.Rewind(start)}

@@ -144,6 +144,9 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 			d.Flags = d.Flags&^facts.Static | facts.ClassBound
 		}
 	}
+	if d.Kind == facts.KindMethod && isPlaceholder(n.Field("body"), decorated) {
+		d.Flags |= facts.Placeholder
+	}
 	if n.Has("async") {
 		d.Flags |= facts.Async
 	}
@@ -300,8 +303,9 @@ func (w *walker) classDefinition(n, whole node, decorated decoration) {
 	if generic {
 		w.Close()
 	}
+	decorators := w.list(decorated.values...)
 	detail := w.Detail(id)
-	detail.Bases, detail.Members = bases, members
+	detail.Bases, detail.Members, detail.Decorators = bases, members, decorators
 	w.Assign(variable, w.Binding(id))
 }
 

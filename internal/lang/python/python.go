@@ -54,7 +54,7 @@ var rules = &lang.Rules{
 	Construction: func(class string, arguments []string) string {
 		return "class " + class + "(" + strings.Join(arguments, ", ") + ")"
 	},
-	Comment: "#",
+	Comment: "#", Edits: editRules,
 }
 
 // isMangled reports a name that Python prefixes with its class's.

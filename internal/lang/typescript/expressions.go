@@ -185,7 +185,7 @@ func (w *walker) call(n node, expected exprID) exprID {
 	}
 	switch {
 	case function.Kind() == "super":
-		x.A, x.Flags = int32(w.receiver.base), facts.Constructs
+		x.A, x.Flags, x.Name, x.Start = int32(w.receiver.base), facts.Constructs, w.Str("super"), function.Start()
 	case isFunction(unwrap(function)) && list.Kind() == "arguments" && list.First().Exists():
 		return w.immediateCall(unwrap(function), list)
 	default:

@@ -54,7 +54,9 @@ func (w *walker) tag(n node) (component, props exprID) {
 		component = w.visit(name)
 		w.SetRole(component, facts.Called)
 		types := w.operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
-		props = w.part(facts.OpArgument, w.operation(facts.OpCall, component, 0, types), 0)
+		call := w.operation(facts.OpCall, component, 0, types)
+		w.Exprs[call].Flags |= facts.Implied
+		props = w.part(facts.OpArgument, call, 0)
 	}
 	for attribute := range n.Children() {
 		switch key := attribute.First(); attribute.Kind() {

@@ -87,7 +87,7 @@ var rules = &lang.Rules{
 	Construction: func(class string, arguments []string) string {
 		return "new " + class + "(" + strings.Join(arguments, ", ") + ")"
 	},
-	Comment: "//",
+	Comment: "//", Edits: editRules,
 }
 
 //go:embed stubs/*.stub

@@ -1,0 +1,87 @@
+package repo
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ErrNoCommit reports a revision that names no commit.
+var ErrNoCommit = errors.New("it names no commit")
+
+// Commit returns the id of the commit that a revision names.
+func (c Checkout) Commit(revision string) (string, error) {
+	out, err := c.git("", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	id := strings.TrimSpace(string(out))
+	var exited interface{ ExitCode() int }
+	if errors.As(err, &exited) && exited.ExitCode() == 1 || strings.HasPrefix(id, "^") {
+		return "", ErrNoCommit
+	}
+	return id, err
+}
+
+// ForkPoint returns the latest commit that two commits both have, or "".
+func (c Checkout) ForkPoint(a, b string) string {
+	out, _ := c.git("", "merge-base", a, b) // unrelated histories have none
+	return strings.TrimSpace(string(out))
+}
+
+// Tree is what a commit holds.
+type Tree struct {
+	// Blobs maps the paths of regular files to their ids.
+	Blobs      map[string]string
+	Submodules []string
+}
+
+// TreeOf lists a commit, given by its id.
+func (c Checkout) TreeOf(commit string) (Tree, error) {
+	tree := Tree{Blobs: map[string]string{}}
+	out, err := c.git("", "ls-tree", "-rz", "--full-tree", commit)
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		about, path, _ := strings.Cut(entry, "\t")
+		if words := strings.Fields(about); len(words) == 3 && strings.HasPrefix(words[0], "100") {
+			tree.Blobs[path] = words[2]
+		} else if len(words) == 3 && words[1] == "commit" {
+			tree.Submodules = append(tree.Submodules, path)
+		}
+	}
+	return tree, err
+}
+
+// IsBlob reports whether some bytes are those of the blob with an id.
+func IsBlob(content []byte, id string) bool {
+	sum := sha1.New()
+	if len(id) == 2*sha256.Size {
+		sum = sha256.New()
+	}
+	_, _ = fmt.Fprintf(sum, "blob %d\x00", len(content))
+	_, _ = sum.Write(content)
+	return fmt.Sprintf("%x", sum.Sum(nil)) == id
+}
+
+// Objects returns the contents of some objects, by name. Those that are missing are left out.
+func (c Checkout) Objects(names []string) (map[string][]byte, error) {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.ContainsAny(name, "\r\n") })
+	contents := map[string][]byte{}
+	if len(names) == 0 {
+		return contents, nil
+	}
+	out, err := c.git(strings.Join(names, "\n")+"\n", "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		var header []byte
+		header, out, _ = bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
+		if err == nil && size < len(out) { // otherwise it ends in "missing"
+			contents[name], out = out[:size], out[size+1:]
+		}
+	}
+	return contents, nil
+}
