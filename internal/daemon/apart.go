@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"xfile/internal/cli"
 )
@@ -40,6 +41,10 @@ func (b *backend) CallApart(request cli.Request) (string, error) {
 	return awaitResult(bufio.NewReader(output), io.Discard, unheard)
 }
 
+// lingerTime is how long a process of one call may go on after its caller has given up.
+// Any longer, and those of an agent's next calls would pile up.
+const lingerTime = 500 * time.Millisecond
+
 // serveOnce keeps what it has parsed even if its caller gives up, so that the next call gets further.
 func (b *backend) serveOnce() {
 	signal.Ignore(syscall.SIGPIPE)
@@ -50,5 +55,19 @@ func (b *backend) serveOnce() {
 	}
 	host := b.ownHost(false)
 	defer host.close()
-	host.serveCall(context.Background(), request, in, &replier{encoder: json.NewEncoder(os.Stdout)})
+	ctx, cancel := untilLeaving(context.Background(), in)
+	defer cancel()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		host.serveCall(ctx, request, &replier{encoder: json.NewEncoder(os.Stdout)})
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(lingerTime):
+		}
+	}
 }

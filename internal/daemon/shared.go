@@ -166,7 +166,9 @@ func (a *acceptor) serve(ctx context.Context, conn net.Conn) {
 	case forCall:
 		defer a.keepAlive()()
 		_ = out.send(reply{})
-		a.host.serveCall(ctx, greeting.Request, in, out)
+		ctx, cancel := untilLeaving(ctx, in)
+		defer cancel()
+		a.host.serveCall(ctx, greeting.Request, out)
 	case forLSP, forMCP:
 		defer a.keepAlive()()
 		defer a.host.enter(greeting)()
@@ -176,13 +178,17 @@ func (a *acceptor) serve(ctx context.Context, conn net.Conn) {
 	}
 }
 
-func (h *host) serveCall(ctx context.Context, request cli.Request, in *bufio.Reader, out *replier) {
+// untilLeaving is for a client that has said all that it will, so that the end of its input is its leaving.
+func untilLeaving(ctx context.Context, in *bufio.Reader) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	go func() {
-		_, _ = in.ReadByte() // the client says nothing more, so this is its leaving
+		_, _ = in.ReadByte()
 		cancel()
 	}()
+	return ctx, cancel
+}
+
+func (h *host) serveCall(ctx context.Context, request cli.Request, out *replier) {
 	output := bufio.NewWriterSize(out, 64<<10)
 	result, err := h.call(ctx, request, output, func(done, total int) {
 		if done%16 == 0 {
