@@ -7,6 +7,7 @@ import (
 
 func TestClaudeCodeUsesWhatSetupWrote(t *testing.T) {
 	s := newChatbot(t).withPatientHook()
+	s.write("retry.py", s.read("retry.py")+strings.Repeat("# Clients say less about an edit to a long file.\n", 3000))
 	s.xfile("setup", "claude")
 	readBot := toolUse{"Read", object{"file_path": s.path("bot.py")}}
 	readSome := toolUse{"Read", object{"file_path": s.path("bot.py"), "offset": 2, "limit": 11}}
@@ -18,6 +19,10 @@ func TestClaudeCodeUsesWhatSetupWrote(t *testing.T) {
 		{"Agent", object{"description": "Look", "prompt": "Look at the bot.", "subagent_type": "general-purpose", "run_in_background": false}},
 		readBot,
 		{}, // the subagent ends
+		{"Read", object{"file_path": s.path("retry.py"), "limit": 20}},
+		{"Edit", object{"file_path": s.path("retry.py"), "old_string": "max_attempts=3, ", "new_string": ""}},
+		{"Write", object{"file_path": s.path("retry.py"), "content": retrySignature + ": ...\n"}},
+		{"Write", object{"file_path": s.path("retry.py"), "content": "# Later.\n"}},
 	}, append(flags, "-p", "Improve the bot.")...)
 
 	contains(t, requests[0], "mcp__xfile__read_with_context", "Read files with your own Read tool")
@@ -31,6 +36,12 @@ func TestClaudeCodeUsesWhatSetupWrote(t *testing.T) {
 	lacks(t, requests[4], retrySignature)
 	contains(t, requests[5], retrySignature)
 
+	lacks(t, requests[7], "that edit broke")
+	contains(t, requests[8], `that edit broke 1 use:\nbot.py:9: `)
+	equal(t, strings.Count(requests[9], "that edit broke"), 1)
+	contains(t, requests[10], `that edit broke 2 uses:\nbot.py:4: `)
+
+	s.write("retry.py", retrySignature+": ...\n")
 	s.claude(nil, append(flags, "--continue", "-p", "/compact")...)
 	requests = s.claude([]toolUse{readSome}, append(flags, "--continue", "-p", "Go on.")...)
 	lacks(t, requests[0], retrySignature)

@@ -75,6 +75,8 @@ var answerHook = define(Operation{Name: "answer_hook"}, func(ctx context.Context
 	}
 	if answer.Told = event.Told; event.Read != "" {
 		answer.Text, err = call.afterRead(ctx, event)
+	} else {
+		answer.Text, err = call.afterEdits(ctx, event)
 	}
 	return answer, err
 })
