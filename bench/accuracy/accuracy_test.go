@@ -112,6 +112,7 @@ func TestOnlyWhatReferencesAgreeOnIsJudged(t *testing.T) {
 		"they overlap":          {answer{a}, answer{a, b}, answer{b}, 1, 0},
 		"a declaration":         {answer{here}, answer{here}, answer{a}, 0, 0},
 		"a module":              {answer{{"lib.py", wholeFile}}, answer{{"lib.py", wholeFile}}, answer{a}, 0, 0},
+		"a module's alias":      {answer{{"app.py", 2}}, answer{{"app.py", 2}}, answer{{"lib.py", wholeFile}}, 0, 0},
 		"a library's namesake":  {answer{outside}, answer{outside}, answer{a}, 1, 1},
 		"quiet about a library": {answer{outside}, answer{outside}, nil, 1, 0},
 	} {

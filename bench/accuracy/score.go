@@ -40,6 +40,10 @@ func compare(sites []site, references [][]answer, answers []answer) score {
 		if !ok || slices.Contains(truth, s.place) {
 			continue
 		}
+		// For a module's alias, some servers show the module and others the import.
+		if len(answers[i]) > 0 && answers[i][0].line == wholeFile && truth[0].file == s.file {
+			continue
+		}
 		result.judged++
 		crosses := !slices.ContainsFunc(truth, func(p place) bool { return p.file == "" || p.file == s.file })
 		if crosses {
