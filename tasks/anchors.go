@@ -234,9 +234,16 @@ func (tx *transaction) openLinks(taskIDs, entityIDs []int) (found []TaskLink) {
 	return found
 }
 
-// LinkedPaths returns the paths of all anchors.
-func (p *Project) LinkedPaths(ctx context.Context) ([]string, error) {
-	return read(ctx, p, func(tx *transaction) ([]string, error) {
-		return database.Column[string](tx.Tx, "SELECT DISTINCT path FROM anchors WHERE project = {project} ORDER BY path"), nil
+// LinkedPaths counts the anchors at each path.
+func (p *Project) LinkedPaths(ctx context.Context) (map[string]int, error) {
+	return read(ctx, p, func(tx *transaction) (map[string]int, error) {
+		counts := map[string]int{}
+		database.Select(tx.Tx, func(scan database.Scan) (count int) {
+			var path string
+			scan(&path, &count)
+			counts[path] = count
+			return count
+		}, "SELECT path, count(*) FROM anchors WHERE project = {project} GROUP BY path")
+		return counts, nil
 	})
 }

@@ -34,10 +34,8 @@ func (tx *transaction) dependenciesOf(id int) []int {
 // checkEdges checks the parent and the dependencies that a task has gained.
 func (tx *transaction) checkEdges(old, t Task) error {
 	check := func(field string, target int, following edges) error {
-		if target != t.ID {
-			if _, err := tx.liveTask(field, target); err != nil {
-				return err
-			}
+		if _, err := tx.liveTask(field, target); err != nil {
+			return err
 		}
 		if way := following.way(target, t.ID); way != nil {
 			cycle := append([]int{t.ID}, way...)

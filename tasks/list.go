@@ -3,9 +3,11 @@ package tasks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
+	"xfile/internal/fault"
 	"xfile/tasks/internal/database"
 )
 
@@ -84,7 +86,7 @@ func (p *Project) List(ctx context.Context, filter Filter) (Page[Task], error) {
 }
 
 func (f Filter) check() error {
-	problems := []error{checkText("search_term", f.Text, maxReference), checkTags(cleanTags(f.Tags))}
+	problems := []error{checkTags(cleanTags(f.Tags))}
 	if f.Assignee != nil {
 		problems = append(problems, checkText("assignee", *f.Assignee, maxName))
 	}
@@ -94,7 +96,11 @@ func (f Filter) check() error {
 	for _, status := range f.Statuses {
 		problems = append(problems, checkChoice("status", status, Statuses()))
 	}
-	return cmp.Or(problems...)
+	if problem, ok := errors.AsType[*Error](cmp.Or(problems...)); ok {
+		problem.Code = fault.InvalidFilter
+		return problem
+	}
+	return checkText("search_term", f.Text, maxReference)
 }
 
 // query collects SQL with its arguments.

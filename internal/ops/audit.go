@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -213,7 +214,7 @@ func mayBeProjectPath(absolute string) bool {
 
 func (a *auditor) findLost(ctx context.Context) error {
 	paths, err := a.LinkedPaths(ctx)
-	open, unlisted := a.OpenLinks(ctx, tasks.Clues{Paths: paths})
+	open, unlisted := a.OpenLinks(ctx, tasks.Clues{Paths: slices.Collect(maps.Keys(paths))})
 	links, unplaced := a.placed(ctx, mapAll(open, func(l tasks.TaskLink) tasks.Link { return l.Link }))
 	for i, link := range links {
 		if link.State == pins.Lost {

@@ -111,6 +111,9 @@ type linkInput struct {
 
 // linkTask edits a task's references without undoing anyone else's edit of them.
 var linkTask = defineInProject(Operation{Name: "link_task", Effect: Writes}, func(ctx context.Context, c *projectCall, in linkInput) (TaskRecord, error) {
+	if len(in.Add)+len(in.Remove) == 0 {
+		return TaskRecord{}, fault.New(fault.InvalidArgument, "there is no link to add or remove").With("field", "add").Suggest("Pass a path, or path::Qualified.name.")
+	}
 	for {
 		t, err := c.Get(ctx, in.ID)
 		if err != nil {

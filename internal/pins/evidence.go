@@ -24,12 +24,21 @@ type evidence struct {
 	Callers []string `json:"callers,omitempty"`
 	// Rivals are what looked like it while it was still there, and so cannot be what it became.
 	Rivals hashes `json:"rivals,omitempty"`
+	// Twins are the rivals that could pass for it if they moved.
+	Twins hashes `json:"twins,omitempty"`
+	// Peers are what its callers used besides it. Their using those now says nothing.
+	Peers hashes `json:"peers,omitempty"`
+	// Doubles are the fingerprints of the other declarations of its name in its file.
+	Doubles hashes `json:"doubles,omitempty"`
 	// Unchecked is set if there was no index to look for rivals in.
 	Unchecked bool `json:"unchecked,omitempty"`
 	// For a link to lines outside any declaration: the first, how many follow, and the hash of its text.
 	Line     int    `json:"line,omitempty"`
 	More     int    `json:"more,omitempty"`
 	LineHash uint32 `json:"line_hash,omitempty"`
+	// Context is the hash of the lines around the first, and Repeats is set if others had its text.
+	Context uint32 `json:"context,omitempty"`
+	Repeats bool   `json:"repeats,omitempty"`
 }
 
 func evidenceOf(anchor tasks.Anchor) (e evidence) {
@@ -42,12 +51,21 @@ func (e evidence) String() string {
 	return string(encoded)
 }
 
-func (e evidence) isRival(name string) bool { return slices.Contains(e.Rivals, hashOf(name)) }
-
 func hashOf(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }
 
 // hashes are sorted, and distinct.
 type hashes []uint32
+
+func (h hashes) has(s string) bool { return slices.Contains(h, hashOf(s)) }
+
+// missingFrom counts those that are the hash of none of some texts.
+func (h hashes) missingFrom(texts []string) int {
+	present := map[uint32]bool{}
+	for _, s := range texts {
+		present[hashOf(s)] = true
+	}
+	return len(filter(h, func(hash uint32) bool { return !present[hash] }))
+}
 
 func sorted(h hashes) hashes {
 	slices.Sort(h)

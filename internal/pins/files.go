@@ -27,14 +27,22 @@ func (f *finder) fileFingerprint(file string) (fingerprint string, size int) {
 // findFile places a link to a whole file, or to lines outside any declaration.
 func (f *finder) findFile(anchors []tasks.Anchor) (Pin, bool) {
 	places := latest(anchors)
-	for _, anchor := range places {
-		if f.exists(anchor.Path) {
+	present := filter(places, func(anchor tasks.Anchor) bool { return f.exists(anchor.Path) })
+	// As with a declaration's names, a path alone is enough only if it is the newest.
+	for _, anchor := range present {
+		if len(places) == 1 || f.isStillAlike(anchor) {
 			return f.findLine(anchor.Path, evidenceOf(anchor))
 		}
 	}
+	if len(present) > 0 && present[0] == places[0] {
+		return f.findLine(places[0].Path, evidenceOf(places[0]))
+	}
 	for _, anchor := range places {
 		e := evidenceOf(anchor)
-		found := filter(f.lookalikes(anchor, e), func(file string) bool { return !e.isRival(file) })
+		found := filter(f.lookalikes(anchor, e), func(file string) bool { return !e.Rivals.has(file) })
+		if len(found) == 0 || len(found) <= e.Rivals.missingFrom(f.files()) { // they may be the rivals, moved
+			continue
+		}
 		if len(found) > 1 {
 			found = filter(found, func(file string) bool { return path.Base(file) == path.Base(anchor.Path) })
 		}
@@ -43,6 +51,11 @@ func (f *finder) findFile(anchors []tasks.Anchor) (Pin, bool) {
 		}
 	}
 	return Pin{}, false
+}
+
+func (f *finder) isStillAlike(anchor tasks.Anchor) bool {
+	fingerprint, _ := f.fileFingerprint(anchor.Path)
+	return fingerprint == anchor.Fingerprint || likeness(evidenceOf(anchor).Sketch, sketchOf(f.lines(anchor.Path), "")) >= alikeInPart
 }
 
 // maxCompared bounds the files that are read to find one that has moved.
@@ -97,18 +110,47 @@ func lineHash(lines []string, line int) uint32 {
 	return hashOf(strings.TrimSpace(lines[line-1]))
 }
 
-// findLine follows a line by its text. If that is not unique, the line has to be where it was.
+// contextHash sums up the nearest line on either side that is not blank.
+func contextHash(lines []string, line int) uint32 {
+	nearest := func(step int) (hash uint32) {
+		for at := line + step; hash == 0 && at >= 1 && at <= len(lines); at += step {
+			hash = lineHash(lines, at)
+		}
+		return hash
+	}
+	return nearest(-1)*31 + nearest(1)
+}
+
+func linesWith(lines []string, hash uint32) (found []int) {
+	for i := range lines {
+		if lineHash(lines, i+1) == hash {
+			found = append(found, i+1)
+		}
+	}
+	return found
+}
+
+// findLine follows a line by its text and, if that has changed or is not unique, by the lines around it.
 func (f *finder) findLine(file string, e evidence) (Pin, bool) {
-	if e.LineHash == 0 {
+	if e.Line == 0 {
 		return Pin{State: OK, Path: file, Line: 1}, true
 	}
-	lines, line := f.lines(file), e.Line
-	if lineHash(lines, line) != e.LineHash {
-		hasText := func(text string) bool { return hashOf(strings.TrimSpace(text)) == e.LineHash }
-		if len(filter(lines, hasText)) != 1 {
-			return Pin{}, false
+	lines := f.lines(file)
+	found := linesWith(lines, e.LineHash)
+	if len(found) == 0 {
+		for i := range lines {
+			if lineHash(lines, i+1) != 0 && contextHash(lines, i+1) == e.Context {
+				found = append(found, i+1)
+			}
 		}
-		line = slices.IndexFunc(lines, hasText) + 1
+	} else if len(found) > 1 || e.Repeats {
+		found = filter(found, func(line int) bool { return contextHash(lines, line) == e.Context })
 	}
-	return Pin{State: OK, Path: file, Line: line, First: line, Last: line + e.More}, true
+	if len(found) > 1 {
+		found = filter(found, func(line int) bool { return line == e.Line })
+	}
+	if len(found) != 1 {
+		return Pin{}, false
+	}
+	return Pin{State: OK, Path: file, Line: found[0], First: found[0], Last: found[0] + e.More}, true
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -20,7 +21,7 @@ const keepDelay = 150 * time.Millisecond
 type keeper struct {
 	checkout *workspace.Checkout
 	awake    chan struct{}
-	// seen holds, by path, the state of the file and of who uses it at the last pass.
+	// seen holds, by path, the state of the file, of who uses it and of its links at the last pass.
 	seen map[string]string
 }
 
@@ -84,8 +85,8 @@ func (k *keeper) pass(ctx context.Context, project *tasks.Project) error {
 	}
 	f, before := newFinder(view, nil), k.seen
 	k.seen = make(map[string]string, len(paths))
-	changed := filter(paths, func(path string) bool {
-		k.seen[path] = f.stateOf(path)
+	changed := filter(slices.Collect(maps.Keys(paths)), func(path string) bool {
+		k.seen[path] = fmt.Sprint(paths[path], f.stateOf(path))
 		return k.seen[path] != before[path]
 	})
 	links, err := project.OpenLinks(ctx, tasks.Clues{Paths: changed})

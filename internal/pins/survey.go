@@ -1,12 +1,12 @@
 package pins
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"xfile/graph"
 	"xfile/internal/disk"
@@ -15,7 +15,10 @@ import (
 	"xfile/tasks"
 )
 
-const maxCallers = 12
+const (
+	maxCallers = 12
+	maxPeers   = 100
+)
 
 // Survey describes the code behind new references, and says why any was not found. Such a
 // link is lost until its code exists. Relative paths are tried in each folder of the checkout in turn.
@@ -88,17 +91,29 @@ func (f *finder) whyNot(r tasks.Reference) string {
 func (f *finder) survey(pin Pin, earlier []tasks.Anchor) tasks.Anchor {
 	anchor, e := f.glanceAt(pin)
 	e.Unchecked = true
+	wasEdited := false
 	for _, old := range earlier {
 		if known := evidenceOf(old); old.Fingerprint != "" {
-			e.Callers, e.Rivals, e.Unchecked = known.Callers, known.Rivals, known.Unchecked
+			e.Callers, e.Peers, e.Rivals, e.Twins, e.Unchecked = known.Callers, known.Peers, known.Rivals, known.Twins, known.Unchecked
+			wasEdited = old.Fingerprint != anchor.Fingerprint
 		}
 	}
-	if index := f.index(); index != nil && pin.Symbol != nil {
-		e.Callers = mergeCallers(index.Users(pin.Symbol), pin.Symbol, e.Callers)
+	index := f.index()
+	if index != nil && pin.Symbol != nil {
+		present := callersOf(index.Users(pin.Symbol), pin.Symbol)
+		e.Peers = f.peers(pin.Symbol, present, e.Peers)
+		e.Callers = append(present, filter(e.Callers, func(caller string) bool { return !slices.Contains(present, caller) })...)
+		e.Callers = slices.Sorted(slices.Values(e.Callers[:min(len(e.Callers), maxCallers)]))
 	}
-	if e.Unchecked {
-		e.Rivals, e.Unchecked = f.rivals(pin, anchor, e), f.index() == nil
+	switch {
+	case pin.Symbol != nil && (e.Unchecked || wasEdited):
+		e.Rivals, e.Twins = f.rivals(pin.Symbol, e)
+	case e.Unchecked:
+		for _, file := range f.lookalikes(anchor, e) {
+			e.Rivals = sorted(append(e.Rivals, hashOf(file)))
+		}
 	}
+	e.Unchecked = e.Unchecked && index == nil
 	anchor.Evidence = e.String()
 	return anchor
 }
@@ -109,11 +124,20 @@ func (f *finder) glanceAt(pin Pin) (anchor tasks.Anchor, e evidence) {
 	symbol := pin.Symbol
 	if symbol == nil {
 		anchor.Fingerprint, e.Size = f.fileFingerprint(pin.Path)
-		e.Sketch, e.Line, e.More, e.LineHash = sketchOf(f.lines(pin.Path), ""), pin.First, pin.Last-pin.First, lineHash(f.lines(pin.Path), pin.First)
+		lines := f.lines(pin.Path)
+		if e.Sketch = sketchOf(lines, ""); pin.First != 0 {
+			e.Line, e.More, e.LineHash, e.Context = pin.First, pin.Last-pin.First, lineHash(lines, pin.First), contextHash(lines, pin.First)
+			e.Repeats = len(linesWith(lines, e.LineHash)) > 1
+		}
 		return anchor, e
 	}
 	anchor.Kind, e.Sketch = symbol.Kind, f.sketch(symbol)
 	anchor.Fingerprint, e.Size = symbol.Fingerprint()
+	for _, other := range f.symbols(symbol.Path) {
+		if other.QualifiedName == symbol.QualifiedName && other.NameRange != symbol.NameRange {
+			e.Doubles = sorted(append(e.Doubles, hashOf(fingerprintOf(other))))
+		}
+	}
 	container, _ := split(symbol.QualifiedName)
 	siblings := f.siblings(symbol.Path, container, symbol.Kind == "field")
 	if at := slices.IndexFunc(siblings, func(s *graph.Symbol) bool { return s.NameRange == symbol.NameRange }); at >= 0 {
@@ -127,29 +151,32 @@ func (f *finder) glanceAt(pin Pin) (anchor tasks.Anchor, e evidence) {
 	return anchor, e
 }
 
-func (f *finder) rivals(pin Pin, anchor tasks.Anchor, e evidence) (rivals hashes) {
-	if pin.Symbol == nil {
-		for _, file := range f.lookalikes(anchor, e) {
-			rivals = append(rivals, hashOf(file))
-		}
-		return sorted(rivals)
+// rivals adds to those that are known, and finds the twins anew.
+func (f *finder) rivals(symbol *graph.Symbol, e evidence) (rivals, twins hashes) {
+	fingerprint := fingerprintOf(symbol)
+	isAlike := func(s *graph.Symbol) bool {
+		return fingerprintOf(s) == fingerprint || likeness(e.Sketch, f.sketch(s)) >= alikeWithName
 	}
-	alike := filter(f.symbols(pin.Path), func(s *graph.Symbol) bool { return s.Name == pin.Symbol.Name || fingerprintOf(s) == anchor.Fingerprint })
+	found := filter(f.symbols(symbol.Path), func(s *graph.Symbol) bool { return s.Name == symbol.Name || s.Kind == symbol.Kind && isAlike(s) })
 	if f.index() != nil {
-		alike = append(alike, filter(f.index().Alike(anchor.Name, anchor.Fingerprint), func(s *graph.Symbol) bool {
-			return e.Size >= substantial || s.QualifiedName == anchor.Name
+		found = append(found, filter(f.index().Alike(symbol.QualifiedName, fingerprint), func(s *graph.Symbol) bool {
+			return e.Size >= substantial || s.QualifiedName == symbol.QualifiedName
 		})...)
 	}
-	for _, s := range alike {
-		if s.String() != pin.Symbol.String() {
-			rivals = append(rivals, hashOf(s.String()))
+	rivals = slices.Clone(e.Rivals)
+	for i, s := range found {
+		if s.String() == symbol.String() {
+			continue
+		}
+		if rivals = append(rivals, hashOf(s.String())); fingerprintOf(s) == fingerprint || i < maxCompared && isAlike(s) {
+			twins = append(twins, hashOf(s.String()))
 		}
 	}
-	return sorted(rivals)
+	return sorted(rivals), sorted(twins)
 }
 
-// mergeCallers puts the present ones first. A symbol's own code does not count.
-func mergeCallers(uses []graph.Relationship, symbol *graph.Symbol, earlier []string) (callers []string) {
+// callersOf does not count a symbol's own code.
+func callersOf(uses []graph.Relationship, symbol *graph.Symbol) (callers []string) {
 	for _, use := range uses {
 		line := use.Range.Start.Line
 		isOwn := use.Path == symbol.Path && symbol.Range.Start.Line <= line && line <= symbol.Range.End.Line
@@ -157,8 +184,39 @@ func mergeCallers(uses []graph.Relationship, symbol *graph.Symbol, earlier []str
 			callers = append(callers, caller)
 		}
 	}
-	callers = append(callers, filter(earlier, func(caller string) bool { return !slices.Contains(callers, caller) })...)
-	callers = callers[:min(len(callers), maxCallers)]
-	slices.SortFunc(callers, cmp.Compare)
 	return callers
+}
+
+// usedBy returns what a caller, as path::Qualified.name, uses.
+func (f *finder) usedBy(caller string) (used []*graph.Symbol) {
+	file, from, _ := strings.Cut(caller, "::")
+	for _, use := range f.uses(file) {
+		if use.From == from {
+			used = append(used, use.Target)
+		}
+	}
+	return used
+}
+
+// peers keeps, if there is no room for all, first those in the symbol's file and then the earlier ones.
+func (f *finder) peers(symbol *graph.Symbol, callers []string, earlier hashes) (peers hashes) {
+	var far hashes
+	for _, caller := range callers {
+		for _, used := range f.usedBy(caller) {
+			switch {
+			case used.Kind != symbol.Kind || used.String() == symbol.String():
+			case used.Path == symbol.Path:
+				peers = append(peers, hashOf(used.String()))
+			default:
+				far = append(far, hashOf(used.String()))
+			}
+		}
+	}
+	peers = sorted(peers)
+	for _, hash := range slices.Concat(earlier, far) {
+		if len(peers) < maxPeers && !slices.Contains(peers, hash) {
+			peers = append(peers, hash)
+		}
+	}
+	return sorted(peers)
 }
