@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,30 +114,38 @@ func (q *query) and(condition string, args ...any) {
 	q.text, q.args = q.text+" AND "+condition, append(q.args, args...)
 }
 
-// conditions are about the table t, and each starts with AND.
-func (f Filter) conditions() (q query) {
-	if f.Deleted {
-		q.and("t.deleted_at > 0")
-	} else {
-		q.and("t.deleted_at = 0")
-	}
-	if f.Ready {
-		q.and("t.status = 'todo' AND t.waiting = 0")
-	}
+// talliedConditions are those that the tallies have the columns for.
+func (f Filter) talliedConditions() (q query) {
 	if statuses := distinct(f.Statuses); len(statuses) > 0 {
 		q.and("t.status IN ("+database.Marks(len(statuses))+")", database.Args(statuses)...)
 	}
 	if f.Priority != "" {
 		q.and("t.priority = ?", f.Priority.rank())
 	}
+	if f.Assignee != nil {
+		q.and("t.assignee = ?", *f.Assignee)
+	}
+	return q
+}
+
+const isLive = "t.deleted_at = 0"
+
+// conditions are about the table t, and each starts with AND.
+func (f Filter) conditions() query {
+	q := f.talliedConditions()
+	if f.Deleted {
+		q.and("t.deleted_at > 0")
+	} else {
+		q.and(isLive)
+	}
+	if f.Ready {
+		q.and("t.status = 'todo' AND t.waiting = 0")
+	}
 	if f.ParentID != nil {
 		q.and("t.parent_id = ?", *f.ParentID)
 	}
 	if f.SpawnedBy != 0 {
 		q.and("t.spawned_by = ?", f.SpawnedBy)
-	}
-	if f.Assignee != nil {
-		q.and("t.assignee = ?", *f.Assignee)
 	}
 	for tag := range strings.FieldsSeq(cleanTags(f.Tags)) {
 		q.and("t.id IN (SELECT task_id FROM tags WHERE project = {project} AND tag = ?)", tag)
@@ -174,12 +183,42 @@ func (f Filter) ordering() (q query) {
 
 // list sorts only ids, since whole rows are large.
 func (tx *transaction) list(f Filter) Page[Task] {
-	from, conditions, order := query{text: taskRows.from}, f.conditions(), f.ordering()
-	if f.Text != "" {
-		matching, args := tx.Matching(fold(f.Text))
-		from = query{" FROM (" + matching + ") found CROSS JOIN tasks t WHERE t.project = {project} AND t.id = found.id", args}
+	order := f.ordering()
+	sorted := func(from query, window Window) []int {
+		return database.Column[int](tx.Tx, "SELECT t.id"+from.text+" ORDER BY "+order.text+window.clause(), slices.Concat(from.args, order.args)...)
 	}
-	from.text, from.args = from.text+conditions.text, append(from.args, conditions.args...)
-	ids := database.Column[int](tx.Tx, "SELECT t.id"+from.text+" ORDER BY "+order.text+f.clause(), append(from.args, order.args...)...)
-	return Page[Task]{tx.tasksByID(ids), f.total(len(ids), func() int { return database.Value[int](tx.Tx, "SELECT count(*)"+from.text, from.args...) })}
+	if found := tx.narrowest(&f); found.text != "" {
+		// All of these have to be sorted, so counting them as well would double the work.
+		conditions := f.conditions()
+		ids := sorted(query{" FROM (" + found.text + ") found CROSS JOIN tasks t" + tx.Using("tasks_in_brief") +
+			" WHERE t.project = {project} AND t.id = found.id" + conditions.text,
+			append(found.args, conditions.args...)}, Window{})
+		page := ids[min(max(f.Offset, 0), len(ids)):]
+		if f.Limit > 0 {
+			page = page[:min(f.Limit, len(page))]
+		}
+		return Page[Task]{tx.tasksByID(page), len(ids)}
+	}
+	conditions := f.conditions()
+	ids := sorted(query{taskRows.from + conditions.text, conditions.args}, f.Window)
+	return Page[Task]{tx.tasksByID(ids), f.total(len(ids), func() int {
+		if tallied := f.talliedConditions(); conditions.text == tallied.text+" AND "+isLive {
+			return database.Value[int](tx.Tx, "SELECT coalesce(sum(total), 0) FROM tallies t WHERE project = {project}"+tallied.text, tallied.args...)
+		}
+		return database.Value[int](tx.Tx, "SELECT count(*)"+taskRows.from+conditions.text, conditions.args...)
+	})}
+}
+
+// narrowest takes out of a filter a condition that few tasks are likely to meet, if it has
+// one, and returns a query for their ids.
+func (tx *transaction) narrowest(f *Filter) (q query) {
+	switch tag, rest, _ := strings.Cut(cleanTags(f.Tags), " "); {
+	case f.Text != "":
+		q.text, q.args = tx.Matching(fold(f.Text))
+	case f.DependsOn != 0:
+		q, f.DependsOn = query{"SELECT task_id AS id FROM dependencies WHERE project = {project} AND needs_id = ?", []any{f.DependsOn}}, 0
+	case tag != "":
+		q, f.Tags = query{"SELECT task_id AS id FROM tags WHERE project = {project} AND tag = ?", []any{tag}}, rest
+	}
+	return q
 }

@@ -123,9 +123,9 @@ func (r *Registry) erase(ctx context.Context, master *database.Tx, info ProjectI
 			return err
 		}
 		for _, id := range database.Column[int](inner, "SELECT id FROM tasks WHERE project = {project}") {
-			tx.SetText(id, "")
+			tx.RemoveText(id)
 		}
-		for table := range strings.FieldsSeq("tasks dependencies tags journal snippets entities entity_links anchors purged projects") {
+		for table := range strings.FieldsSeq("tasks tallies dependencies tags journal snippets entities entity_links anchors purged projects") {
 			tx.Exec("DELETE FROM " + table + " WHERE project = {project}")
 		}
 		return nil

@@ -148,7 +148,7 @@ func (p *Project) Totals(ctx context.Context) (Totals, error) {
 			totals.ByStatus[t.Status] += count
 			totals.ByPriority[t.Priority] += count
 			return count
-		}, "SELECT status, priority, count(*) FROM tasks WHERE project = {project} AND deleted_at = 0 GROUP BY status, priority")
+		}, "SELECT status, priority, total FROM tallies WHERE project = {project} AND total > 0")
 		return totals, nil
 	})
 }

@@ -83,6 +83,10 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 	}
 	t.Waiting = len(tx.unfinished(t.DependsOn))
 	taskRows.put(tx, t, fold(t.Title))
+	if old.Status != t.Status || old.Priority != t.Priority || old.Assignee != t.Assignee || old.isDeleted() != t.isDeleted() {
+		tx.tally(&old, -1)
+		tx.tally(t, 1)
+	}
 	if held := old.ID != 0 && old.holdsUp(); held != t.holdsUp() {
 		step := 1
 		if held {
@@ -97,10 +101,22 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 			tx.Exec("INSERT INTO tags (project, task_id, tag) VALUES ({project}, ?, ?)", t.ID, tag)
 		}
 	}
-	if old.searchText() != t.searchText() {
-		tx.SetText(t.ID, fold(t.searchText()))
+	if before, after := old.searchText(), t.searchText(); before != after {
+		if before != "" {
+			tx.RemoveText(t.ID)
+		}
+		if after != "" {
+			tx.AddText(t.ID, fold(after))
+		}
 	}
 	tx.setReferences(Owner{TaskID: t.ID}, old.References, t.References, anchors)
+}
+
+func (tx *transaction) tally(t *Task, step int) {
+	if t.ID != 0 && !t.isDeleted() {
+		tx.Exec(`INSERT INTO tallies (project, status, priority, assignee, total) VALUES ({project}, ?, ?, ?, ?)
+			ON CONFLICT (project, status, priority, assignee) DO UPDATE SET total = tallies.total + excluded.total`, t.Status, t.Priority.rank(), t.Assignee, step)
+	}
 }
 
 // save records a change to a task in its history, and stores it. It does nothing if nothing differs.

@@ -2,7 +2,9 @@ package tasks
 
 import "xfile/tasks/internal/database"
 
-// A released migration never changes. Add one, and a database of the new version to testdata.
+// A released migration never changes. Add one, and with it a fixture:
+//
+//	go test ./tasks -run EveryVersion -add-version
 //
 // Times are milliseconds since 1970, with 0 for none. Lists are JSON.
 
@@ -22,11 +24,19 @@ var projectSchema = database.Schema{{
 		workspace TEXT NOT NULL, blocker_reason TEXT NOT NULL, description TEXT NOT NULL,
 		PRIMARY KEY (project, id))`,
 	`CREATE UNIQUE INDEX tasks_by_uid ON tasks (project, uid)`,
+	// It sorts what a search or a tag has found without reading whole rows.
+	`CREATE INDEX tasks_in_brief ON tasks (project, id, deleted_at, status, priority, created_at, updated_at, folded_title)`,
 	`CREATE INDEX tasks_by_age ON tasks (project, deleted_at, created_at, id)`,
+	`CREATE INDEX tasks_by_update ON tasks (project, deleted_at, updated_at, id)`,
+	`CREATE INDEX tasks_by_assignee ON tasks (project, assignee, deleted_at, created_at, id)`,
 	`CREATE INDEX tasks_by_status ON tasks (project, deleted_at, status, created_at, id)`,
 	`CREATE INDEX tasks_by_readiness ON tasks (project, deleted_at, status, waiting, priority, created_at, id)`,
 	`CREATE INDEX tasks_by_parent ON tasks (project, parent_id, deleted_at, created_at, id)`,
 	`CREATE INDEX tasks_by_spawner ON tasks (project, spawned_by, deleted_at, created_at, id)`,
+	// It counts the tasks that are not deleted, since every page says how long its list is.
+	`CREATE TABLE tallies (
+		project BIGINT NOT NULL, status TEXT NOT NULL, priority BIGINT NOT NULL, assignee TEXT NOT NULL, total BIGINT NOT NULL,
+		PRIMARY KEY (project, status, priority, assignee))`,
 	`CREATE TABLE dependencies (project BIGINT NOT NULL, task_id BIGINT NOT NULL, needs_id BIGINT NOT NULL, PRIMARY KEY (project, task_id, needs_id))`,
 	`CREATE INDEX dependents ON dependencies (project, needs_id, task_id)`,
 	`CREATE TABLE tags (project BIGINT NOT NULL, task_id BIGINT NOT NULL, tag TEXT NOT NULL, PRIMARY KEY (project, task_id, tag))`,

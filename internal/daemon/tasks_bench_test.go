@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -50,7 +51,7 @@ func BenchmarkTasks(b *testing.B) {
 	}
 }
 
-// measure also reports the time that the processor spent, which other work on the machine disturbs less.
+// measure also reports the median and the processor's time, which other work on the machine disturbs less.
 func measure(b *testing.B, name, want string, request func() string) {
 	spent := func() time.Duration {
 		var usage syscall.Rusage
@@ -62,9 +63,14 @@ func measure(b *testing.B, name, want string, request func() string) {
 			b.Fatalf("%s is missing from %.500s", want, answer)
 		}
 		start := spent()
+		var times []time.Duration
 		for b.Loop() {
+			sent := time.Now()
 			request()
+			times = append(times, time.Since(sent))
 		}
+		slices.Sort(times)
+		b.ReportMetric(float64(times[len(times)/2]), "median-ns")
 		b.ReportMetric(float64(spent()-start)/float64(b.N), "cpu-ns/op")
 	})
 }

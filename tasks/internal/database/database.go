@@ -7,6 +7,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"xfile/internal/fault"
 )
@@ -15,7 +17,7 @@ import (
 type Schema []Migration
 
 // Migration is some statements that raise a schema's version by one. In them, {search}
-// stands for the definition of the table that SetText and Matching use.
+// stands for the definition of the table that AddText and Matching use.
 type Migration []string
 
 // engine is one database system.
@@ -27,21 +29,24 @@ type engine interface {
 	// translate rewrites a portable statement.
 	translate(statement string) string
 	version(*Tx) int
-	setText(tx *Tx, id int, text string)
+	using(index string) string
+	addText(tx *Tx, id int, text string)
+	removeText(tx *Tx, id int)
 	matching(term string) (query string, args []any)
 	// explain turns a failure of the system into a fault.
 	explain(error) error
-	close() error
+	connections() *sql.DB
 }
 
 // DB is safe for concurrent use, also by several processes.
 type DB struct {
-	engine  engine
-	version int
+	engine     engine
+	version    int
+	statements statements
 }
 
 // Close ends all connections.
-func (db *DB) Close() error { return db.engine.close() }
+func (db *DB) Close() error { return db.engine.connections().Close() }
 
 // Read runs work on one consistent state. In statements, {project} stands for project.
 func (db *DB) Read(ctx context.Context, project int64, work func(*Tx) error) error {
@@ -59,8 +64,14 @@ func (db *DB) run(ctx context.Context, project int64, writes bool, work func(*Tx
 	if err != nil {
 		return db.explain(err)
 	}
-	defer done()
-	return db.finish(newTx(ctx, inner, db.engine, project), func(tx *Tx) error {
+	tx := newTx(ctx, inner, db, project)
+	defer func() {
+		done()
+		for _, text := range tx.unshared {
+			db.statements.add(tx.ctx, db.engine.connections(), text)
+		}
+	}()
+	return db.finish(tx, func(tx *Tx) error {
 		// Another release may have migrated the database since it was opened.
 		if found := db.engine.version(tx); found != db.version {
 			return db.tooNew(found)
@@ -73,6 +84,11 @@ func (db *DB) run(ctx context.Context, project int64, writes bool, work func(*Tx
 func (db *DB) finish(tx *Tx, work func(*Tx) error) error {
 	defer func() { _ = tx.inner.Rollback() }()
 	err := work(tx)
+	if err == nil {
+		for _, id := range slices.Sorted(maps.Keys(tx.texts)) {
+			db.engine.addText(tx, id, tx.texts[id])
+		}
+	}
 	switch {
 	case tx.err != nil: // whatever work concluded rests on a failed statement
 		return db.explain(tx.err)

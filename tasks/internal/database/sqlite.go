@@ -39,7 +39,7 @@ func OpenSQLite(ctx context.Context, path, backups string, schema Schema) (*DB, 
 		err = db.tooNew(version)
 	}
 	if err != nil {
-		_ = s.close()
+		_ = db.Close()
 		return nil, db.explain(err)
 	}
 	return db, nil
@@ -111,7 +111,7 @@ func (s *sqlite) migrate(ctx context.Context, db *DB, pool *sql.DB, schema Schem
 	if err != nil {
 		return err
 	}
-	return db.finish(newTx(ctx, inner, s, 0), func(tx *Tx) error {
+	return db.finish(newTx(ctx, inner, db, 0), func(tx *Tx) error {
 		tx.Check(schema.migrate(tx, from))
 		tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(schema)))
 		return nil
@@ -164,11 +164,11 @@ func ReadForeignSQLite(ctx context.Context, path string, work func(*Tx) error) e
 	if err != nil {
 		return db.explain(err)
 	}
-	return db.finish(newTx(ctx, inner, db.engine, 0), work)
+	return db.finish(newTx(ctx, inner, db, 0), work)
 }
 
-func (s *sqlite) name() string { return s.path }
-func (s *sqlite) close() error { return s.pool.Close() }
+func (s *sqlite) name() string         { return s.path }
+func (s *sqlite) connections() *sql.DB { return s.pool }
 
 // begin queues writers on a file lock. SQLite's own waiting polls, and can starve one.
 func (s *sqlite) begin(ctx context.Context, _ int64, writes bool) (tx *sql.Tx, done func(), err error) {
@@ -192,11 +192,13 @@ func (s *sqlite) translate(statement string) string {
 
 func (s *sqlite) version(tx *Tx) int { return Value[int](tx, "PRAGMA user_version") }
 
-func (s *sqlite) setText(tx *Tx, id int, text string) {
-	if tx.Exec("DELETE FROM search WHERE rowid = ?", id); text != "" {
-		tx.Exec("INSERT INTO search (rowid, text) VALUES (?, ?)", id, text)
-	}
+func (s *sqlite) using(index string) string { return " INDEXED BY " + index }
+
+func (s *sqlite) addText(tx *Tx, id int, text string) {
+	tx.Exec("INSERT INTO search (rowid, text) VALUES (?, ?)", id, text)
 }
+
+func (s *sqlite) removeText(tx *Tx, id int) { tx.Exec("DELETE FROM search WHERE rowid = ?", id) }
 
 func (s *sqlite) matching(term string) (string, []any) {
 	if utf8.RuneCountInString(term) < 3 { // too short for a trigram

@@ -15,12 +15,17 @@ type Tx struct {
 	engine     engine
 	project    string
 	statements map[string]*sql.Stmt
-	err        error
+	// shared is the database's statements, and unshared what this transaction found missing there.
+	shared   *statements
+	unshared []string
+	// texts are added last, and together: a search index does far more work for one at a time.
+	texts map[int]string
+	err   error
 }
 
-func newTx(ctx context.Context, inner *sql.Tx, e engine, project int64) *Tx {
+func newTx(ctx context.Context, inner *sql.Tx, db *DB, project int64) *Tx {
 	// The drivers watch a context that can end from a goroutine for each statement.
-	return &Tx{ctx: context.WithoutCancel(ctx), inner: inner, engine: e, project: strconv.FormatInt(project, 10), statements: map[string]*sql.Stmt{}}
+	return &Tx{ctx: context.WithoutCancel(ctx), inner: inner, engine: db.engine, shared: &db.statements, project: strconv.FormatInt(project, 10), statements: map[string]*sql.Stmt{}, texts: map[int]string{}}
 }
 
 // Check makes the transaction fail if err is not nil.
@@ -32,7 +37,13 @@ func (tx *Tx) Check(err error) {
 
 func (tx *Tx) prepare(query string) *sql.Stmt {
 	if tx.err == nil && tx.statements[query] == nil {
-		tx.statements[query], tx.err = tx.inner.PrepareContext(tx.ctx, tx.engine.translate(strings.ReplaceAll(query, "{project}", tx.project)))
+		text := tx.engine.translate(strings.ReplaceAll(query, "{project}", tx.project))
+		if shared := tx.shared.get(text); shared != nil {
+			tx.statements[query] = tx.inner.StmtContext(tx.ctx, shared)
+		} else {
+			tx.statements[query], tx.err = tx.inner.PrepareContext(tx.ctx, text)
+			tx.unshared = append(tx.unshared, text)
+		}
 	}
 	if tx.err != nil {
 		return nil
@@ -112,8 +123,17 @@ var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 // Containing returns a pattern for any text that has term in it, literally.
 func Containing(term string) string { return "%" + wildcards.Replace(term) + "%" }
 
-// SetText sets the text by which Matching finds an id. With "" it is not found at all.
-func (tx *Tx) SetText(id int, text string) { tx.engine.setText(tx, id, text) }
+// Using follows a table's name, for an index that a planner without statistics would pass over.
+func (tx *Tx) Using(index string) string { return tx.engine.using(index) }
+
+// AddText sets the text by which Matching finds an id, which must have none, once the transaction has ended.
+func (tx *Tx) AddText(id int, text string) { tx.texts[id] = text }
+
+// RemoveText undoes AddText.
+func (tx *Tx) RemoveText(id int) {
+	delete(tx.texts, id)
+	tx.engine.removeText(tx, id)
+}
 
 // Matching returns a query for the ids, as the column "id", whose text contains a term.
 func (tx *Tx) Matching(term string) (query string, args []any) { return tx.engine.matching(term) }
