@@ -30,7 +30,7 @@ func BenchmarkTasks(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			h, root := crowdedProject(b, count)
-			agent := connectTo(b, h, &hello{Purpose: forMCP, Sets: ops.Sets(), Request: cli.Request{Target: cli.Target{Roots: []workspace.Root{root}, Named: true}}})
+			agent := connectTo(b, h, &hello{Purpose: forMCP, Tools: cli.Tools{Sets: ops.Sets()}, Request: cli.Request{Target: cli.Target{Roots: []workspace.Root{root}, Named: true}}})
 			agent("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
 			for _, c := range [][3]string{
 				{"list", "list_tasks", ""}, {"list by status", "list_tasks", `,"status":"todo"`}, {"list by priority", "list_tasks", `,"priority":"high"`},
