@@ -125,7 +125,7 @@ var unknownTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 func (a *archive) addBeadEdges(b *bead, t *Task, ids map[string]int) {
 	var others []string
 	for _, d := range b.Dependencies {
-		switch target, kind := ids[d.On], strings.ToLower(cmp.Or(d.Type, "blocks")); {
+		switch target, kind := ids[strings.TrimSpace(d.On)], fold(cmp.Or(strings.TrimSpace(d.Type), "blocks")); {
 		case target != 0 && kind == "blocks":
 			t.DependsOn = append(t.DependsOn, target)
 		case target != 0 && kind == "parent-child" && t.ParentID == 0:

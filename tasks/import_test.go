@@ -93,7 +93,7 @@ func TestABadImportNamesItsFaultAndAddsNothing(t *testing.T) {
 	equal(t, s.export(), empty)
 }
 
-const beadsExport = `{"id":"x-b","title":"Build","description":"Body","design":"Plan","acceptance_criteria":"Works","notes":"Note","status":"in_progress","priority":0,"issue_type":"bug","assignee":"kim","labels":["Needs review"],"estimated_minutes":30,"created_at":"2026-01-02T10:00:00.123456-08:00","updated_at":"2026-01-05T00:00:00Z","dependencies":[{"issue_id":"x-b","depends_on_id":"x-a","type":"blocks"},{"issue_id":"x-b","depends_on_id":"x-a","type":"parent-child"},{"issue_id":"x-b","depends_on_id":"x-c","type":"related"},{"issue_id":"x-b","depends_on_id":"y-1","type":"blocks"}],"comments":[{"id":1,"author":"lee","text":"Hello","created_at":"2026-01-03T00:00:00Z"}]}
+const beadsExport = `{"id":"x-b","title":"Build","description":"Body","design":"Plan","acceptance_criteria":"Works","notes":"Note","status":"in_progress","priority":0,"issue_type":"bug","assignee":"kim","labels":["Needs review"],"estimated_minutes":30,"created_at":"2026-01-02T10:00:00.123456-08:00","updated_at":"2026-01-05T00:00:00Z","dependencies":[{"issue_id":"x-b","depends_on_id":"x-a","type":"Blocks "},{"issue_id":"x-b","depends_on_id":"x-a","type":"parent-child"},{"issue_id":"x-b","depends_on_id":"x-c","type":"related"},{"issue_id":"x-b","depends_on_id":"y-1","type":"blocks"}],"comments":[{"id":1,"author":"lee","text":"Hello","created_at":"2026-01-03T00:00:00Z"}]}
 {"_type":"issue","id":"x-a","title":"Design","status":"closed","priority":2,"created_at":"2026-01-01T00:00:00Z","closed_at":"2026-01-04T00:00:00Z","close_reason":"Shipped"}
 {"_type":"memory","key":"k","value":"v"}
 {"id":"x-c","title":"Later","status":"deferred","priority":4,"created_at":"2026-01-03T00:00:00Z"}

@@ -51,7 +51,7 @@ func BenchmarkTasks(b *testing.B) {
 	}
 }
 
-// measure also reports the median and the processor's time, which other work on the machine disturbs less.
+// measure also reports figures that other work on the machine disturbs less.
 func measure(b *testing.B, name, want string, request func() string) {
 	spent := func() time.Duration {
 		var usage syscall.Rusage
@@ -71,6 +71,7 @@ func measure(b *testing.B, name, want string, request func() string) {
 		}
 		slices.Sort(times)
 		b.ReportMetric(float64(times[len(times)/2]), "median-ns")
+		b.ReportMetric(float64(times[0]), "fastest-ns")
 		b.ReportMetric(float64(spent()-start)/float64(b.N), "cpu-ns/op")
 	})
 }

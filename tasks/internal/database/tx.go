@@ -115,8 +115,9 @@ func Args[T any](values []T) []any {
 	return args
 }
 
-// Like ends a comparison with a pattern from Containing.
-const Like = ` LIKE ? ESCAPE '\'`
+// Like ends a comparison with a pattern from Containing. With a bare ?, SQLite would compile
+// the statement again for each pattern.
+const Like = ` LIKE (? || '') ESCAPE '\'`
 
 var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
