@@ -41,6 +41,8 @@ var linksThatFollow = []linkScenario{
 	fromUsual("moved, with new code in its slot", "moved util::load", "lib: first fresh last | util: load:parse | app: main>util.load,lib.fresh"),
 	fromUsual("renamed and rewritten", "moved lib::read", "lib: first read:other last | app: main>lib.read"),
 	fromUsual("renamed and rewritten, with a helper", "moved lib::read", "lib: first helper read:other last | app: main>lib.read"),
+	fromUsual("renamed, while new code takes its name", "moved lib::read", "lib: first read:parse last load:other | app: main>lib.read"),
+	fromUsual("rewritten, with its old text kept beside it", "ok lib::load", "lib: first load:other legacy:parse last"+usualApp),
 	fromUsual("its file moved", "moved core::load", "core: first load:parse last | app: main>core.load"),
 	fromUsual("copied, and then deleted", "moved util::load", usualSketch+" | util: load:parse", "lib: first last | util: load:parse | app: main>util.load"),
 	fromUsual("succeeded step by step", "moved lib::read", "lib: first load:parse read:other last"+usualApp,
@@ -231,6 +233,8 @@ func TestLinksInFormsThatOnlySomeFilesHave(t *testing.T) {
 		{"one of two of a name pushed down", "a.go:3", "package a\nfunc init() { one() }\nfunc init() { two() }\n",
 			"package a\nfunc init() { zero() }\nfunc init() { one() }\nfunc init() { two() }\n", "ok a.go:4 init"},
 		{"one of two of a name deleted", "a.go:3", "package a\nfunc init() { one() }\nfunc init() { two() }\n", "package a\nfunc init() { one() }\n", "lost a.go:1 init"},
+		{"two of a name both rewritten", "a.go:3", "package a\nfunc init() { one() }\nfunc init() { two() }\n",
+			"package a\nfunc init() { three() }\nfunc init() { four() }\n", "ok a.go:3 init"},
 		{"a function turned into an arrow", "a.ts::load", "export function load(a) { return a }\n", "\nexport const load = (a) => a\n", "ok a.ts:2 load"},
 	} {
 		file := tasks.ParseReference(c.reference).Path

@@ -53,7 +53,7 @@ func (f *finder) findSymbol(anchors []tasks.Anchor) *graph.Symbol {
 	places := latest(anchors)
 	if len(places) == 1 { // spares the usual case from reading the file
 		if symbol := f.at(places[0]); symbol != nil && symbol.Kind == places[0].Kind {
-			return symbol
+			return f.unlessDisplaced(symbol, places[0])
 		}
 	}
 	for _, anchor := range places {
@@ -65,7 +65,7 @@ func (f *finder) findSymbol(anchors []tasks.Anchor) *graph.Symbol {
 		s, named := f.search(anchor, anchors), f.at(anchor)
 		if named != nil && named.Kind == anchor.Kind {
 			if i == 0 || s.isInSlot(named) && (len(s.Callers) == 0 || s.hasOldCaller(named)) {
-				return named
+				return f.unlessDisplaced(named, anchor)
 			}
 			continue
 		}
@@ -79,7 +79,20 @@ func (f *finder) findSymbol(anchors []tasks.Anchor) *graph.Symbol {
 	return nil
 }
 
-// at returns the declaration that has an anchor's name. Of several it takes the most alike.
+// unlessDisplaced returns what has an anchor's name, unless its old text has another name now
+// and its callers have gone along.
+func (f *finder) unlessDisplaced(named *graph.Symbol, anchor tasks.Anchor) *graph.Symbol {
+	if fingerprintOf(named) == anchor.Fingerprint {
+		return named
+	}
+	s := f.search(anchor, nil)
+	if renamed := only(s.eligible(f.symbols(anchor.Path)), s.hasSameBody); renamed != nil && s.hasMostCallers(renamed) && !s.hasOldCaller(named) {
+		return renamed
+	}
+	return named
+}
+
+// at returns the declaration that has an anchor's name. Of several it takes the most alike, if one is.
 func (f *finder) at(anchor tasks.Anchor) *graph.Symbol {
 	named := filter(f.symbols(anchor.Path), func(s *graph.Symbol) bool {
 		return s.QualifiedName == anchor.Name && (fingerprintOf(s) == anchor.Fingerprint || !evidenceOf(anchor).Doubles.has(fingerprintOf(s)))
@@ -97,7 +110,11 @@ func (f *finder) at(anchor tasks.Anchor) *graph.Symbol {
 		}
 		return points + int(100*likeness(sketch, f.sketch(s)))
 	}
-	return slices.MaxFunc(named, func(a, b *graph.Symbol) int { return score(a) - score(b) })
+	best := slices.MaxFunc(named, func(a, b *graph.Symbol) int { return score(a) - score(b) })
+	if fingerprintOf(best) == anchor.Fingerprint {
+		return best
+	}
+	return only(named, func(s *graph.Symbol) bool { return score(s) == score(best) })
 }
 
 func (f *finder) sketch(s *graph.Symbol) hashes {
