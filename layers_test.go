@@ -26,10 +26,11 @@ func imports(t *testing.T) map[string][]string {
 var layers = []string{
 	". internal/text internal/syntax internal/facts internal/fault internal/home internal/ignore internal/tokens " +
 		"internal/wire internal/watch internal/factstore internal/crashguard internal/fixture",
-	"internal/lang internal/lang/scope internal/repo internal/settings internal/setup internal/logs internal/undo tasks/internal/database",
+	"internal/lang internal/lang/scope internal/repo internal/settings internal/setup internal/logs internal/undo internal/config tasks/internal/database",
 	"internal/lang/python internal/lang/golang internal/lang/typescript graph/internal/infer",
 	"internal/lang/all",
-	"analysis tasks",
+	"analysis tasks internal/forge internal/runner",
+	"internal/attempts",
 	"graph",
 	"internal/disk",
 	"internal/workspace",
@@ -57,6 +58,7 @@ func layerOf(importPath string) int {
 // Only these packages may import what starts with each prefix.
 var confined = map[string]string{
 	"C":                              "internal/syntax",
+	"github.com/google/go-github":    "internal/forge",
 	"go.lsp.dev/":                    "internal/lspserver",
 	"github.com/mark3labs/mcp-go":    "internal/mcpserver",
 	"github.com/spf13/cobra":         "internal/cli internal/daemon bench/accuracy",

@@ -24,6 +24,9 @@ import (
 // modelVariable turns the test program into a model that runs an agent. It names the model's folder.
 const modelVariable = "XFILE_E2E_MODEL"
 
+// isolateVariable has it make its own network namespace first, for when the product starts it.
+const isolateVariable = "XFILE_E2E_ISOLATE"
+
 func init() {
 	if folder := os.Getenv(modelVariable); folder != "" {
 		if err := runWithModel(folder, os.Args[1:]); err != nil {
@@ -45,9 +48,8 @@ type toolUse struct {
 // network namespace that has nothing else, with a new home and no variable of the user's.
 func (s *sandbox) claude(turns []toolUse, arguments ...string) (requests []string) {
 	s.t.Helper()
-	// The package for the platform works whether or not npm ran install scripts.
-	platform := "claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	program := requireTool(s.t, filepath.Join(fixture.Root(), "e2e", "agents", "node_modules", "@anthropic-ai", platform, "claude"))
+	program := s.claudeProgram()
+	s.requireNamespace()
 	folder, err := os.MkdirTemp(s.base, "model")
 	must(s.t, err)
 	must(s.t, os.WriteFile(filepath.Join(folder, "turns"), []byte(encode(s.t, turns)), 0o600))
@@ -56,19 +58,8 @@ func (s *sandbox) claude(turns []toolUse, arguments ...string) (requests []strin
 	s.mayStartProcess()
 	ctx, cancel := context.WithTimeout(s.t.Context(), 3*patience)
 	defer cancel()
-	command := s.withEnv(modelVariable+"="+folder, "ANTHROPIC_API_KEY=none", "CLAUDE_CONFIG_DIR="+filepath.Join(s.base, "user", "claude"),
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_TMPDIR="+s.base).
-		command(ctx, self, append([]string{program}, arguments...)...)
-	command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
-	if os.Geteuid() != 0 {
-		command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWUSER, AmbientCaps: []uintptr{unix.CAP_NET_ADMIN},
-			UidMappings: []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}},
-			GidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}}
-	}
-	output, err := command.CombinedOutput()
-	if command.Process == nil && os.Getenv("XFILE_REQUIRE_TOOLS") != "1" {
-		s.t.Skipf("there is no network namespace to run an agent in: %v", err)
-	} else if err != nil {
+	command := s.forClaude().withEnv(modelVariable+"="+folder).command(ctx, self, append([]string{program}, arguments...)...)
+	if output, err := isolated(command).CombinedOutput(); err != nil {
 		s.t.Fatalf("claude: %v\n%s", err, output)
 	}
 	for turn := range len(turns) + 1 {
@@ -77,7 +68,49 @@ func (s *sandbox) claude(turns []toolUse, arguments ...string) (requests []strin
 	return requests
 }
 
+func (s *sandbox) claudeProgram() string {
+	s.t.Helper()
+	// The package for the platform works whether or not npm ran install scripts.
+	platform := "claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	return requireTool(s.t, filepath.Join(fixture.Root(), "e2e", "agents", "node_modules", "@anthropic-ai", platform, "claude"))
+}
+
+func (s *sandbox) forClaude() *sandbox {
+	return s.withEnv("ANTHROPIC_API_KEY=none", "CLAUDE_CONFIG_DIR="+filepath.Join(s.base, "user", "claude"),
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_TMPDIR="+s.base)
+}
+
+// isolated gives a command a network of its own, with nothing on it.
+func isolated(command *exec.Cmd) *exec.Cmd {
+	command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
+	if os.Geteuid() != 0 {
+		command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWUSER, AmbientCaps: []uintptr{unix.CAP_NET_ADMIN},
+			UidMappings: []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}}
+	}
+	return command
+}
+
+func (s *sandbox) requireNamespace() {
+	s.t.Helper()
+	err := isolated(exec.Command("true")).Run()
+	if err != nil && os.Getenv("XFILE_REQUIRE_TOOLS") != "1" {
+		s.t.Skipf("there is no network namespace to run an agent in: %v", err)
+	}
+	must(s.t, err)
+}
+
+func runIsolated() error {
+	command := isolated(exec.Command(os.Args[0], os.Args[1:]...))
+	command.Env = append(os.Environ(), isolateVariable+"=")
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return command.Run()
+}
+
 func runWithModel(folder string, agent []string) error {
+	if os.Getenv(isolateVariable) != "" {
+		return runIsolated()
+	}
 	m := &model{folder: folder}
 	turns, err := os.ReadFile(filepath.Join(folder, "turns"))
 	if err = errors.Join(err, json.Unmarshal(turns, &m.turns), raiseLoopback()); err != nil {
@@ -90,7 +123,7 @@ func runWithModel(folder string, agent []string) error {
 	go func() { _ = http.Serve(listener, m) }()
 	command := exec.Command(agent[0], agent[1:]...)
 	command.Env = append(os.Environ(), "ANTHROPIC_BASE_URL=http://"+listener.Addr().String())
-	command.Stdout, command.Stderr, command.SysProcAttr = os.Stdout, os.Stderr, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	command.Stdin, command.Stdout, command.Stderr, command.SysProcAttr = os.Stdin, os.Stdout, os.Stderr, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return command.Run()
 }
 

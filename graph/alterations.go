@@ -30,7 +30,8 @@ const (
 // minRenamed is the least size of a body that is taken to be the same code under another name.
 const minRenamed = 16
 
-func alterations(before, after *Query, paths []string) (all []Alteration) {
+// Alterations compares the declarations of some files in two snapshots. It resolves nothing.
+func Alterations(before, after *Query, paths []string) (all []Alteration) {
 	var added, removed []*Symbol
 	for _, path := range paths {
 		olds, news := before.Symbols(path), after.Symbols(path)

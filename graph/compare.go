@@ -51,7 +51,7 @@ func (x *Index) Compare(ctx context.Context, undo ...Change) (*Comparison, error
 	}
 	slices.Sort(paths)
 	c := &comparer{Comparison: Comparison{after: x, before: x.snapshot.With(undo...)}, changed: slices.Compact(paths)}
-	c.Alterations = alterations(c.before.Query(), x.Query(), c.changed)
+	c.Alterations = Alterations(c.before.Query(), x.Query(), c.changed)
 	if len(undo) == 0 {
 		return &c.Comparison, nil
 	}

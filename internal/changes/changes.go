@@ -109,3 +109,14 @@ func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.C
 	}
 	return compare(ctx, view, head, undo)
 }
+
+// IsCause reports whether an alteration is what a use does not fit.
+func IsCause(a graph.Alteration, b graph.Break) bool {
+	switch {
+	case a.Before == nil || a.Kind == graph.BodyChanged:
+		return false
+	case a.Kind != graph.SignatureChanged:
+		return b.IsGone && a.Before.String() == b.Symbol.String()
+	}
+	return !b.IsGone && slices.ContainsFunc([]*graph.Symbol{b.Symbol, b.Constructor}, func(s *graph.Symbol) bool { return s != nil && s.String() == a.After.String() })
+}

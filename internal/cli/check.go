@@ -58,6 +58,7 @@ func showChecked(out *printer, c ops.Checked) {
 	for _, note := range c.Notes {
 		out.line("Note: %s", note)
 	}
+	showClashes(out, c.Clashes)
 	showUses(out, "Used here; something that xfile cannot see may supply it", c.UsedHere)
 	if showUses(out, "Broken", c.Breaks); c.BreakCount == 0 {
 		out.line("%s changed since %s. No use is known to be broken.", text.Count(c.ChangeCount, "declaration"), c.Base)

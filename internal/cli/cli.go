@@ -36,6 +36,8 @@ type Target struct {
 	Named bool
 	// User is the name that the history gives to a person.
 	User string
+	// Env is set only for a client that may start programs, which then get it.
+	Env []string
 }
 
 // Request is one operation for a Backend.

@@ -20,7 +20,7 @@ import (
 func (a *app) projects() *cobra.Command {
 	command := a.projectList()
 	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, name, relink and delete the projects that have tasks"
-	a.withProjectFlag(command).AddCommand(a.projectList(), a.projectShow(), a.projectName(), a.projectSet(), a.projectRelink(), a.projectDelete())
+	a.withProjectFlag(command).AddCommand(a.projectList(), a.projectShow(), a.projectName(), a.projectSet(), a.projectRepos(), a.projectRelink(), a.projectDelete())
 	return command
 }
 

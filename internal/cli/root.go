@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ type app struct {
 	roots   []string
 	// project is the flag of the commands about tasks.
 	project string
-	// input is set by a command whose operation reads it.
+	// input is set by a command whose operation reads it or starts programs, and so runs in this process.
 	input io.Reader
 }
 
@@ -33,7 +34,7 @@ func Command(backend Backend) *cobra.Command {
 	}
 	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil, "the project's `folder` (default: the checkout around the working directory)")
 	_ = root.MarkPersistentFlagDirname("root")
-	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.projects(), a.status(), a.stop())
+	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.attempt(), a.projects(), a.status(), a.stop())
 	root.AddCommand(a.setup(), a.hook(), a.stats(), a.mcp())
 	return root
 }
@@ -59,6 +60,9 @@ func (a *app) call(command *cobra.Command, operation string, args arguments, out
 	target, err := targetOf(a.roots...)
 	if err != nil {
 		return "", err
+	}
+	if a.input != nil {
+		target.Env = os.Environ()
 	}
 	bar := newProgressBar(command.ErrOrStderr())
 	defer bar.clear()

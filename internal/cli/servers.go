@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,6 +42,9 @@ func MCPCommand(backend Backend) *cobra.Command {
 			target, err := targetOf(roots...)
 			if err != nil {
 				return err
+			}
+			if slices.Contains(tools.Sets, "attempts") {
+				target.Env = os.Environ()
 			}
 			return backend.ServeMCP(target, tools)
 		}),

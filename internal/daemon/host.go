@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"xfile"
+	"xfile/internal/attempts"
 	"xfile/internal/cli"
 	"xfile/internal/fault"
 	"xfile/internal/lspserver"
@@ -70,7 +72,9 @@ func (h *host) close() {
 
 // client returns what a connection may use, for its Access to be closed at the end.
 func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
-	return &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks}
+	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Env: target.Env}
+	client.FindAttempt(roots)
+	return client
 }
 
 // enter lists an editor or agent as a client until leave is called.
@@ -96,7 +100,7 @@ func (h *host) serveStream(ctx context.Context, greeting *hello, in io.Reader, o
 	}
 	client := h.client(greeting.Target, greeting.Roots...)
 	defer client.Access.Close()
-	if greeting.Named && len(greeting.Roots) == 1 {
+	if greeting.Named && len(greeting.Roots) == 1 || client.Attempt != "" {
 		client.Home = greeting.Roots[0].Folder()
 	}
 	mcpserver.Serve(ctx, stream, client, mcpserver.Options{Sets: greeting.Sets, Hooks: greeting.Hooks, Version: xfile.Version, Connection: greeting.Connection})
@@ -124,4 +128,21 @@ func (h *host) status() cli.Status {
 	}
 	slices.SortFunc(status.Clients, func(a, b cli.Client) int { return strings.Compare(a.Protocol, b.Protocol) })
 	return status
+}
+
+// cleanAttempts removes a project's idle worktrees now, and then from time to time.
+func (h *host) cleanAttempts(ctx context.Context, path string) {
+	manager := &attempts.Manager{Folders: h.workspace.Folders, Tasks: h.tasks, Env: os.Environ(), Author: "xfile"}
+	for {
+		if len(manager.List("")) > 0 {
+			if project, _ := h.tasks.Find(ctx, path); project != nil {
+				manager.Clean(ctx, manager.List(project.Info.ID), attempts.IdleTime)
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Hour):
+		}
+	}
 }

@@ -5,13 +5,16 @@ package daemon
 
 import (
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"xfile"
+	"xfile/internal/attempts"
 	"xfile/internal/cli"
 	"xfile/internal/home"
+	"xfile/internal/runner"
 	"xfile/internal/workspace"
 )
 
@@ -38,6 +41,12 @@ func Main(command Command) {
 	if len(os.Args) == 2 && os.Args[1] == serveOnceArgument {
 		b.serveOnce()
 		return
+	}
+	if len(os.Args) == 2 && os.Args[1] == runner.Argument {
+		os.Exit(runner.Supervise())
+	}
+	if len(os.Args) > 1 && os.Args[1] == attempts.MCPArgument {
+		command, os.Args = MCP, slices.Delete(os.Args, 1, 2)
 	}
 	code := cli.Execute(command(b))
 	b.children.Wait()

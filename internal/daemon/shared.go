@@ -58,6 +58,7 @@ func (b *backend) serveShared(project string) int {
 	defer stop()
 	host := b.ownHost(true)
 	defer host.close()
+	go host.cleanAttempts(ctx, project)
 	accept(ctx, listener, host, idleTime)
 	return 0
 }

@@ -14,6 +14,8 @@ import (
 type Folders struct {
 	// Data holds what must be kept, and Cache what can be made again.
 	Data, Cache string
+	// Config is the file with the user's settings.
+	Config string
 }
 
 // Find returns the folders that the environment selects.
@@ -22,11 +24,14 @@ func Find() Folders {
 		if absolute, err := filepath.Abs(all); err == nil {
 			all = absolute
 		}
-		return Folders{Data: all, Cache: filepath.Join(all, "cache")}
+		return Folders{Data: all, Cache: filepath.Join(all, "cache"), Config: filepath.Join(all, "config.yml")}
 	}
 	var folders Folders
 	if cache, err := os.UserCacheDir(); err == nil {
 		folders.Cache = filepath.Join(cache, "xfile")
+	}
+	if config, err := os.UserConfigDir(); err == nil {
+		folders.Config = filepath.Join(config, "xfile", "config.yml")
 	}
 	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
 		folders.Data = filepath.Join(data, "xfile")

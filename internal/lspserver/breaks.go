@@ -58,7 +58,7 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 		}
 	}
 	for _, a := range result.Alterations {
-		uses := slices.DeleteFunc(slices.Clone(breaks), func(b graph.Break) bool { return !isCause(a, b) })
+		uses := slices.DeleteFunc(slices.Clone(breaks), func(b graph.Break) bool { return !changes.IsCause(a, b) })
 		if len(uses) == 0 {
 			continue
 		}
@@ -76,17 +76,6 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 			add(path, d)
 		}
 	}
-}
-
-// isCause reports whether an alteration is what a use does not fit.
-func isCause(a graph.Alteration, b graph.Break) bool {
-	switch {
-	case a.Before == nil || a.Kind == graph.BodyChanged:
-		return false
-	case a.Kind != graph.SignatureChanged:
-		return b.IsGone && a.Before.String() == b.Symbol.String()
-	}
-	return !b.IsGone && slices.ContainsFunc([]*graph.Symbol{b.Symbol, b.Constructor}, func(s *graph.Symbol) bool { return s != nil && s.String() == a.After.String() })
 }
 
 // causeAt returns a declaration's name or, for one that is gone, the line where it was. The path is "" if its file is gone too.

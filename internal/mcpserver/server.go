@@ -35,7 +35,11 @@ func newServer(client *ops.Client, options Options, s *session) *server.MCPServe
 	tokens.Preload()
 	protocol := server.NewMCPServer("xfile", options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(instructions(options, client.Home != "")), server.WithRecovery())
-	for _, op := range ops.InSets(options.Sets) {
+	listed := ops.InSets(options.Sets)
+	if client.Attempt != "" {
+		listed = append(listed, ops.Named("get_context"))
+	}
+	for _, op := range listed {
 		protocol.AddTool(toolOf(op), handlerOf(op, client, s))
 	}
 	return protocol
@@ -96,7 +100,7 @@ func respond(ctx context.Context, protocol *server.MCPServer, message []byte) (r
 
 func toolOf(op *ops.Operation) mcp.Tool {
 	tool := mcp.NewToolWithRawSchema(op.Name, op.Description, op.Schema())
-	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(op.Effect == ops.Reads), DestructiveHint: new(op.Effect == ops.Destroys), OpenWorldHint: new(false)}
+	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(op.Effect == ops.Reads), DestructiveHint: new(op.Effect == ops.Destroys), OpenWorldHint: new(op.Outward)}
 	if op.Prominent {
 		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	}

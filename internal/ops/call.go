@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"xfile/internal/config"
 	"xfile/internal/fault"
 	"xfile/internal/pins"
 	"xfile/internal/workspace"
@@ -22,6 +23,10 @@ type Client struct {
 	Tasks  *tasks.Registry
 	// Home is the folder whose project a call means if it names none. It is empty unless the user has chosen one.
 	Home string
+	// Env is the client's environment, if it may start programs.
+	Env config.Env
+	// Attempt is the id of the one that the client works in, if any.
+	Attempt string
 
 	// told holds the notes that are given once a connection.
 	told sync.Map

@@ -33,7 +33,9 @@ type Checked struct {
 	Tests       []string     `json:"tests"`
 	MoreTests   int          `json:"more_tests,omitempty"`
 	Tasks       []TaskOnCode `json:"tasks,omitempty"`
-	Notes       []string     `json:"notes,omitempty"`
+	// Clashes are with other attempts, if the checkout is that of one.
+	Clashes []ClashRecord `json:"clashes,omitzero"`
+	Notes   []string      `json:"notes,omitempty"`
 }
 
 // BrokenUse is a use that does not fit, or may not.
@@ -93,13 +95,19 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 	}
 	defer place.Release()
 	call.projectPath, in.Base = place.Project, cmp.Or(strings.TrimSpace(in.Base), "HEAD")
+	var clashes []ClashRecord
+	if a := call.manager().At(place.Root); a != nil {
+		if clashes, err = call.clashes(ctx, a, a.Repos); err != nil {
+			return Checked{}, err
+		}
+	}
 	result, err := changes.Since(ctx, place.Checkout, in.Base, call.Progress)
 	if err != nil {
 		return Checked{}, err
 	}
 	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)], Breaks: distinctUses(result.Breaks), UsedHere: distinctUses(result.Doubts), Notes: checkNotes(result)}
 	alterations := notable(result.Alterations)
-	all.BreakCount, all.ChangeCount = len(all.Breaks), len(alterations)
+	all.BreakCount, all.ChangeCount, all.Clashes = len(all.Breaks), len(alterations), clashes
 	all.Changed = mapAll(alterations[:min(len(alterations), maxDescribed)], func(a graph.Alteration) Alteration { return alterationOf(result, a) })
 	all.Tests, all.Tasks = testsFor(result), call.tasksOn(ctx, result)
 	all.Tests, all.MoreTests = all.Tests[:min(len(all.Tests), maxTestsListed)], max(0, len(all.Tests)-maxTestsListed)

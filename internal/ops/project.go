@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"xfile/internal/attempts"
 	"xfile/internal/fault"
 	"xfile/internal/home"
 	"xfile/internal/pins"
@@ -39,6 +40,8 @@ type projectCall struct {
 	root workspace.Root
 	// opened is set while the checkout is open for this call.
 	opened *workspace.Place
+	// attemptsOf is set once it has been needed.
+	attemptsOf func(taskUID string) []*attempts.Attempt
 }
 
 func defineInProject[In interface{ named() inProject }, Out any](op Operation, run func(context.Context, *projectCall, In) (Out, error)) *Operation {
@@ -65,7 +68,10 @@ func (c *Call) identify(ctx context.Context, in inProject) (path string, root wo
 		}
 	}
 	if folder != "" {
-		if root, err = c.rootAt(folder); err != nil || in.ProjectID == "" {
+		if root, err = c.rootAt(folder); err == nil {
+			root = c.throughAttempt(ctx, root)
+		}
+		if err != nil || in.ProjectID == "" {
 			return root.Project, root, err
 		}
 	}

@@ -51,6 +51,8 @@ type TaskRecord struct {
 	BlockerReason optional `json:"blocker_reason,omitzero"`
 	*TaskDetails
 	*LinkedBy
+	// A summary has these only if the task has had an attempt.
+	*AttemptFlags
 
 	Links    []CodeLink    `json:"links,omitzero"`
 	Subtasks []*TaskRecord `json:"subtasks,omitzero"`
@@ -107,7 +109,7 @@ func summaryOf(t tasks.Task) TaskRecord {
 
 func detailsOf(t tasks.Task) TaskRecord {
 	r := summaryOf(t)
-	r.Assignee.wanted, r.BlockerReason.wanted = true, true
+	r.Assignee.wanted, r.BlockerReason.wanted, r.AttemptFlags = true, true, &AttemptFlags{}
 	r.TaskDetails = &TaskDetails{Description: orNull(t.Description), DependsOn: append([]int{}, t.DependsOn...), References: append([]string{}, t.References...),
 		CreatedBy: orNull(t.CreatedBy), CompletedAt: stamp(t.CompletedAt), DeletedAt: stamp(t.DeletedAt), Attempt: t.Attempt, Waiting: t.Waiting, Version: t.Version}
 	if w := t.Workspace; w != nil {
@@ -148,7 +150,7 @@ func (c *projectCall) placed(ctx context.Context, links []tasks.Link) ([]CodeLin
 
 // withLinks returns a task's details and the places of its links.
 func (c *projectCall) withLinks(ctx context.Context, t tasks.Task) (r TaskRecord, err error) {
-	r = detailsOf(t)
+	r = c.withAttempts(detailsOf)(t)
 	links, err := c.Links(ctx, t)
 	if err == nil {
 		r.Links, err = c.placed(ctx, links)

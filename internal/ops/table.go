@@ -28,7 +28,9 @@ type Operation struct {
 	Set    string
 	Effect Effect
 	// Prominent operations should be visible to a model without a search for tools.
-	Prominent  bool
+	Prominent bool
+	// Outward operations reach beyond this machine, or run an agent that may.
+	Outward    bool
 	Parameters []Parameter
 
 	input reflect.Type
@@ -50,6 +52,9 @@ var table = []*Operation{
 	listTasksAdvanced, bulkUpdateTasks, assignTask, getTaskRelationships, getTaskHistory, addAgentMetadata, getAgentMetadata, setSnippet, listSnippets,
 	createEntity, updateEntity, getEntity, listEntities, searchEntities, deleteEntity, linkEntityToTask, unlinkEntityFromTask, getTaskEntities, getEntityTasks,
 	getProjectInfo, setProjectName, cleanupDeletedTasks, validateTaskWorkspace, auditWorkspaceIntegrity, getUsageStats,
+	listRepos, startWorkspaceSession, getWorkspace, stopWorkspaceSession, mergeWorkspace, pushWorkspaceBranch,
+	createWorkspacePR, getWorkspacePRStatus, refreshWorkspacePRStatus, getContext,
+	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
 	answerHook, contextStats,
 }

@@ -31,7 +31,7 @@ type listing struct {
 func (c *projectCall) list(ctx context.Context, in listing, filter tasks.Filter) (Page[TaskRecord], error) {
 	filter.Window = in.window()
 	page, err := c.List(ctx, filter)
-	return pageOf(page, filter.Window, in.task), err
+	return pageOf(page, filter.Window, c.withAttempts(in.task)), err
 }
 
 type statusFilter struct {
@@ -201,7 +201,7 @@ var browseTasks = defineInProject(Operation{Name: "browse_tasks"}, func(ctx cont
 		filter.Order = tasks.ByRelevance
 	}
 	page, err := c.List(ctx, filter)
-	return pageOf(page, filter.Window, in.task), err
+	return pageOf(page, filter.Window, c.withAttempts(in.task)), err
 })
 
 // relatives are the tasks around one.

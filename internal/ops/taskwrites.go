@@ -64,7 +64,11 @@ var createTask = defineInProject(Operation{
 	if c.root.GitDir != "" {
 		where.GitRoot = c.root.Root
 	}
-	t, err := c.Create(ctx, tasks.Origin{CreatedBy: cmp.Or(in.CreatedBy, c.Author), Workspace: where}, change)
+	origin := tasks.Origin{CreatedBy: cmp.Or(in.CreatedBy, c.Author), Workspace: where}
+	if a := c.attemptHere(); a != nil && a.ProjectID == c.Info.ID {
+		origin.Attempt, origin.SpawnedBy = a.ID, a.TaskID
+	}
+	t, err := c.Create(ctx, origin, change)
 	if err != nil {
 		return TaskRecord{}, err
 	}

@@ -19,6 +19,14 @@ var ErrNoGit = errors.New("not a git checkout")
 // Git sets these for its hooks. They would point us at another repository.
 var locationVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
 
+// WithoutLocation returns an environment in which git finds a repository by its folder alone.
+func WithoutLocation(environment []string) []string {
+	return slices.DeleteFunc(slices.Clone(environment), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(locationVariables, name)
+	})
+}
+
 func (c Checkout) git(input string, args ...string) ([]byte, error) {
 	if c.GitDir == "" {
 		return nil, ErrNoGit
@@ -27,10 +35,7 @@ func (c Checkout) git(input string, args ...string) ([]byte, error) {
 	defer cancel()
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	command.Dir, command.Stdin = c.Root, strings.NewReader(input)
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(locationVariables, name)
-	})
+	command.Env = WithoutLocation(os.Environ())
 	// Older versions ignore the first, so the second leaves a lazy fetch no way out.
 	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
 	return command.Output()

@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,4 +86,20 @@ func (c Checkout) Objects(names []string) (map[string][]byte, error) {
 		}
 	}
 	return contents, nil
+}
+
+// MergeTexts merges two versions of a text as git would, and reports whether they merge cleanly.
+func (c Checkout) MergeTexts(ours, base, theirs string) (merged string, clean bool) {
+	folder, err := os.MkdirTemp("", "xfile-merge-")
+	if err != nil {
+		return "", false
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	args := []string{"merge-file", "--stdout"}
+	for i, text := range []string{ours, base, theirs} {
+		args = append(args, filepath.Join(folder, strconv.Itoa(i)))
+		err = errors.Join(err, os.WriteFile(args[len(args)-1], []byte(text), 0o600))
+	}
+	out, conflict := c.git("", args...)
+	return string(out), err == nil && conflict == nil
 }

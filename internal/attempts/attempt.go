@@ -1,0 +1,166 @@
+// Package attempts runs tasks: each try has its own branch, its own worktrees and an agent.
+// An attempt belongs to the machine that runs it, and is kept as a folder of plain files.
+package attempts
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"xfile/internal/forge"
+	"xfile/internal/runner"
+)
+
+// Attempt is one try at a task. Its JSON is stored.
+type Attempt struct {
+	Version   int    `json:"version"`
+	ID        string `json:"id"`
+	ProjectID string `json:"project_id"`
+	TaskID    int    `json:"task_id"`
+	TaskUID   string `json:"task_uid"`
+	Title     string `json:"title"`
+	Branch    string `json:"branch"`
+	// Folder holds the worktrees. AgentFolder and DevScriptFolder are inside it.
+	Folder          string `json:"folder"`
+	AgentFolder     string `json:"agent_folder"`
+	DevScriptFolder string `json:"dev_script_folder"`
+	Executor        string `json:"executor"`
+	Variant         string `json:"variant,omitempty"`
+	// Image is set if its programs run in containers.
+	Image string  `json:"image,omitempty"`
+	Repos []*Repo `json:"repos"`
+	Runs  []Run   `json:"runs"`
+
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+	// SetUpAt is zero until the agent has started. If nobody is starting it, all of it is to be undone.
+	SetUpAt   time.Time `json:"setup_completed_at,omitzero"`
+	CleanedAt time.Time `json:"cleaned_at,omitzero"`
+	// Delivered is set once the last merge has been told to the task.
+	Delivered bool `json:"delivered,omitempty"`
+
+	// home is the folder of its record and its runs.
+	home string
+}
+
+// Repo is a repository's part in an attempt.
+type Repo struct {
+	Repository
+	Worktree string `json:"worktree"`
+	// Target is the name of the branch that it starts from and goes back to, and TargetRef that branch's whole name.
+	Target    string `json:"target"`
+	TargetRef string `json:"target_ref"`
+	// Start is the commit that it started from, and Pushed the last that we pushed.
+	Start  string `json:"start"`
+	Pushed string `json:"pushed,omitempty"`
+	// Merging is a merge that was about to be made. Recovery finds out whether it was.
+	Merging *Merge      `json:"merging,omitempty"`
+	Merge   *Merge      `json:"merge,omitempty"`
+	Pull    *forge.Pull `json:"pull_request,omitempty"`
+}
+
+// Repository is one of a project's.
+type Repository struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+// Merge is a direct one.
+type Merge struct {
+	Commit string `json:"merge_commit"`
+	// Head is the attempt's last commit in it.
+	Head string    `json:"head_commit"`
+	At   time.Time `json:"created_at"`
+}
+
+// IsMerged reports a repository whose work has reached its target, directly or by a pull request.
+func (r *Repo) IsMerged() bool { return r.Merge != nil || r.Pull != nil && r.Pull.Status == "merged" }
+
+// Run is one start of the agent or of the dev script.
+type Run struct {
+	Number      int       `json:"number"`
+	IsDevScript bool      `json:"dev_script,omitempty"`
+	StartedAt   time.Time `json:"started_at"`
+	runner.Process
+}
+
+// State is how a run, or an attempt's agent, stands.
+type State string
+
+// The states.
+const (
+	Starting State = "starting"
+	Running  State = "running"
+	Finished State = "finished"
+	Failed   State = "failed"
+	Stopped  State = "stopped"
+)
+
+// Files returns where a run's log and outcome are.
+func (a *Attempt) Files(run Run) runner.Run {
+	return runner.Run(filepath.Join(a.home, "runs", strconv.Itoa(run.Number)))
+}
+
+// StateOf looks at the run's lock, so that no crash can leave it running for ever.
+func (a *Attempt) StateOf(run Run) State {
+	if a.Files(run).IsRunning() {
+		return Running
+	}
+	switch outcome := a.Files(run).Outcome(); {
+	case outcome != nil && outcome.Stopped:
+		return Stopped
+	case outcome != nil && outcome.ExitCode == 0:
+		return Finished
+	}
+	return Failed
+}
+
+// LastRun returns the latest of the agent's or of the dev script's, or nil.
+func (a *Attempt) LastRun(ofDevScript bool) *Run {
+	for i, run := range slices.Backward(a.Runs) {
+		if run.IsDevScript == ofDevScript {
+			return &a.Runs[i]
+		}
+	}
+	return nil
+}
+
+// State is that of the agent's last run.
+func (a *Attempt) State() State {
+	last := a.LastRun(false)
+	switch {
+	case a.SetUpAt.IsZero() && runner.IsLocked(a.lockFile()):
+		return Starting
+	case last == nil:
+		return Failed
+	}
+	state := a.StateOf(*last)
+	if state == Running && !exists(a.AgentFolder) { // nothing that it does now can be kept
+		return Failed
+	}
+	return state
+}
+
+// IsActive reports an agent that is at work, or about to be.
+func (a *Attempt) IsActive() bool {
+	state := a.State()
+	return state == Running || state == Starting
+}
+
+// Path is the worktree or, with several, the folder that holds them.
+func (a *Attempt) Path() string {
+	if len(a.Repos) == 1 {
+		return a.Repos[0].Worktree
+	}
+	return a.Folder
+}
+
+// ContainerName returns "" for an attempt without containers, and for one that was cleaned up.
+func (a *Attempt) ContainerName() string {
+	if a.Image == "" || !a.CleanedAt.IsZero() {
+		return ""
+	}
+	return "vk-" + a.ID
+}

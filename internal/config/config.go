@@ -1,0 +1,101 @@
+// Package config reads the user's own settings. Unlike a repository's, they may name programs and servers.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"xfile/internal/fault"
+	"xfile/internal/text"
+)
+
+// Config is the content of config.yml.
+type Config struct {
+	Executors  map[string]Executor `yaml:"executors"`
+	MaxRunning int                 `yaml:"max_running_attempts"`
+	Container  Container           `yaml:"container"`
+	// Forges is by host, with its port if the remote has one.
+	Forges map[string]Forge `yaml:"forges"`
+}
+
+// Executor starts an agent. Its words may hold placeholders, such as {session}.
+type Executor struct {
+	Command []string `yaml:"command"`
+	// Resume continues a conversation. Without it, a follow-up runs Command with the whole briefing.
+	Resume []string `yaml:"resume"`
+	// Args go where the command has {args}, or else at its end.
+	Args     []string            `yaml:"args"`
+	Env      map[string]string   `yaml:"env"`
+	Variants map[string]Executor `yaml:"variants"`
+}
+
+// Container is how agents are run in one, if it has an Image.
+type Container struct {
+	Image string `yaml:"image"`
+	CLI   string `yaml:"cli"`
+	// Network is shared, isolated or none.
+	Network string `yaml:"network"`
+	// Env names the variables that are passed in.
+	Env []string `yaml:"env"`
+}
+
+// Forge describes a server that hosts repositories.
+type Forge struct {
+	// Type is github or gitea.
+	Type     string `yaml:"type"`
+	API      string `yaml:"api_url"`
+	TokenEnv string `yaml:"token_env"`
+}
+
+const maxSize = 1 << 20
+
+// The parser quotes values, which may be secrets, and names our types.
+var noise = regexp.MustCompile("yaml: (unmarshal errors:\\s*)?| `[^`]*`| in type config\\.\\w+")
+
+// Read returns the defaults if there is no file. A mistake in it is an error, since running
+// something other than what the user meant is worse than running nothing.
+func Read(path string) (c Config, err error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) || path == "" {
+		return c, nil
+	}
+	var content []byte
+	if err == nil {
+		defer func() { _ = file.Close() }()
+		if content, err = io.ReadAll(io.LimitReader(file, maxSize+1)); len(content) > maxSize {
+			err = errors.New("it is over 1 MB")
+		}
+	}
+	if err == nil {
+		content, err = text.Decode(content, nil)
+	}
+	if err == nil {
+		decoder := yaml.NewDecoder(bytes.NewReader(content))
+		decoder.KnownFields(true)
+		err = decoder.Decode(&c)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return c, fault.New(fault.InvalidArgument, "%s: %s", path, text.OneLine(noise.ReplaceAllString(err.Error(), ""))).With("path", path).Suggest("Correct that file.")
+	}
+	return c, nil
+}
+
+// Env is a client's environment, as NAME=value.
+type Env []string
+
+// Get returns the last value of a variable, or "".
+func (e Env) Get(name string) (value string) {
+	for _, entry := range e {
+		if key, rest, _ := strings.Cut(entry, "="); key == name || os.PathListSeparator == ';' && strings.EqualFold(key, name) {
+			value = rest
+		}
+	}
+	return value
+}

@@ -1,0 +1,299 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"xfile/internal/attempts"
+	"xfile/internal/fault"
+	"xfile/internal/workspace"
+	"xfile/tasks"
+)
+
+func (c *Client) managerFor(author string) *attempts.Manager {
+	m := &attempts.Manager{Folders: c.Access.Workspace.Folders, Tasks: c.Tasks, Env: c.Env, Author: author}
+	if m.Env == nil { // enough to read with git
+		m.Env = os.Environ()
+	}
+	return m
+}
+
+func (c *Call) manager() *attempts.Manager { return c.managerFor(c.Author) }
+
+// FindAttempt notes the attempt that a client works in, if its first root is a part of one.
+func (c *Client) FindAttempt(roots []workspace.Root) {
+	if len(roots) > 0 {
+		if a := c.managerFor("").At(roots[0].Root); a != nil {
+			c.Attempt = a.ID
+		}
+	}
+}
+
+// attemptHere returns the attempt that the client works in, or that the call names a folder of, or nil.
+func (c *projectCall) attemptHere() *attempts.Attempt {
+	if a, err := c.manager().Get(c.Attempt); c.Attempt != "" && err == nil {
+		return a
+	}
+	return c.manager().At(c.root.Root)
+}
+
+// throughAttempt leads from any folder of an attempt to its project, though that folder be of another repository.
+func (c *Call) throughAttempt(ctx context.Context, root workspace.Root) workspace.Root {
+	a := c.manager().At(root.Root)
+	if a == nil {
+		return root
+	}
+	project, err := c.Tasks.ByID(ctx, a.ProjectID)
+	if err != nil || project.Info.Path == root.Project {
+		return root
+	}
+	for _, r := range a.Repos {
+		if own, err := workspace.NamedRoot(r.Worktree); err == nil && own.Project == project.Info.Path {
+			return own
+		}
+	}
+	own := c.checkoutOf(project.Info.Path)
+	own.Project = project.Info.Path
+	return own
+}
+
+// AttemptFlags say how a task's attempts stand.
+type AttemptFlags struct {
+	InProgress bool `json:"has_in_progress_attempt"`
+	LastFailed bool `json:"last_attempt_failed"`
+}
+
+func (c *projectCall) withAttempts(convert func(tasks.Task) TaskRecord) func(tasks.Task) TaskRecord {
+	if c.attemptsOf == nil {
+		c.attemptsOf = c.manager().ByTask(c.Info.ID)
+	}
+	return func(t tasks.Task) TaskRecord {
+		r := convert(t)
+		if all := c.attemptsOf(t.UID); len(all) > 0 {
+			r.AttemptFlags = &AttemptFlags{slices.ContainsFunc(all, (*attempts.Attempt).IsActive), all[0].State() == attempts.Failed}
+		}
+		return r
+	}
+}
+
+// briefer returns a function that briefs an agent from its own worktree.
+func (c *Call) briefer(ctx context.Context) func(*attempts.Attempt) (string, error) {
+	return func(a *attempts.Attempt) (string, error) {
+		root, err := workspace.NamedRoot(a.Repos[0].Worktree)
+		if err != nil {
+			return "", err
+		}
+		inside := &Client{Access: c.Access.Workspace.NewAccess(root.Root, root), Tasks: c.Tasks, Home: root.Root}
+		defer inside.Access.Close()
+		return getTaskContext.Run(ctx, &Call{Client: inside, Output: io.Discard}, fmt.Appendf(nil, `{"task_id":%d}`, a.TaskID))
+	}
+}
+
+type startInput struct {
+	taskID
+	Executor  string          `arg:"executor" required:"" help:"CLAUDE_CODE, CODEX, GEMINI, CURSOR_AGENT, OPENCODE, or one of the user's."`
+	Variant   string          `arg:"variant"`
+	Repos     []attempts.Base `arg:"repos" help:"Objects with repo_id and base_branch. Default: the project's repository at its current branch."`
+	Agent     string          `arg:"agent_name" help:"Recorded as agent metadata."`
+	DevScript bool            `arg:"run_dev_script"`
+	inProject
+}
+
+// Started is the result of start_workspace_session.
+type Started struct {
+	TaskID   int      `json:"task_id"`
+	ID       string   `json:"workspace_id"`
+	Branch   string   `json:"branch"`
+	Path     string   `json:"path"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+var startWorkspaceSession = defineInProject(Operation{
+	Name: "start_workspace_session", Set: "attempts", Effect: Writes, Outward: true,
+	Description: "Start an attempt at a task: a branch and a worktree of its own, and an agent that is briefed on the task and keeps running. Follow it with get_workspace.",
+}, start)
+
+func start(ctx context.Context, c *projectCall, in startInput) (Started, error) {
+	m := c.manager()
+	a, err := m.Start(ctx, attempts.Plan{Project: c.Project, TaskID: in.ID, Executor: in.Executor, Variant: in.Variant, Bases: in.Repos,
+		Checkout: c.root.Root, DevScript: in.DevScript, Brief: c.briefer(ctx)})
+	if err != nil {
+		return Started{}, err
+	}
+	result := Started{a.TaskID, a.ID, a.Branch, a.Path(), nil}
+	warn := func(_ any, err error) { // the agent runs, whatever else fails
+		if err != nil {
+			result.Warnings = append(result.Warnings, err.Error())
+		}
+	}
+	if in.Agent != "" {
+		warn(c.AddActivity(ctx, in.Agent, in.ID, "started", "Attempt "+a.ID))
+	}
+	if in.DevScript {
+		warn(m.RunDevScript(ctx, a.ID))
+	}
+	m.Clean(ctx, m.List(c.Info.ID), attempts.IdleTime)
+	return result, nil
+}
+
+// onAttempt is a part of the input of every operation on one attempt. Its id says which project it is of.
+type onAttempt struct {
+	ID string `arg:"workspace_id" required:""`
+	inProject
+}
+
+func (in onAttempt) attempt() string { return in.ID }
+
+func defineOnAttempt[In interface{ attempt() string }, Out any](op Operation, run func(context.Context, *Call, *attempts.Attempt, In) (Out, error)) *Operation {
+	return define(op, func(ctx context.Context, call *Call, in In) (none Out, err error) {
+		a, err := call.manager().Current(ctx, in.attempt())
+		if err != nil {
+			return none, err
+		}
+		if project, err := call.Tasks.ByID(ctx, a.ProjectID); err == nil {
+			call.projectPath = project.Info.Path
+		}
+		return run(ctx, call, a, in)
+	})
+}
+
+var getWorkspace = defineOnAttempt(Operation{
+	Name: "get_workspace", Set: "attempts", Description: "Get an attempt: its state, branch and path, the totals of its diff, its clashes with other attempts, and the end of its log.",
+}, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (r AttemptRecord, err error) {
+	r = attemptOf(a) // before the rest, which is then at least as new as the state
+	r.AttemptDetails = &AttemptDetails{}
+	for i, repo := range a.Repos {
+		p := call.manager().Inspect(ctx, a, repo)
+		r.Repos[i].RepoProgress = &RepoProgress{p.Totals, p.Ahead, p.Behind, p.Uncommitted}
+		r.Diff = attempts.Totals{Files: r.Diff.Files + p.Files, Additions: r.Diff.Additions + p.Additions, Deletions: r.Diff.Deletions + p.Deletions}
+		if p.Problem != "" {
+			r.Warnings = append(r.Warnings, p.Problem)
+		}
+	}
+	if last := a.LastRun(false); last != nil {
+		r.Log = a.Files(*last).Tail(3000)
+	}
+	if r.Clashes, err = call.clashes(ctx, a, a.Repos); err != nil {
+		r.Warnings = append(r.Warnings, "clashes could not be looked for: "+err.Error())
+	}
+	return r, nil
+})
+
+var stopWorkspaceSession = defineOnAttempt(Operation{
+	Name: "stop_workspace_session", Set: "attempts", Effect: Destroys, Description: "Stop an attempt's agent and all that it has started. Its work stays.",
+}, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (AttemptRecord, error) {
+	return recordOf(call.manager().Stop(ctx, a.ID))
+})
+
+func recordOf(a *attempts.Attempt, err error) (AttemptRecord, error) {
+	if err != nil {
+		return AttemptRecord{}, err
+	}
+	return attemptOf(a), nil
+}
+
+type followUpInput struct {
+	onAttempt
+	Prompt string `arg:"prompt" required:"" prose:""`
+}
+
+var followUpAttempt = defineOnAttempt(Operation{Name: "follow_up_attempt", Effect: Writes}, func(ctx context.Context, call *Call, a *attempts.Attempt, in followUpInput) (AttemptRecord, error) {
+	return recordOf(call.manager().FollowUp(ctx, a.ID, in.Prompt, call.briefer(ctx)))
+})
+
+var runDevScript = defineOnAttempt(Operation{Name: "run_dev_script", Effect: Writes}, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (AttemptRecord, error) {
+	return recordOf(call.manager().RunDevScript(ctx, a.ID))
+})
+
+var getContext = define(Operation{
+	Name: "get_context", Set: "attempts", Description: "Inside an attempt, get its project, task, branch and repositories.",
+}, func(_ context.Context, call *Call, _ struct{}) (map[string]any, error) {
+	if call.Attempt == "" {
+		return nil, fault.New(fault.NotFound, "this server is not running inside an attempt").Suggest("Use get_workspace with an attempt's id.")
+	}
+	a, err := call.manager().Get(call.Attempt)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{"project_id": a.ProjectID, "task_id": a.TaskID, "task_title": a.Title, "workspace_id": a.ID, "workspace_branch": a.Branch,
+		"workspace_repos": attemptOf(a).Repos}, nil
+})
+
+type listAttemptsInput struct {
+	TaskID int `arg:"task_id"`
+	inProject
+}
+
+var listAttempts = defineInProject(Operation{Name: "list_attempts"}, func(_ context.Context, c *projectCall, in listAttemptsInput) (Page[AttemptRecord], error) {
+	all := slices.DeleteFunc(c.manager().List(c.Info.ID), func(a *attempts.Attempt) bool { return in.TaskID != 0 && a.TaskID != in.TaskID })
+	return pageOf(tasks.Page[*attempts.Attempt]{Items: all, Total: len(all)}, tasks.Window{}, attemptOf), nil
+})
+
+type logInput struct {
+	onAttempt
+	DevScript bool `arg:"dev_script"`
+	Follow    bool `arg:"follow"`
+}
+
+// attemptLog writes the logs of all runs, in order.
+var attemptLog = defineOnAttempt(Operation{Name: "attempt_log"}, func(ctx context.Context, call *Call, a *attempts.Attempt, in logInput) (string, error) {
+	for _, run := range a.Runs {
+		if log, err := os.Open(a.Files(run).Log()); err == nil {
+			for goesOn := run.IsDevScript == in.DevScript; goesOn && err == nil; {
+				goesOn = in.Follow && a.Files(run).IsRunning()
+				if _, err = io.Copy(call.Output, log); goesOn {
+					time.Sleep(100 * time.Millisecond)
+				}
+				err = cmp.Or(err, ctx.Err())
+			}
+			if err = cmp.Or(err, log.Close()); err != nil {
+				return "", err
+			}
+		}
+	}
+	return "", nil
+})
+
+type diffInput struct {
+	onAttempt
+	Stat bool `arg:"stat"`
+}
+
+var attemptDiff = defineOnAttempt(Operation{Name: "attempt_diff"}, func(ctx context.Context, call *Call, a *attempts.Attempt, in diffInput) (all string, err error) {
+	for _, r := range a.Repos {
+		format := []string{map[bool]string{false: "--patch", true: "--stat"}[in.Stat], "--src-prefix=a/", "--dst-prefix=b/"}
+		if len(a.Repos) > 1 {
+			format[1], format[2] = format[1]+r.Name+"/", format[2]+r.Name+"/"
+		}
+		diff, err := call.manager().Diff(ctx, a, r, format...)
+		if all += diff; err != nil {
+			return "", err
+		}
+	}
+	return all, nil
+})
+
+type cleanInput struct {
+	ID    string `arg:"workspace_id"`
+	Hours *int   `arg:"idle_hours" min:"0" max:"100000"`
+	inProject
+}
+
+var cleanAttempts = defineInProject(Operation{Name: "clean_attempts", Effect: Destroys}, func(ctx context.Context, c *projectCall, in cleanInput) (map[string][]attempts.Cleaned, error) {
+	candidates, idle := c.manager().List(c.Info.ID), attempts.IdleTime
+	if in.ID != "" {
+		a, err := c.manager().Get(in.ID)
+		if candidates, idle = []*attempts.Attempt{a}, 0; err != nil {
+			return nil, err
+		}
+	}
+	if in.Hours != nil {
+		idle = time.Duration(*in.Hours) * time.Hour
+	}
+	return map[string][]attempts.Cleaned{"attempts": c.manager().Clean(ctx, candidates, idle)}, nil
+})
