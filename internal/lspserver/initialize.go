@@ -7,8 +7,6 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"xfile/analysis"
 )
 
 // initializeParams is the little that we need. The library's type refuses what Lua
@@ -31,7 +29,12 @@ type initializeParams struct {
 			DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 		}
 	}
-	InitializationOptions options
+	InitializationOptions struct {
+		options
+		// OwnViews is set by a client that shows tasks and users itself. It hears of changes
+		// by xfile/changed, and gets no message that repeats a command's result.
+		OwnViews bool
+	}
 }
 
 func parseInitialize(raw []byte) (params initializeParams) {
@@ -66,7 +69,7 @@ func FirstFolder(params []byte) string {
 
 type clientFeatures struct {
 	// utf8 is set if columns count bytes, and not UTF-16 units.
-	utf8, markdown, nestedSymbols, progress, lensRefresh, showDocument bool
+	utf8, markdown, nestedSymbols, progress, lensRefresh, showDocument, ownViews bool
 }
 
 func (p initializeParams) features() clientFeatures {
@@ -79,52 +82,33 @@ func (p initializeParams) features() clientFeatures {
 		progress:      c.Window.WorkDoneProgress,
 		showDocument:  c.Window.ShowDocument.Support,
 		lensRefresh:   c.Workspace.CodeLens.RefreshSupport,
+		ownViews:      p.InitializationOptions.OwnViews,
 	}
 }
-
-// options are the initializationOptions.
-type options struct {
-	// Mode is "full" or "companion", or a map of them by language.
-	Mode any
-	// Features turns single features off.
-	Features map[string]any
-}
-
-// isCompanion reports whether another server does the navigation in a file. For the
-// path "" it reports whether that is so in every language.
-func (o options) isCompanion(path string) bool {
-	if byLanguage, ok := o.Mode.(map[string]any); ok {
-		return byLanguage[analysis.Language(path)] == "companion"
-	}
-	return o.Mode == "companion"
-}
-
-func (o options) has(feature string) bool { return o.Features[feature] != false }
-
-func (o options) navigates(feature, path string) bool { return o.has(feature) && !o.isCompanion(path) }
 
 func (s *server) initialize(raw []byte) (any, error) {
 	if len(raw) > 0 && raw[0] != '{' && string(raw) != "null" {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the parameters of initialize must be an object")
 	}
 	params := parseInitialize(raw)
-	s.initialized, s.client, s.options = true, params.features(), params.InitializationOptions
+	s.initialized, s.client = true, params.features()
+	s.options.Store(&params.InitializationOptions.options)
+	s.registrable = s.options.Load().registrable(raw)
 	for _, folder := range params.folderURIs() {
 		s.addFolder(folder)
 	}
-	offers := func(feature string) protocol.Boolean { return protocol.Boolean(s.options.navigates(feature, "")) }
 	capabilities := protocol.ServerCapabilities{
 		PositionEncoding: protocol.PositionEncodingKindUTF16,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true)},
 		HoverProvider:           protocol.Boolean(s.options.has("hover")),
-		DefinitionProvider:      offers("definition"),
-		ReferencesProvider:      offers("references"),
-		ImplementationProvider:  offers("implementation"),
-		CallHierarchyProvider:   offers("hierarchy"),
-		TypeHierarchyProvider:   offers("hierarchy"),
-		DocumentSymbolProvider:  offers("symbols"),
-		WorkspaceSymbolProvider: offers("symbols"),
+		DefinitionProvider:      s.offersAtStart("textDocument/definition"),
+		ReferencesProvider:      s.offersAtStart("textDocument/references"),
+		ImplementationProvider:  s.offersAtStart("textDocument/implementation"),
+		CallHierarchyProvider:   s.offersAtStart("textDocument/prepareCallHierarchy"),
+		TypeHierarchyProvider:   s.offersAtStart("textDocument/prepareTypeHierarchy"),
+		DocumentSymbolProvider:  s.offersAtStart("textDocument/documentSymbol"),
+		WorkspaceSymbolProvider: s.offersAtStart("workspace/symbol"),
 		ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 			Supported: new(true), ChangeNotifications: protocol.Boolean(true)}},

@@ -72,7 +72,9 @@ func (f file) showUsers(ctx context.Context, a commandArguments) (any, error) {
 		for _, use := range uses {
 			locations = append(locations, f.location(use.Path, use.Range))
 		}
-		f.say(usersMessage(symbol, uses))
+		if !f.client.ownViews {
+			f.say(usersMessage(symbol, uses))
+		}
 		return locations
 	})
 }

@@ -28,6 +28,8 @@ type pusher struct {
 
 	// stale is set when diagnostics may have changed, and reindexed when lenses may have.
 	stale, reindexed atomic.Bool
+	// reconfigured is set when the editor's registrations may be out of date.
+	reconfigured atomic.Bool
 	// signalled is set when any project's tasks may have changed.
 	signalled atomic.Bool
 	revisions []string          // those of the folders' tasks at the last round; owned by run
@@ -47,6 +49,11 @@ func newPusher(ctx context.Context, s *server) *pusher {
 func (p *pusher) wake() {
 	p.stale.Store(true)
 	p.nudge()
+}
+
+func (p *pusher) reconfigure() {
+	p.reconfigured.Store(true)
+	p.wake()
 }
 
 func (p *pusher) nudge() {
@@ -81,9 +88,15 @@ func (p *pusher) round() {
 			log.Printf("publishing diagnostics failed: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	hasNewTasks := p.signalled.Swap(false) && p.tasksChanged()
-	if (p.reindexed.Swap(false) || hasNewTasks) && p.client.lensRefresh && p.options.has("codeLens") {
+	if p.reconfigured.Swap(false) {
+		p.register()
+	}
+	news := changeNotice{Tasks: p.signalled.Swap(false) && p.tasksChanged(), Index: p.reindexed.Swap(false)}
+	if news != (changeNotice{}) && p.client.lensRefresh && p.options.has("codeLens") {
 		go p.call("workspace/codeLens/refresh", nil)
+	}
+	if news != (changeNotice{}) && p.client.ownViews {
+		p.notify(changedMethod, news)
 	}
 	if p.stale.Swap(false) && p.options.has("diagnostics") {
 		p.publishDiagnostics()

@@ -12,8 +12,10 @@ import (
 // handshake, the folders, and the open buffers.
 type Resumer struct {
 	handshake [][]byte
-	utf8      bool
-	buffers   map[string]protocol.TextDocumentItem
+	// configuration is the last message that changed the options.
+	configuration []byte
+	utf8          bool
+	buffers       map[string]protocol.TextDocumentItem
 	// ShutDown and Exited say which of the two the editor has sent.
 	ShutDown, Exited bool
 }
@@ -29,6 +31,10 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 	case "initialized", "workspace/didChangeWorkspaceFolders":
 		if r.handshake != nil {
 			r.handshake = append(r.handshake, message)
+		}
+	case "workspace/didChangeConfiguration":
+		if r.handshake != nil && optionsIn(envelope.Params) != nil {
+			r.configuration = message
 		}
 	case "textDocument/didOpen":
 		if params := decoded[protocol.DidOpenTextDocumentParams](envelope); params != nil && r.buffers != nil {
@@ -64,6 +70,9 @@ func decoded[P any](envelope wire.Envelope) *P {
 // Replay returns the messages that bring a new server to where the old one was.
 func (r *Resumer) Replay() [][]byte {
 	messages := append([][]byte{}, r.handshake...)
+	if r.configuration != nil {
+		messages = append(messages, r.configuration)
+	}
 	for _, item := range r.buffers {
 		params, _ := protocol.Marshal(&protocol.DidOpenTextDocumentParams{TextDocument: item}) // it was decoded from JSON
 		message, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": json.RawMessage(params)})
@@ -74,7 +83,7 @@ func (r *Resumer) Replay() [][]byte {
 
 // MayRepeat reports a request that changes nothing.
 func (r *Resumer) MayRepeat(request wire.Envelope) bool {
-	return request.Method != "workspace/executeCommand"
+	return request.Method != "workspace/executeCommand" && (request.Method != callMethod || onlyReads(request.Params))
 }
 
 // Interrupted returns the response to a request whose server died.

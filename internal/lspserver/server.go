@@ -31,7 +31,10 @@ type server struct {
 	// Set by initialize, before any request can run, and then constant.
 	initialized bool
 	client      clientFeatures
-	options     options
+	// registrable are the navigation methods that are offered by registration, and not at the start.
+	registrable []string
+
+	options liveOptions
 	// shutDown belongs to the goroutine that reads.
 	shutDown bool
 
@@ -93,6 +96,7 @@ var requests = map[string]handler{
 	"typeHierarchy/subtypes":            answers(subtypes),
 	"workspace/symbol":                  answers(workspaceSymbols),
 	"workspace/executeCommand":          answers(executeCommand),
+	callMethod:                          callOperation,
 }
 
 var notifications = map[string]handler{
@@ -101,6 +105,7 @@ var notifications = map[string]handler{
 	"textDocument/didSave":                hears((*server).didSave),
 	"textDocument/didClose":               hears((*server).didClose),
 	"workspace/didChangeWorkspaceFolders": hears((*server).didChangeFolders),
+	"workspace/didChangeConfiguration":    didChangeConfiguration,
 }
 
 const requestCancelled jsonrpc2.Code = -32800
@@ -166,6 +171,7 @@ func (s *server) notified(ctx context.Context, method string, params []byte) (er
 		_ = s.stream.Close()
 	case !s.initialized:
 	case method == "initialized":
+		s.pusher.reconfigure()
 		s.pusher.start()
 	case method == "$/cancelRequest":
 		s.cancel(params)
