@@ -45,7 +45,12 @@ end
 // nvim runs a Lua script in headless Neovim, and returns what the script says.
 func (s *sandbox) nvim(script string) string {
 	s.t.Helper()
-	program, path := requireTool(s.t, "nvim"), filepath.Join(s.base, "script.lua")
+	return s.runNvim("nvim", script)
+}
+
+func (s *sandbox) runNvim(name, script string) string {
+	s.t.Helper()
+	program, path := requireTool(s.t, name), filepath.Join(s.base, "script.lua")
 	must(s.t, os.WriteFile(path, []byte(nvimPrelude+script), 0o600))
 	s.mayStartProcess()
 	result := s.run(program, "--clean", "--headless", "-n", "-l", path)
