@@ -1,0 +1,11 @@
+// Bundles the extension into a folder: the first argument, or this one.
+import path from "node:path";
+import { build } from "esbuild";
+
+const outdir = path.resolve(process.argv[2] ?? import.meta.dirname, "out");
+const common = { absWorkingDir: import.meta.dirname, outdir, bundle: true, minify: true, target: "es2023", logLevel: "warning" };
+
+await Promise.all([
+  build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] }),
+  build({ ...common, entryPoints: ["src/page/page.ts", "src/page/page.css"] }),
+]);
