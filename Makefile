@@ -1,4 +1,7 @@
-.PHONY: build install test race lint docs ci clean
+.PHONY: build install test race lint docs dist screenshot ci clean
+
+DIST ?= dist
+packages := editors/vscode/node_modules/.package-lock.json
 
 build:
 	go build -o bin/ ./cmd/...
@@ -12,15 +15,30 @@ test:
 race:
 	go test -race ./...
 
-lint:
+lint: $(packages)
 	golangci-lint run ./...
+	npm --prefix editors/vscode run lint
+	npm --prefix editors/vscode run typecheck
 
 # Writes docs/tools.md again from the table of operations.
 docs:
 	go test ./internal/ops -run TestTheToolReferenceIsCurrent -update
 
+# An archive and a .vsix for this platform, or for another: make dist GOOS=windows
+dist: $(packages)
+	.ci/dist "$(DIST)"
+
+# Takes the README's picture again, in the test of the extension.
+screenshot: $(packages)
+	XFILE_REQUIRE_TOOLS=1 XFILE_SCREENSHOTS="$(CURDIR)/dist/screenshots" PATH="$(CURDIR)/.tools/bin:$$PATH" \
+		go test ./e2e -count=1 -run TestTheExtensionInVSCode
+	cp dist/screenshots/overview.png docs/images/vscode.png
+
+$(packages): editors/vscode/package-lock.json
+	npm --prefix editors/vscode ci --ignore-scripts --no-audit --no-fund
+
 ci:
 	.ci/run
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools editors/vscode/node_modules editors/vscode/out

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -14,7 +15,7 @@ import (
 // command prepares one of our commands, or a program given by its absolute path.
 func (s *sandbox) command(ctx context.Context, program string, arguments ...string) *exec.Cmd {
 	if !filepath.IsAbs(program) {
-		program = filepath.Join(commands, program)
+		program = filepath.Join(cmp.Or(s.bin, commands), program)
 	}
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Dir, command.WaitDelay = s.folder, time.Second

@@ -20,6 +20,8 @@ type sandbox struct {
 	// home is XFILE_HOME.
 	home string
 	env  []string
+	// bin holds the commands, if they are not those that TestMain built.
+	bin string
 	// served holds a sandbox for each folder and home that may have a shared process.
 	served *sync.Map
 }
@@ -92,6 +94,13 @@ func (s *sandbox) withEnv(variables ...string) *sandbox {
 	other := *s
 	other.env = slices.Concat(s.env, variables)
 	return &other
+}
+
+// withCommands returns the sandbox with the commands of another folder.
+func (s *sandbox) withCommands(bin string) *sandbox {
+	other := s.withEnv("PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"))
+	other.bin = bin
+	return other
 }
 
 // withHome returns the sandbox with another XFILE_HOME, and so other processes.
