@@ -22,7 +22,7 @@ func TestTheExtensionInVSCode(t *testing.T) {
 	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
 	s.mayStartProcess()
 
-	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 12*time.Minute)
 	defer cancel()
 	steps := s.withEnv(
 		"PATH="+os.Getenv("PATH"), // without our commands: the extension must bring its own

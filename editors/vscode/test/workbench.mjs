@@ -29,6 +29,7 @@ const userSettings = {
   "editor.quickSuggestions": { other: "off" },
   "files.autoSave": "off",
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "typescript.tsserver.useSyntaxServer": "always", // it starts in a fraction of the time
   "json.schemaDownload.enable": false,
