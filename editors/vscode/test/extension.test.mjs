@@ -195,7 +195,7 @@ step("beside VS Code's own TypeScript server, nothing shows twice", async () => 
   await code.screenshot("companion");
   await page.keyboard.press("Escape");
 
-  code.configure({ "xfile.modeByLanguage": { typescript: "full" } });
+  writeFileSync(".vscode/settings.json", JSON.stringify({ "xfile.modeByLanguage": { typescript: "full" } }));
   await code.open("greet.ts", 2, 18);
   await eventually(async () => assert.equal(signatures(await code.hover(...both)), 2));
 });

@@ -60,7 +60,8 @@ export class Workbench {
   }
 
   async start(vsix) {
-    this.configure({});
+    mkdirSync(path.join(this.data, "User"), { recursive: true });
+    writeFileSync(path.join(this.data, "User", "settings.json"), JSON.stringify(userSettings));
     await promisify(execFile)("code-server", [...this.flags, "--install-extension", vsix], this.options);
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     this.server = spawn("code-server", [...this.flags, ...quiet, "--bind-addr", "127.0.0.1:0", "--auth", "none"], {
@@ -102,12 +103,6 @@ export class Workbench {
   /** Ends its whole group, with the extension host, and reports whether it still ran. */
   killServer() {
     return this.server?.exitCode === null && this.server.signalCode === null && process.kill(-this.server.pid, "SIGKILL");
-  }
-
-  /** Replaces the user's settings. */
-  configure(settings) {
-    mkdirSync(path.join(this.data, "User"), { recursive: true });
-    writeFileSync(path.join(this.data, "User", "settings.json"), JSON.stringify({ ...userSettings, ...settings }));
   }
 
   /** Types in the quick input, and picks the entry that has a label. */
