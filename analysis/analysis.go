@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -34,6 +35,15 @@ func Language(path string) string {
 		return language.Name()
 	}
 	return ""
+}
+
+// Extensions returns each language's file extensions, with their dots, by the language's name.
+func Extensions() map[string][]string {
+	extensions := map[string][]string{}
+	for _, language := range all.Languages {
+		extensions[language.Name()] = slices.Clone(language.Extensions())
+	}
+	return extensions
 }
 
 // NewTextReader reads any text file as UTF-8 with LF line ends, exactly as Open

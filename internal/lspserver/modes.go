@@ -10,7 +10,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"xfile/analysis"
-	"xfile/internal/lang/all"
 )
 
 // options come with initialize, or later as the settings named xfile.
@@ -89,13 +88,14 @@ func (o *options) registrable(initialize []byte) (methods []string) {
 
 // documentsFor returns a selector of the files in which a navigation method gets answers.
 func (s *server) documentsFor(method string) (selector []map[string]string) {
-	for _, language := range all.Languages {
-		if !s.options.has(navigationMethods[method].feature) || s.options.Load().accompanies(language.Name()) {
+	extensions := analysis.Extensions()
+	for _, language := range slices.Sorted(maps.Keys(extensions)) {
+		if !s.options.has(navigationMethods[method].feature) || s.options.Load().accompanies(language) {
 			continue
 		}
 		// Editors name dialects such as TSX differently, and patterns heed letter case.
-		selector = append(selector, map[string]string{"scheme": "file", "language": language.Name()})
-		for _, extension := range language.Extensions() {
+		selector = append(selector, map[string]string{"scheme": "file", "language": language})
+		for _, extension := range extensions[language] {
 			selector = append(selector, map[string]string{"scheme": "file", "pattern": "**/*" + extension})
 		}
 	}
