@@ -165,8 +165,8 @@ func (s *stage) play(scenario linkScenario) codeLink {
 		created = xfileJSON[task](s.sandbox, "task", "add", scenario.name, "--at", reference)
 	}
 	equal(s.t, created.Links[0].State, "ok")
-	for i, sketch := range scenario.sketches[1:] {
-		if s.agent != nil && i > 0 {
+	for _, sketch := range scenario.sketches[1:] {
+		if s.agent != nil && len(scenario.sketches) > 2 { // such a scenario needs every state seen, the first too
 			s.beats++
 			s.caughtUp(s.agent, s.beats)
 		}

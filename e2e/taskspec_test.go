@@ -16,8 +16,8 @@ import (
 
 const (
 	summaryKeys = "created_at id parent_task_id priority status tags title updated_at"
-	detailKeys  = "assignee blocker_reason completed_at created_at created_by deleted_at depends_on description file_references id " +
-		"parent_task_id priority status tags title updated_at version workspace_metadata"
+	detailKeys  = "assignee blocker_reason completed_at created_at created_by deleted_at depends_on description file_references " +
+		"has_in_progress_attempt id last_attempt_failed parent_task_id priority status tags title updated_at version workspace_metadata"
 )
 
 func TestEveryToolNeedsItsProjectNamed(t *testing.T) {
