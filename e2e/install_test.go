@@ -23,7 +23,7 @@ func buildIn(folder string, env []string, program string, arguments ...string) e
 }
 
 var makeDist = sync.OnceValue(func() error {
-	return buildIn(fixture.Root(), []string{"GOFLAGS="}, "make", "dist", "DIST="+filepath.Join(commands, "dist"))
+	return buildIn(fixture.Root(), nil, "make", "dist", "DIST="+filepath.Join(commands, "dist"))
 })
 
 // distributed returns the one file from `make dist` that matches a pattern.
