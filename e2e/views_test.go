@@ -54,13 +54,13 @@ func TestTheModeFollowsTheEditorAndOutlivesTheProcess(t *testing.T) {
 		return slices.DeleteFunc(languages, func(language string) bool { return language == "" })
 	}
 	equal(t, []any{e.capabilities["definitionProvider"], e.capabilities["referencesProvider"]}, []any{false, true})
-	equal(t, registered(), []string{"python", "typescript", "javascript"})
+	equal(t, registered(), []string{"javascript", "python", "typescript"})
 	equal(t, e.definition("bot.py", "await ^retry"), []string{"retry.py:4"})
 
 	for _, settings := range []any{object{"xfile": object{"mode": object{"python": "companion"}}}, nil, object{"pyright": 1}} {
 		e.notify("workspace/didChangeConfiguration", object{"settings": settings})
 	}
-	equal(t, registered(), []string{"go", "typescript", "javascript"})
+	equal(t, registered(), []string{"go", "javascript", "typescript"})
 	equal(t, e.definition("bot.py", "await ^retry"), nil)
 	s.killShared()
 	equal(t, e.definition("bot.py", "await ^retry"), nil)
