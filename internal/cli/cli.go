@@ -57,6 +57,9 @@ type Status struct {
 	Version   string             `json:"version"`
 	Clients   []Client           `json:"clients"`
 	Checkouts []workspace.Status `json:"checkouts"`
+	// LiveHeap is as of the last garbage collection.
+	LiveHeap   uint64 `json:"live_heap_bytes,omitempty"`
+	Goroutines int    `json:"goroutines,omitempty"`
 }
 
 // Client is an editor or agent that is connected.

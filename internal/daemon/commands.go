@@ -101,7 +101,7 @@ func (b *backend) ServeMCP(target cli.Target, tools cli.Tools) error {
 
 func (b *backend) ServeLSP(target cli.Target) (orderly bool, err error) {
 	resumer := &lspserver.Resumer{}
-	err = newForwarder(wire.Headers, os.Stdin, os.Stdout, resumer, func(first wire.Envelope) server {
+	f := newForwarder(wire.Headers, os.Stdin, os.Stdout, resumer, func(first wire.Envelope) server {
 		// Editors start servers from anywhere, and name the project only now.
 		if folder := lspserver.FirstFolder(first.Params); first.Method == "initialize" && folder != "" {
 			if root, ok := workspace.ImpliedRoot(folder); ok {
@@ -109,7 +109,9 @@ func (b *backend) ServeLSP(target cli.Target) (orderly bool, err error) {
 			}
 		}
 		return b.connect(hello{Purpose: forLSP, Request: cli.Request{Target: target}})
-	}).run()
+	})
+	f.wasStopped = func() bool { return !b.hasSocket(target) }
+	err = f.run()
 	return resumer.ShutDown || !resumer.Exited, err
 }
 
@@ -118,11 +120,14 @@ func (b *backend) connect(greeting hello) server {
 	if c, err := b.dialOrStart(greeting); err == nil {
 		return c
 	}
+	return b.ownHost(true).servePipes(&greeting)
+}
+
+func (h *host) servePipes(greeting *hello) server {
 	requests, toHost := io.Pipe()
 	fromHost, responses := io.Pipe()
-	host := b.ownHost(true)
 	go func() {
-		host.serveStream(context.Background(), &greeting, requests, responses)
+		h.serveStream(context.Background(), greeting, requests, responses)
 		_ = errors.Join(responses.Close(), requests.Close())
 	}()
 	return pipes{fromHost, toHost}

@@ -16,6 +16,7 @@ import (
 
 	"xfile/internal/cli"
 	"xfile/internal/home"
+	"xfile/internal/logs"
 )
 
 // connectTimeout is how long a shared process may take to start or to accept a hello.
@@ -38,6 +39,15 @@ func (b *backend) socketPath(project string) (string, error) {
 	}
 	folder, err := socketFolder()
 	return filepath.Join(folder, home.ShortName(project, b.build, b.folders.Data, b.folders.Cache)), err
+}
+
+// hasSocket reports a process that runs, or one that died. One that is stopped removes its socket.
+func (b *backend) hasSocket(target cli.Target) bool {
+	socket, err := b.socketPath(projectOf(target))
+	if err == nil {
+		_, err = os.Lstat(socket)
+	}
+	return err == nil
 }
 
 // connection is to the shared process, which has accepted the hello.
@@ -107,7 +117,7 @@ func (b *backend) start(project string) error {
 	}
 	command := exec.Command(executable, serveArgument, project)
 	command.Dir, command.Env, command.SysProcAttr = filepath.Dir(socket), b.sharedEnvironment(), detached()
-	if logFile := b.openLog(); logFile != nil {
+	if logFile, err := logs.Errors(b.folders.Data).Open(); err == nil { // for its last words
 		defer func() { _ = logFile.Close() }()
 		command.Stderr = logFile
 	}
@@ -144,19 +154,4 @@ func (b *backend) sharedEnvironment() []string {
 		environment = append(environment, "XFILE_HOME="+b.folders.Data)
 	}
 	return environment
-}
-
-const maxLogSize = 1 << 20
-
-// openLog returns the file for the process's errors, or nil.
-func (b *backend) openLog() *os.File {
-	path := filepath.Join(b.folders.Data, "logs", "errors.log")
-	if b.folders.Data == "" || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
-		return nil
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
-		_ = os.Rename(path, path+".1")
-	}
-	file, _ := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	return file
 }

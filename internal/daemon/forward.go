@@ -40,12 +40,17 @@ type forwarder struct {
 	framing wire.Framing
 	client  *wire.Stream
 	connect func(first wire.Envelope) server
+	// wasStopped reports that the server ended on purpose, and has no successor. An audience needs it.
+	wasStopped func() bool
 
 	// sendMu keeps messages to the server in order. It guards the fields below.
 	sendMu  sync.Mutex
 	resumer resumer
 	link    *link // nil until the next message needs one
 	ending  bool
+
+	rejoinDelay time.Duration
+	rejoinTimer *time.Timer
 }
 
 type link struct {
@@ -100,8 +105,11 @@ func (f *forwarder) forward(r *request) (more bool) {
 	f.sendMu.Lock()
 	defer f.sendMu.Unlock()
 	f.ensureLink(r.Envelope, nil)
-	f.link.send(r)
-	return f.resumer.Observe(r.Envelope, r.message)
+	if f.link.send(r); r.Method != "" {
+		f.rejoinDelay = 0
+	}
+	f.ending = !f.resumer.Observe(r.Envelope, r.message)
+	return !f.ending
 }
 
 func (f *forwarder) drain() {
@@ -176,6 +184,7 @@ func (l *link) answered(id json.RawMessage) {
 
 func (f *forwarder) receive(l *link) {
 	defer close(l.done)
+	listener, _ := f.resumer.(audience)
 	for {
 		message, err := l.stream.Read()
 		envelope := wire.Open(message)
@@ -187,6 +196,8 @@ func (f *forwarder) receive(l *link) {
 				continue
 			}
 			l.answered(envelope.ID)
+		} else if listener != nil {
+			listener.Told(envelope)
 		}
 		_ = f.client.Write(message) // if the client is gone, its input ends too
 	}
@@ -199,6 +210,12 @@ func (f *forwarder) replace(dead *link) {
 	f.sendMu.Lock()
 	defer f.sendMu.Unlock()
 	f.link = nil
+	if listener, ok := f.resumer.(audience); ok && !f.ending {
+		for _, message := range listener.Retract() {
+			_ = f.client.Write(message)
+		}
+		f.planRejoin()
+	}
 	var repeat []*request
 	for _, r := range dead.inFlight {
 		if !f.ending && !r.repeated && (r.undelivered || f.resumer.MayRepeat(r.Envelope)) {

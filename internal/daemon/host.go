@@ -5,6 +5,8 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"sync"
@@ -68,6 +70,7 @@ func newHost(options workspace.Options, version string) *host {
 func (h *host) close() {
 	h.workspace.Close()
 	_ = h.tasks.Close() // every write is on disk already
+	h.workspace.Folders.TrimCache()
 }
 
 // client returns what a connection may use, for its Access to be closed at the end.
@@ -121,6 +124,9 @@ func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, 
 
 func (h *host) status() cli.Status {
 	status := cli.Status{PID: new(os.Getpid()), Version: h.version, Clients: []cli.Client{}, Checkouts: h.workspace.Statuses()}
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	status.Goroutines, status.LiveHeap = runtime.NumGoroutine(), heap[0].Value.Uint64()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for greeting := range maps.Keys(h.clients) {
@@ -130,8 +136,8 @@ func (h *host) status() cli.Status {
 	return status
 }
 
-// cleanAttempts removes a project's idle worktrees now, and then from time to time.
-func (h *host) cleanAttempts(ctx context.Context, path string) {
+// keepHouse removes a project's idle worktrees and trims the cache now, and then from time to time.
+func (h *host) keepHouse(ctx context.Context, path string) {
 	manager := &attempts.Manager{Folders: h.workspace.Folders, Tasks: h.tasks, Env: os.Environ(), Author: "xfile"}
 	for {
 		if len(manager.List("")) > 0 {
@@ -139,6 +145,7 @@ func (h *host) cleanAttempts(ctx context.Context, path string) {
 				manager.Clean(ctx, manager.List(project.Info.ID), attempts.IdleTime)
 			}
 		}
+		h.workspace.Folders.TrimCache()
 		select {
 		case <-ctx.Done():
 			return

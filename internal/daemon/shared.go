@@ -20,6 +20,7 @@ import (
 
 	"xfile/internal/cli"
 	"xfile/internal/fault"
+	"xfile/internal/logs"
 )
 
 // idleTime is how long the shared process outlives its last client.
@@ -50,6 +51,7 @@ func (b *backend) serveShared(project string) int {
 		return 1
 	}
 	defer release()
+	log.SetOutput(logs.Errors(b.folders.Data))
 	signal.Ignore(syscall.SIGPIPE) // the client may be gone already
 	fmt.Println(saysReady, socket)
 	_ = os.Stdout.Close()
@@ -58,7 +60,7 @@ func (b *backend) serveShared(project string) int {
 	defer stop()
 	host := b.ownHost(true)
 	defer host.close()
-	go host.cleanAttempts(ctx, project)
+	go host.keepHouse(ctx, project)
 	accept(ctx, listener, host, idleTime)
 	return 0
 }

@@ -9,10 +9,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // The kinds of Injection.
@@ -64,56 +61,29 @@ type Warning struct {
 	Kind string `json:"kind"`
 }
 
-// Log is one of the logs. Any number of processes may add to it.
-type Log[Line any] struct {
-	// path is "" for a user who has no data folder.
-	path    string
-	maxSize int64
-}
+// Log is a File of JSON Lines.
+type Log[Line any] struct{ File }
 
-func open[Line any](data, name string) Log[Line] {
-	if data == "" {
-		return Log[Line]{}
-	}
-	return Log[Line]{filepath.Join(data, "logs", name), 8 << 20}
-}
+const maxLogSize = 8 << 20
 
 // Injections returns the context log of a data folder.
-func Injections(data string) Log[Injection] { return open[Injection](data, "context.jsonl") }
+func Injections(data string) Log[Injection] {
+	return Log[Injection]{fileIn(data, "context.jsonl", maxLogSize)}
+}
 
 // Warnings returns its warning log.
-func Warnings(data string) Log[Warning] { return open[Warning](data, "warnings.jsonl") }
+func Warnings(data string) Log[Warning] {
+	return Log[Warning]{fileIn(data, "warnings.jsonl", maxLogSize)}
+}
 
 // Add appends lines in one write. An answer is worth more than its record, so it does not fail.
 func (l Log[Line]) Add(lines ...Line) {
-	if l.path == "" || len(lines) == 0 || os.MkdirAll(filepath.Dir(l.path), 0o700) != nil {
-		return
-	}
 	var encoded bytes.Buffer
 	for _, line := range lines {
 		_ = json.NewEncoder(&encoded).Encode(line)
 	}
-	l.rotate()
-	if file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		_, _ = file.Write(encoded.Bytes())
-		_ = file.Close()
-	}
-}
-
-func (l Log[Line]) isFull() bool {
-	info, err := os.Stat(l.path)
-	return err == nil && info.Size() >= l.maxSize
-}
-
-// rotate takes a lock, or a second process would replace the full file with the new one.
-func (l Log[Line]) rotate() {
-	if !l.isFull() {
-		return
-	}
-	lock := flock.New(l.path + ".lock")
-	defer func() { _ = lock.Close() }()
-	if locked, _ := lock.TryLock(); locked && l.isFull() {
-		_ = os.Rename(l.path, l.path+".1")
+	if len(lines) > 0 {
+		_, _ = l.Write(encoded.Bytes())
 	}
 }
 

@@ -16,6 +16,8 @@ type Resumer struct {
 	configuration []byte
 	utf8          bool
 	buffers       map[string]protocol.TextDocumentItem
+	// retractions are by URI or progress token. They belong to the goroutine that reads the server.
+	retractions map[string][]byte
 	// ShutDown and Exited say which of the two the editor has sent.
 	ShutDown, Exited bool
 }
@@ -75,8 +77,7 @@ func (r *Resumer) Replay() [][]byte {
 	}
 	for _, item := range r.buffers {
 		params, _ := protocol.Marshal(&protocol.DidOpenTextDocumentParams{TextDocument: item}) // it was decoded from JSON
-		message, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": json.RawMessage(params)})
-		messages = append(messages, message)
+		messages = append(messages, notification("textDocument/didOpen", json.RawMessage(params)))
 	}
 	return messages
 }

@@ -18,17 +18,29 @@ import (
 type stream struct {
 	frames *wire.Stream
 	closed atomic.Bool
-	// pending counts the requests that have no response yet, and idle hears when that may be none.
-	pending atomic.Int64
-	idle    chan struct{}
+	// pending counts the requests that have no response yet, and answered hears of each write.
+	pending  atomic.Int64
+	answered chan struct{}
 }
+
+// maxPending holds back a client that sends faster than it reads. It is generous, since
+// cancellations wait too.
+const maxPending = 128
 
 func newStream(frames *wire.Stream) *stream {
-	return &stream{frames: frames, idle: make(chan struct{}, 1)}
+	return &stream{frames: frames, answered: make(chan struct{}, 1)}
 }
 
-func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
+func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	for !s.closed.Load() {
+		if s.pending.Load() >= maxPending {
+			select {
+			case <-s.answered:
+			case <-ctx.Done():
+				return nil, 0, ctx.Err()
+			}
+			continue
+		}
 		frame, err := s.frames.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
 			_ = s.frames.Write(wire.ErrorResponse(nil, wire.InvalidRequest, bad.Error()))
@@ -58,7 +70,7 @@ func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
 func (s *stream) finishPending() {
 	for timeout := time.After(drainTime); s.pending.Load() > 0; {
 		select {
-		case <-s.idle:
+		case <-s.answered:
 		case <-timeout:
 			return
 		}
@@ -72,11 +84,15 @@ func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, erro
 	if err == nil {
 		err = s.frames.Write(frame)
 	}
-	if _, isResponse := message.(*jsonrpc2.Response); isResponse && s.pending.Add(-1) <= 0 {
-		select {
-		case s.idle <- struct{}{}:
-		default:
-		}
+	if wire.Open(frame).Method == "" { // the library's type for a response is private
+		s.pending.Add(-1)
+	}
+	if err != nil { // the library writes nothing more
+		s.closed.Store(true)
+	}
+	select {
+	case s.answered <- struct{}{}:
+	default:
 	}
 	return int64(len(frame)), err
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"strconv"
 	"sync"
+	"unicode"
 )
 
 // MaxMessageSize is the most that is read of one message, in bytes.
@@ -55,11 +56,13 @@ func (s *Stream) Read() ([]byte, error) {
 	}
 	for {
 		line, err := s.readLine()
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err != nil || len(line) > 0 {
+		if line = bytes.TrimFunc(line, isPadding); err != nil || len(line) > 0 {
 			return line, err
 		}
 	}
 }
+
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
 func (s *Stream) readLine() (line []byte, err error) {
 	for size := 0; ; {
@@ -117,8 +120,15 @@ func (s *Stream) readWithHeaders() ([]byte, error) {
 	return body, err
 }
 
-// Write sends one message.
+// Write sends one message. A response that is over the limit becomes an error, and any other is dropped.
 func (s *Stream) Write(message []byte) error {
+	if len(message) > MaxMessageSize {
+		envelope := Open(message)
+		if envelope.Method != "" {
+			return nil
+		}
+		message = ErrorResponse(envelope.ID, InternalError, fmt.Sprintf("the answer is over the limit of %d MB", MaxMessageSize>>20))
+	}
 	var frame []byte
 	if s.framing == Headers {
 		frame = append(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n", len(message)), message...)
