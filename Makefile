@@ -1,4 +1,4 @@
-.PHONY: build install test race lint docs dist screenshot ci clean
+.PHONY: build install test race lint stress docs dist screenshot ci clean
 
 DIST ?= dist
 packages := editors/vscode/node_modules/.package-lock.json
@@ -19,6 +19,11 @@ lint: $(packages)
 	golangci-lint run ./...
 	npm --prefix editors/vscode run lint
 	npm --prefix editors/vscode run typecheck
+
+# Code of extreme shapes, then ten minutes of many clients. See docs/stress.md.
+stress: build
+	go run ./bench/stress shapes
+	go run ./bench/stress soak
 
 # Writes docs/tools.md again from the table of operations.
 docs:

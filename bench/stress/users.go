@@ -1,0 +1,229 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// user is one editor or agent of a soak, through any number of restarts.
+type user struct {
+	*soak
+	client   *client
+	isEditor bool
+	// typed is the version of the draft in its buffer.
+	typed int64
+}
+
+// requestsPerLife makes clients come and go, which is when a server leaks.
+const requestsPerLife = 100
+
+func (u *user) work(ctx context.Context) {
+	for ctx.Err() == nil {
+		if u.fail(u.arrive()) {
+			return
+		}
+		for range rand.IntN(2 * requestsPerLife) {
+			if !sleep(ctx, rand.N(2**pause)) {
+				break
+			}
+			u.act(u.pick())
+		}
+		if rand.IntN(2) == 0 {
+			u.client.kill()
+		} else {
+			_, err := u.client.leave()
+			u.fail(err)
+		}
+	}
+}
+
+func (u *user) arrive() (err error) {
+	if !u.isEditor {
+		u.client, err = u.agent(true)
+	} else if u.client, err = u.editor(true); err == nil {
+		u.typed = rand.Int64N(1e9)
+		err = u.client.open(draft.at(0).file, draft.files(u.typed)[draft.at(0).file])
+	}
+	return err
+}
+
+// pick favours what has just been edited, where a stale answer would be.
+func (u *user) pick() *unit {
+	if last := u.edited.Load(); last != nil && rand.IntN(2) == 0 {
+		return last
+	}
+	return u.units[rand.IntN(len(u.units))]
+}
+
+func (u *user) act(about *unit) {
+	switch choice := rand.IntN(10); {
+	case u.isEditor && choice < 3:
+		u.check("definition", about, u.definition)
+	case u.isEditor && choice < 6:
+		u.check("hover", about, u.hover)
+	case u.isEditor && choice < 7:
+		u.check("references", about, u.references)
+	case u.isEditor:
+		u.typeAndCheck()
+	case choice < 5:
+		u.check("read_with_context", about, u.read)
+	case choice < 6:
+		u.check("read_with_context", draft, u.read)
+	case choice < 8:
+		u.check("find_symbol", about, u.find)
+	default:
+		u.writeTask(about)
+	}
+}
+
+// A question returns the answer as text, and a test of it against a state. "" is no answer.
+type question func(about *unit) (answer string, fits func(state) bool, err error)
+
+// timed returns a unit's versions during a request, which may fail only for a kill, or
+// because git is replacing the file.
+func (u *user) timed(about *unit, request func() error) (first, last int64, ok bool) {
+	var err error
+	start := time.Now()
+	first, last = about.versions.during(func() { err = request() })
+	u.answered(time.Since(start))
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "shared process ended") && u.killedSince(start):
+		u.interrupted.Add(1)
+	case first == last || !strings.Contains(err.Error(), "NOT_FOUND"):
+		u.fail(err)
+	}
+	return first, last, err == nil
+}
+
+// check allows any version that there was during the request. Only while a file is being
+// written may there be no answer.
+func (u *user) check(name string, about *unit, ask question) {
+	var answer string
+	var fits func(state) bool
+	first, last, ok := u.timed(about, func() (err error) {
+		answer, fits, err = ask(about)
+		return err
+	})
+	if !ok {
+		return
+	}
+	right := answer == "" && first != last
+	for version := first; version <= last && answer != ""; version++ {
+		right = right || fits(about.at(version))
+	}
+	if u.checked.Add(1); !right {
+		u.fail(fmt.Errorf("%s of %s gave %q, between %v and %v", name, about.name(), answer, about.at(first), about.at(last)))
+	}
+}
+
+func describe(places []place) string { return strings.Trim(fmt.Sprint(places), "[]") }
+
+func (u *user) definition(about *unit) (string, func(state) bool, error) {
+	found, err := u.client.places("textDocument/definition", u.client.cursor(about.call(), callColumn))
+	return describe(found), func(s state) bool { return slices.Equal(found, []place{s.place}) }, err
+}
+
+func (u *user) hover(about *unit) (string, func(state) bool, error) {
+	raw, err := u.client.request("textDocument/hover", u.client.cursor(about.call(), callColumn))
+	answer := strings.TrimPrefix(string(raw), "null")
+	return answer, func(s state) bool {
+		return versionIn(answer) == s.version && strings.Contains(answer, fmt.Sprint(s.file, ":", s.line))
+	}, err
+}
+
+func (u *user) references(about *unit) (string, func(state) bool, error) {
+	params := u.client.cursor(about.call(), callColumn)
+	params["context"] = object{"includeDeclaration": true}
+	found, err := u.client.places("textDocument/references", params)
+	return describe(found), func(s state) bool {
+		others := slices.DeleteFunc(slices.Clone(found), func(p place) bool { return p.file == about.call().file })
+		return slices.Contains(found, about.call()) && slices.Equal(others, []place{s.place})
+	}, err
+}
+
+// typeAndCheck sends a change that is right only on top of all the earlier ones.
+func (u *user) typeAndCheck() {
+	old := draft.at(u.typed)
+	start := len("def " + draft.name() + "(v")
+	u.typed += 7 // which keeps the line
+	item := u.client.document(old.file)
+	item["version"] = u.client.lastID
+	u.fail(u.client.notify("textDocument/didChange", object{"textDocument": item, "contentChanges": []object{{
+		"text": fmt.Sprint(u.typed), "range": object{
+			"start": object{"line": old.line - 1, "character": start},
+			"end":   object{"line": old.line - 1, "character": start + len(fmt.Sprint(old.version))}}}}}))
+	u.check("hover over a buffer", draft, func(about *unit) (string, func(state) bool, error) {
+		answer, fits, err := u.hover(about)
+		return answer, func(state) bool { return fits(draft.at(u.typed)) }, err
+	})
+}
+
+var contextEntry = regexp.MustCompile(`--- Related Context ---\n(\S+).*\n +(\d+): .*`)
+
+func (u *user) read(about *unit) (string, func(state) bool, error) {
+	text, err := u.client.tool("read_with_context", object{"filepath": about.call().file})
+	match := append(contextEntry.FindStringSubmatch(text), "")
+	return match[0], func(s state) bool {
+		return match[1] == s.file && match[2] == strconv.Itoa(s.line) && versionIn(match[0]) == s.version
+	}, err
+}
+
+func (u *user) find(about *unit) (string, func(state) bool, error) {
+	text, err := u.client.tool("find_symbol", object{"query": about.name()})
+	var found []string
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, " "+about.name()+"(") {
+			found = append(found, line)
+		}
+	}
+	// Half-way through a branch switch, both files can be there.
+	return strings.Join(found, ""), func(s state) bool {
+		return slices.ContainsFunc(found, func(line string) bool {
+			return strings.HasPrefix(line, s.file) && strings.Contains(line, fmt.Sprint(s.line, "-", s.line)) && versionIn(line) == s.version
+		})
+	}, err
+}
+
+// writeTask creates a task or comments on the first, with a text that is unique.
+func (u *user) writeTask(about *unit) {
+	text := fmt.Sprintf("write-%d-end", u.writes.Add(1))
+	tool, arguments := "add_task_comment", object{"task_id": 1, "author": "stress", "content": text}
+	if rand.IntN(4) == 0 {
+		tool, arguments = "create_task", object{"title": text, "file_references": []string{about.call().file}}
+	}
+	if _, _, ok := u.timed(about, func() error {
+		_, err := u.client.tool(tool, arguments)
+		return err
+	}); ok {
+		u.acknowledged.Store(text, true)
+	}
+}
+
+// stall starts an editor and an agent that ask without end and never read.
+func (s *soak) stall(ctx context.Context) error {
+	editor, editorErr := s.editor(false)
+	agent, agentErr := s.agent(false)
+	if err := errors.Join(editorErr, agentErr); err != nil {
+		return err
+	}
+	flood := func(c *client, method string, params object) {
+		context.AfterFunc(ctx, c.kill)
+		s.workers.Go(func() {
+			for c.begin(method, params) == nil {
+			}
+		})
+	}
+	flood(editor, "textDocument/hover", editor.cursor(draft.call(), callColumn))
+	flood(agent, "tools/call", object{"name": "read_with_context", "arguments": object{"filepath": draft.call().file}})
+	return nil
+}
