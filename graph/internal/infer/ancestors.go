@@ -11,7 +11,7 @@ import (
 // ancestors returns a class and its bases in lookup order, in terms of its own type
 // parameters. A base that we cannot see into is an external Type.
 func (e *Engine) ancestors(class ref) []*Type {
-	return e.ancestry.get(e, class.slot(askValue), func() []*Type {
+	return e.ancestry.get(e, class.slot(askValue), linked(e, func() []*Type {
 		var lines [][]*Type
 		var direct []*Type
 		// What an interface embeds is all on one level.
@@ -29,20 +29,25 @@ func (e *Engine) ancestors(class ref) []*Type {
 			if len(line) == 0 {
 				line = []*Type{{kind: external}}
 			}
-			lines, direct = append(lines, line), append(direct, line[0])
+			if lines, direct = append(lines, line), append(direct, line[0]); len(lines) > maxAncestors {
+				break
+			}
 		}
 		order := []*Type{{ref: class, args: e.typeParameters(class)}}
 		if class.decl().Type != 0 && class.decl().Kind.HasInstances() {
-			return append(order, e.structure(class)...)
+			return shortened(append(order, e.structure(class)...))
 		}
 		if byDepth {
 			return append(order, e.byDepth(direct)...)
 		}
 		if class.rules().Order == lang.C3 && len(lines) > 1 {
-			return append(order, mergeC3(append(lines, direct))...)
+			return shortened(append(order, mergeC3(append(lines, direct))...))
 		}
 		for _, line := range lines {
 			for _, t := range line {
+				if len(order) > maxAncestors {
+					break
+				}
 				if len(lines) == 1 || t.kind != instance || !slices.ContainsFunc(order, func(seen *Type) bool { return sameClass(seen, t) }) {
 					order = append(order, t)
 				}
@@ -51,8 +56,8 @@ func (e *Engine) ancestors(class ref) []*Type {
 		if flat {
 			slices.SortStableFunc(order, func(a, b *Type) int { return cmp.Compare(min(a.kind, 1), min(b.kind, 1)) })
 		}
-		return order
-	})
+		return shortened(order)
+	}))
 }
 
 // structureOnly marks an ancestor that gives its fields but not its methods.
@@ -67,8 +72,6 @@ func (e *Engine) structure(class ref) []*Type {
 	}
 	return line
 }
-
-const maxAncestors = 500
 
 // byDepth lists embedded types level by level. Valid code has no name twice on one
 // level, so what we cannot see into hides only the levels below it.
@@ -158,7 +161,7 @@ func sameClass(a, b *Type) bool {
 func mergeC3(lines [][]*Type) (order []*Type) {
 	for {
 		lines = slices.DeleteFunc(lines, func(line []*Type) bool { return len(line) == 0 })
-		if len(lines) == 0 {
+		if len(lines) == 0 || len(order) > maxAncestors {
 			return order
 		}
 		free := slices.IndexFunc(lines, func(candidate []*Type) bool {

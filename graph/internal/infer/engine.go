@@ -37,7 +37,7 @@ type Engine struct {
 	reductions memo[*Type, *Type]
 	builtins   map[string]ref
 
-	depth, steps, stepLimit, calling, nesting int
+	depth, steps, stepLimit, calling, nesting, links int
 	// lowest is the depth of the outermost evaluation that the current one has run into.
 	lowest int
 	// provisional undoes the memo entries that rest on an unfinished evaluation.
@@ -80,7 +80,7 @@ var engines = sync.Pool{New: func() any {
 // New returns an engine that sees other files through r.
 func New(r lang.Reader) *Engine {
 	e := engines.Get().(*Engine)
-	e.reader, e.steps, e.calling, e.nesting = r, 0, 0, 0
+	e.reader, e.steps, e.calling, e.nesting, e.links = r, 0, 0, 0, 0
 	return e
 }
 

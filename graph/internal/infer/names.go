@@ -81,7 +81,7 @@ func (e *Engine) leafMeanings(f *lang.File, x *facts.Expr) []meaning {
 	case facts.OpKey:
 		return e.literalKey(f, x)
 	case facts.OpStar:
-		if found := e.throughStar(f, a, name); len(found) > 0 {
+		if found := e.throughStar(f, a, name); e.decides(found) {
 			return found
 		}
 		return e.meaningsOf(f, facts.ExprID(x.B))
@@ -123,12 +123,12 @@ func moduleMeaning(m lang.Module) []meaning {
 func (e *Engine) unbound(f *lang.File, name string) []meaning {
 	return e.exports.get(e, named{f, name, facts.ValueSpace}, func() []meaning {
 		if !f.Language.Rules().StarsOnlyExport {
-			if found := e.throughStars(f, name); len(found) > 0 {
+			if found := e.throughStars(f, name); e.decides(found) {
 				return found
 			}
 		}
 		for _, ambient := range f.Language.Ambient(e.reader, f) {
-			if found := e.moduleMember(f, &ambient, name); len(found) > 0 {
+			if found := e.moduleMember(f, &ambient, name); e.decides(found) {
 				return found
 			}
 		}
@@ -140,7 +140,7 @@ func (e *Engine) moduleMember(from *lang.File, m *lang.Module, name string) []me
 	if !m.InProject() {
 		return e.externalMember(from, m.External, name)
 	}
-	if found := e.exportOfModule(from, m, name); len(found) > 0 {
+	if found := e.exportOfModule(from, m, name); e.decides(found) {
 		return found
 	}
 	return moduleMeaning(from.Language.Submodule(e.reader, from, *m, name))
@@ -159,7 +159,7 @@ func (e *Engine) exportOfModule(from *lang.File, m *lang.Module, name string) (f
 				found = slices.Concat(found, more)
 			}
 		}
-		if len(found) > 0 && !from.Language.Rules().Structural {
+		if e.decides(found) && !from.Language.Rules().Structural {
 			break
 		}
 	}
@@ -167,7 +167,7 @@ func (e *Engine) exportOfModule(from *lang.File, m *lang.Module, name string) (f
 }
 
 func (e *Engine) export(f *lang.File, name string) []meaning {
-	return e.exports.get(e, named{file: f, name: name}, func() []meaning {
+	return e.exports.get(e, named{file: f, name: name}, linked(e, func() []meaning {
 		if value := e.reader.Export(f, name); value != 0 {
 			return e.meaningsOf(f, value)
 		}
@@ -175,12 +175,12 @@ func (e *Engine) export(f *lang.File, name string) []meaning {
 			return nil // there, what a file imports is for itself
 		}
 		if f.Language.Rules().WholeExport != "" {
-			if found := e.throughWhole(f, name); len(found) > 0 {
+			if found := e.throughWhole(f, name); e.decides(found) {
 				return found
 			}
 		}
 		return e.throughStars(f, name)
-	})
+	}))
 }
 
 func (e *Engine) externalMember(from *lang.File, module, name string) []meaning {
@@ -224,7 +224,7 @@ func (e *Engine) builtin(f *lang.File, name string, args ...*Type) *Type {
 // throughStars looks for a name in a file's star imports, the last one first.
 func (e *Engine) throughStars(f *lang.File, name string) []meaning {
 	for _, star := range slices.Backward(f.ExprList(f.Stars)) {
-		if found := e.throughStar(f, star, name); len(found) > 0 {
+		if found := e.throughStar(f, star, name); e.decides(found) {
 			return found
 		}
 	}
