@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"xfile/bench/internal/rpc"
 	"xfile/internal/daemon"
 	"xfile/internal/fixture"
 	"xfile/internal/wire"
@@ -70,7 +71,7 @@ func serveScript() {
 		var result any
 		folder, file := path.Split(params.TextDocument.URI)
 		if line, ok := script[fmt.Sprint(file, ":", params.Position.Line, ":", params.Position.Character)]; ok {
-			result = object{"uri": folder + "lib.py", "range": object{"start": object{"line": line, "character": 4}}}
+			result = rpc.Object{"uri": folder + "lib.py", "range": rpc.Object{"start": rpc.Object{"line": line, "character": 4}}}
 		}
 		if request.IsRequest() {
 			_ = stream.Write(wire.Response(request.ID, "result", result))

@@ -10,12 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"xfile/internal/wire"
+	"xfile/bench/internal/rpc"
 )
-
-type object = map[string]any
 
 // place is a line of a file. The file is "" outside the folder.
 type place struct {
@@ -26,18 +23,12 @@ type place struct {
 // answer is what a server said about one site.
 type answer []place
 
-// maxSilence allows for a server that loads a large project before its first answer.
-const maxSilence = 10 * time.Minute
-
-// client speaks to a language server, one request at a time.
+// client asks a language server for definitions.
 type client struct {
-	root     string
-	stream   *wire.Stream
-	messages chan []byte
-	lastID   int
+	*rpc.Client
+	root string
 	// open is the one file that the server has been given.
-	open     string
-	watchdog *time.Timer
+	open string
 }
 
 // definitions starts a server in a folder, and asks it about each site. A reference is
@@ -52,39 +43,19 @@ func definitions(command, root string, sites []site, judged []answer) ([]answer,
 	}
 	server := exec.Command(words[0], words[1:]...)
 	server.Dir, server.Env = root, append(os.Environ(), "XFILE_NO_DAEMON=1")
-	in, _ := server.StdinPipe() // these fail only on a command that has started
-	out, _ := server.StdoutPipe()
-	if err := server.Start(); err != nil {
-		return nil, fmt.Errorf("starting %q: %w", command, err)
+	started, err := rpc.StartLSP(server)
+	if err != nil {
+		return nil, err
 	}
-	kill := func() { _ = server.Process.Kill() }
-	c := &client{root: root, stream: wire.NewStream(wire.Headers, out, in), watchdog: time.AfterFunc(maxSilence, kill)}
-	c.messages = make(chan []byte, 1024)
-	go c.receive()
-	answers, err := c.ask(sites, judged)
-	_ = in.Close()
-	c.watchdog.Reset(3 * time.Second)
-	_ = server.Wait() // its answers count, however it ends
-	if c.watchdog.Stop(); err != nil {
+	defer started.Close()
+	answers, err := (&client{Client: started, root: root}).ask(sites, judged)
+	if err != nil {
 		return nil, fmt.Errorf("%q stopped answering: %w", command, err)
 	}
 	return answers, nil
 }
 
-func (c *client) uri(file string) string {
-	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(c.root), file)}).String()
-}
-
 func (c *client) ask(sites []site, judged []answer) (answers []answer, err error) {
-	if _, err := c.request("initialize", object{
-		"processId": os.Getpid(), "rootUri": c.uri("."), "workspaceFolders": []object{{"uri": c.uri("."), "name": "folder"}},
-		"capabilities": object{},
-		// While its project loads, typescript-language-server would answer from one file's syntax.
-		"initializationOptions": object{"disableAutomaticTypingAcquisition": true, "tsserver": object{"useSyntaxServer": "never"}},
-	}); err != nil {
-		return nil, err
-	}
-	c.notify("initialized", object{})
 	for i, s := range sites {
 		found, err := c.definition(s)
 		if err != nil {
@@ -118,67 +89,14 @@ func (c *client) definition(s site) ([]site, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.notify("textDocument/didOpen", object{"textDocument": object{
-			"uri": c.uri(s.file), "languageId": families[familyOf(s.file)].ids[path.Ext(s.file)], "version": 1, "text": text}})
+		c.Open(s.file, families[familyOf(s.file)].ids[path.Ext(s.file)], text)
 		if c.open != "" { // closing the last open file first would make a server drop its project
-			c.notify("textDocument/didClose", object{"textDocument": object{"uri": c.uri(c.open)}})
+			c.Notify("textDocument/didClose", rpc.Object{"textDocument": c.Document(c.open)})
 		}
 		c.open = s.file
 	}
-	result, err := c.request("textDocument/definition", object{
-		"textDocument": object{"uri": c.uri(s.file)}, "position": object{"line": s.line - 1, "character": s.column}})
+	result, err := c.RequestAt("textDocument/definition", s.file, s.line, s.column)
 	return c.targets(result), err
-}
-
-// notify leaves a failure to the next request to find.
-func (c *client) notify(method string, params any) {
-	_ = c.send(object{"method": method, "params": params})
-}
-
-func (c *client) send(message object) error {
-	message["jsonrpc"] = "2.0"
-	encoded, _ := json.Marshal(message) // plain data
-	return c.stream.Write(encoded)
-}
-
-// request returns nothing for an error response, which is a server's way to have no answer.
-func (c *client) request(method string, params any) (json.RawMessage, error) {
-	c.lastID++
-	c.watchdog.Reset(maxSilence)
-	if err := c.send(object{"id": c.lastID, "method": method, "params": params}); err != nil {
-		return nil, err
-	}
-	for message := range c.messages {
-		switch envelope := wire.Open(message); {
-		case envelope.IsRequest():
-			var asked struct{ Items []any }
-			_ = json.Unmarshal(envelope.Params, &asked) // only workspace/configuration wants more than null
-			var result any
-			if len(asked.Items) > 0 {
-				result = make([]any, len(asked.Items))
-			}
-			_ = c.stream.Write(wire.Response(envelope.ID, "result", result))
-		case string(envelope.ID) == fmt.Sprint(c.lastID):
-			var response struct{ Result json.RawMessage }
-			err := json.Unmarshal(message, &response)
-			return response.Result, err
-		}
-	}
-	return nil, errors.New("it closed its output")
-}
-
-// receive drops notifications as they come, since a server may not read on until they are read.
-func (c *client) receive() {
-	defer close(c.messages)
-	for {
-		message, err := c.stream.Read()
-		if err != nil {
-			return
-		}
-		if wire.Open(message).ID != nil {
-			c.messages <- message
-		}
-	}
 }
 
 // targets reads a location, a list of them, or a list of links.
