@@ -97,6 +97,9 @@ func OpenText(path, content string) (*File, error) {
 	return &File{language, extension, text.Clean(content)}, nil
 }
 
+// Text returns the file as UTF-8 with LF line ends.
+func (f *File) Text() string { return f.text }
+
 // Key is equal for files that have equal facts, whatever their paths and encodings.
 func (f *File) Key() string {
 	sum := xxh3.HashString128(f.text).Bytes()

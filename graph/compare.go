@@ -106,6 +106,7 @@ func (c *comparer) examine(path string) {
 // isNewlyDamaged reports a file that is being typed in. One that never parsed in full, as
 // with syntax newer than the grammar, is as good as it was.
 func (c *comparer) isNewlyDamaged(path string, before, after *Query) bool {
+	after.resolved(path) // which may fail
 	now, was := after.File(path), before.File(path)
 	return now.Skipped != "" || now.SyntaxErrorLine != 0 && was.SyntaxErrorLine == 0
 }

@@ -34,15 +34,9 @@ type importArc struct {
 func (x *Index) buildImportGraph() *importGraph {
 	g := &importGraph{imports: make([][]importArc, len(x.files))}
 	for from, r := range x.results {
-		d := describe(r)
-		for i, e := range r.edges {
-			if e.link != infer.Names || e.decl != facts.Module || e.target == 0 {
-				continue
-			}
-			expr := &d.file.Exprs[e.from]
-			runs := expr.Flags&facts.Deferred == 0 && (expr.Role == facts.Imported || expr.Role == facts.ImportedModule)
-			if to, ok := slices.BinarySearch(x.files, d.targetFile(e).Path); ok && runs && !d.onlyLeadsToSubmodules(i) {
-				g.imports[from] = append(g.imports[from], importArc{int32(to), facts.ExprID(e.from)})
+		for _, i := range r.imports {
+			if to, ok := slices.BinarySearch(x.files, r.targetFile(r.edges[i]).Path); ok {
+				g.imports[from] = append(g.imports[from], importArc{int32(to), facts.ExprID(r.edges[i].from)})
 			}
 		}
 	}
@@ -60,6 +54,16 @@ func (x *Index) buildImportGraph() *importGraph {
 		}
 	}
 	return g
+}
+
+// loadsModule reports an edge that makes another file run while this one is imported.
+func (d *describer) loadsModule(i int) bool {
+	e := d.edges[i]
+	if e.link != infer.Names || e.decl != facts.Module || e.target == 0 {
+		return false
+	}
+	expr := &d.file.Exprs[e.from]
+	return expr.Flags&facts.Deferred == 0 && (expr.Role == facts.Imported || expr.Role == facts.ImportedModule) && !d.onlyLeadsToSubmodules(i)
 }
 
 // onlyLeadsToSubmodules reports `from package import module`, which works while the

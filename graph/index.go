@@ -21,58 +21,79 @@ type Index struct {
 	files    []string  // sorted
 	results  []*result // by position in files
 	folders  []string
-	// users holds, for each file's path, the positions of the files with edges into it.
-	users map[string][]int32
 
 	usage  sync.Map // path → Usage
 	cycles func() *importGraph
 }
 
-// Index parses and resolves every source file. If progress is not nil, it is called
-// after each file, from several goroutines; blocking in it slows the work down.
+// Index parses and resolves every source file. If progress is not nil, it is called after
+// each file, from several goroutines; blocking in it slows the work down. While it still
+// looks for files, done is 0 and total is how many it has found.
 func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*Index, error) {
-	x := &Index{snapshot: s, users: map[string][]int32{}}
-	x.list(ctx, newReader(s), ".")
-	slices.Sort(x.files)
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	x := &Index{snapshot: s}
+	x.list(ctx, progress)
 	x.results = make([]*result, len(x.files))
 	var done atomic.Int64
 	inParallel(len(x.files), 2, func(i int) {
 		if ctx.Err() == nil {
-			if x.results[i] = s.resolve(x.files[i]); progress != nil {
-				progress(int(done.Add(1)), len(x.files))
-			}
+			x.results[i] = s.resolve(x.files[i], false)
+			progress(int(done.Add(1)), len(x.files))
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	var used []bool
-	for i, r := range x.results {
-		used = append(used[:0], make([]bool, len(r.dependencies))...)
-		for _, e := range r.edges {
-			if !used[e.target] {
-				target := r.targetFile(e).Path
-				used[e.target], x.users[target] = true, append(x.users[target], int32(i))
-			}
-		}
-	}
 	x.cycles = sync.OnceValue(x.buildImportGraph)
 	return x, nil
 }
 
-func (x *Index) list(ctx context.Context, r *reader, folder string) {
-	x.folders = append(x.folders, folder)
-	for _, entry := range r.List(folder) {
-		switch language, _ := all.For(entry.Name); {
-		case entry.IsLink || ctx.Err() != nil:
-		case entry.Kind == lang.Folder:
-			if child := path.Join(folder, entry.Name); !isVendored(r, child) {
-				x.list(ctx, r, child)
+// foldersAtOnce is how many are listed between two reports of progress.
+const foldersAtOnce = 128
+
+func (x *Index) list(ctx context.Context, progress func(done, total int)) {
+	r := newReader(x.snapshot)
+	x.folders = []string{"."}
+	for listed := 0; listed < len(x.folders) && ctx.Err() == nil; {
+		batch := x.folders[listed:min(len(x.folders), listed+foldersAtOnce)]
+		entries := make([][]lang.Entry, len(batch))
+		inParallel(len(batch), 16, func(i int) { entries[i] = x.snapshot.input(inputKey{kind: folderInput, path: batch[i]}).entries })
+		for i, folder := range batch {
+			for _, entry := range entries[i] {
+				x.add(r, folder, entry)
 			}
-		case language != nil:
-			x.files = append(x.files, path.Join(folder, entry.Name))
+		}
+		if listed += len(batch); listed < len(x.folders) && len(x.files) > 0 {
+			progress(0, len(x.files))
 		}
 	}
+	slices.Sort(x.files)
+}
+
+func (x *Index) add(r *reader, folder string, entry lang.Entry) {
+	switch language, _ := all.For(entry.Name); {
+	case entry.IsLink:
+	case entry.Kind == lang.Folder:
+		if child := path.Join(folder, entry.Name); !isVendored(r, child) {
+			x.folders = append(x.folders, child)
+		}
+	case language != nil:
+		x.files = append(x.files, path.Join(folder, entry.Name))
+	}
+}
+
+// users returns the positions of the files with edges into a file.
+func (x *Index) users(path string) (users []int) {
+	if id, known := x.snapshot.knownID(inputKey{kind: sourceInput, path: path}); known {
+		for i, r := range x.results {
+			if _, found := slices.BinarySearch(r.targets, id); found {
+				users = append(users, i)
+			}
+		}
+	}
+	return users
 }
 
 func isVendored(r lang.Reader, folder string) bool {
@@ -141,7 +162,7 @@ func (d *describer) crossesFiles(i int) bool {
 // other files' uses of anything in it.
 func (x *Index) Users(symbol *Symbol) (uses []Relationship) {
 	isModule := symbol.id == facts.Module
-	for _, user := range x.users[symbol.Path] {
+	for _, user := range x.users(symbol.Path) {
 		d := describe(x.results[user])
 		for i, e := range d.edges {
 			target := d.targetFile(e)
@@ -167,7 +188,7 @@ func (x *Index) Usage(path string) Usage {
 		return known.(Usage)
 	}
 	usage := Usage{}
-	for _, user := range x.users[path] {
+	for _, user := range x.users(path) {
 		d, name := describe(x.results[user]), x.files[user]
 		add := func(symbol string) {
 			if users := usage[symbol]; len(users) == 0 || users[len(users)-1] != name {
@@ -204,17 +225,14 @@ func (x *Index) mentions(q *Query, symbol *Symbol) (mentions []Relationship) {
 	q.withEngine(func(engine *infer.Engine) {
 		x.each(func(d *describer) {
 			f := d.file
-			for i := range f.Exprs {
-				if f.Exprs[i].Role != facts.Mentioned {
-					continue
-				}
+			for _, i := range d.mentions {
 				dotted := f.Text(f.Exprs[i].Name)
 				if !names[dotted[strings.LastIndexAny(dotted, ".:")+1:]] {
 					continue
 				}
 				file, id := engine.Mentioned(f, dotted)
 				if file != nil && file.Path == symbol.Path && (symbol.id == facts.Module || file.QualifiedName(id) == symbol.QualifiedName) {
-					start, end := f.Span(facts.ExprID(i))
+					start, end := f.Span(i)
 					mentions = append(mentions, Relationship{Type: Mention, Path: f.Path, Range: rangeIn(f, start, end),
 						From: d.enclosing(start), Target: newSymbol(file, id)})
 				}

@@ -3,19 +3,14 @@ package graph
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"weak"
 
 	"xfile/analysis"
-	"xfile/internal/facts"
 	"xfile/internal/lang"
-	"xfile/internal/lang/all"
 	"xfile/internal/text"
 )
 
@@ -56,8 +51,15 @@ type input struct {
 	// version identifies a file's content.
 	version string
 
-	file   *lang.File // of a source file that exists
-	shapes sync.Map   // export name → facts.Shape
+	// Of a source file that exists. The file is there once isParsed is set.
+	language   lang.Language
+	outline    lang.Outline
+	unparsed   *analysis.File
+	unreadable error
+	parseOnce  sync.Once
+	isParsed   atomic.Bool
+	file       *lang.File
+	shapes     sync.Map // export name → facts.Shape
 
 	parsed sync.Map // of a settings file, whose text is its version: *lang.Format → any
 
@@ -65,44 +67,6 @@ type input struct {
 	under   *input       // the folder before edits
 
 	built *result // of a catalog
-}
-
-type inputTable struct {
-	mu     sync.RWMutex
-	inputs []*input // by id
-}
-
-func (t *inputTable) clone() *inputTable {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
-	return &inputTable{inputs: slices.Clone(t.inputs)}
-}
-
-// forget is for a table that nobody else has yet.
-func (t *inputTable) forget(id int32) {
-	if int(id) < len(t.inputs) {
-		t.inputs[id] = nil
-	}
-}
-
-func (t *inputTable) get(key inputKey, id int32) (in *input) {
-	t.mu.RLock()
-	if int(id) < len(t.inputs) {
-		in = t.inputs[id]
-	}
-	t.mu.RUnlock()
-	if in != nil {
-		return in
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for len(t.inputs) <= int(id) {
-		t.inputs = append(t.inputs, nil)
-	}
-	if t.inputs[id] == nil {
-		t.inputs[id] = &input{inputKey: key.owned(), id: id}
-	}
-	return t.inputs[id]
 }
 
 func (in *input) load(l *lineage) {
@@ -199,93 +163,4 @@ func versionOf(file *analysis.File, err error) string {
 		return err.Error()
 	}
 	return file.Key()
-}
-
-func (in *input) loadSource(l *lineage) {
-	var file *analysis.File
-	err := fs.ErrNotExist
-	if !in.edited {
-		file, err = openSource(l.source, in.path)
-	} else if in.text != nil {
-		file, err = analysis.OpenText(in.path, *in.text)
-	}
-	in.version, in.missing = versionOf(file, err), errors.Is(err, fs.ErrNotExist)
-	language, _ := all.For(in.path)
-	if in.missing || language == nil {
-		return
-	}
-	var known *facts.File
-	if err == nil {
-		known, err = l.factsOf(file, in.version, !in.edited)
-	}
-	if unreadable := (*fs.PathError)(nil); errors.As(err, &unreadable) {
-		err = fmt.Errorf("it cannot be read: %w", unreadable.Err)
-	}
-	if err != nil {
-		known, _ = facts.Decode(facts.Skipped(err.Error()))
-	}
-	in.file = &lang.File{File: known, Path: in.path, Language: language}
-}
-
-// factsOf parses a file only if neither memory nor the store has its facts. Unsaved
-// text is not stored: most of it lasts one keystroke.
-func (l *lineage) factsOf(file *analysis.File, key string, store bool) (*facts.File, error) {
-	if known := l.facts.get(key); known != nil {
-		return known, nil
-	}
-	if l.options.Store != nil {
-		if known, err := facts.Decode(l.options.Store.Get(key)); err == nil {
-			return l.facts.put(key, known), nil
-		}
-	}
-	var blob []byte
-	var err error
-	analyze := func() { blob, err = file.Analyze() }
-	if l.parsed.Add(1); l.options.Guard == nil {
-		analyze()
-	} else if refusal := l.options.Guard(key, analyze); refusal != nil {
-		return nil, refusal
-	}
-	if err != nil {
-		return nil, err
-	}
-	if store && l.options.Store != nil {
-		l.options.Store.Put(key, blob)
-	}
-	known, err := facts.Decode(blob)
-	if err != nil {
-		return nil, err
-	}
-	return l.facts.put(key, known), nil
-}
-
-// factsCache finds the facts that some snapshot still holds, without keeping any alive.
-type factsCache struct{ files sync.Map }
-
-func (c *factsCache) get(key string) *facts.File {
-	if pointer, ok := c.files.Load(key); ok {
-		return pointer.(weak.Pointer[facts.File]).Value()
-	}
-	return nil
-}
-
-func (c *factsCache) put(key string, file *facts.File) *facts.File {
-	pointer := weak.Make(file)
-	c.files.Store(key, pointer)
-	// The cleanup must not hold the lineage, which holds the file.
-	cache := weak.Make(c)
-	runtime.AddCleanup(file, func(key string) {
-		if c := cache.Value(); c != nil {
-			c.files.CompareAndDelete(key, pointer)
-		}
-	}, key)
-	return file
-}
-
-func (in *input) shape(name string) facts.Shape {
-	shape, ok := in.shapes.Load(name)
-	if !ok {
-		shape, _ = in.shapes.LoadOrStore(strings.Clone(name), in.file.ShapeOf(name))
-	}
-	return shape.(facts.Shape)
 }

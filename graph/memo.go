@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"fmt"
 	"slices"
 
 	"xfile/graph/internal/infer"
@@ -17,6 +16,12 @@ type result struct {
 	dependencies []dependency
 	edges        []edge
 	catalog      map[string][]string
+	// These spare an index a pass over every edge and expression. targets has the sorted ids of
+	// the files that edges lead to, and imports the edges that load a module at import time.
+	targets, imports []int32
+	mentions         []facts.ExprID
+	// doubtful is set if inference met a cycle or a limit, and exhausted if that was the file's own limit.
+	doubtful, exhausted bool
 	// failure says why a file has no edges.
 	failure string
 	// edited is set if some dependency is an edit.
@@ -31,52 +36,40 @@ type edge struct {
 	link   infer.Link
 }
 
-// candidates keeps the results of edited snapshots apart, so that typing in an editor
-// does not cost agents theirs.
-type candidates struct{ clean, edited *result }
-
-func (l *lineage) forgetResult(id int32) {
-	l.memoMu.Lock()
-	defer l.memoMu.Unlock()
-	delete(l.memo, id)
-}
-
-func (s *Snapshot) memoised(id int32, compute func() *result) *result {
-	s.mu.RLock()
-	r := s.results[id]
-	s.mu.RUnlock()
+// known returns a result that holds in this snapshot without being computed, or nil.
+func (s *Snapshot) known(id int32) *result {
+	r := s.results.get(id)
 	if r != nil {
 		return r
 	}
-	s.memoMu.Lock()
-	known := s.memo[id]
-	s.memoMu.Unlock()
 	if len(s.edits) > 0 {
-		r = s.carryOver(known.edited)
+		r = s.carryOver(s.editedMemo.get(id))
 	}
 	if r == nil {
-		r = s.carryOver(known.clean)
+		r = s.carryOver(s.cleanMemo.get(id))
 	}
 	if r == nil {
-		r = compute()
-		r.noteEdits()
+		return nil
 	}
+	return s.remember(id, r)
+}
 
-	s.memoMu.Lock()
-	if known = s.memo[id]; r.edited {
-		known.edited = r
+func (s *Snapshot) remember(id int32, r *result) *result {
+	if r.edited {
+		s.editedMemo.set(id, r)
 	} else {
-		known.clean = r
+		s.cleanMemo.set(id, r)
 	}
-	s.memo[id] = known
-	s.memoMu.Unlock()
+	return s.results.settle(id, r)
+}
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.results[id] == nil {
-		s.results[id] = r
+func (s *Snapshot) memoised(id int32, compute func() *result) *result {
+	if r := s.known(id); r != nil {
+		return r
 	}
-	return s.results[id]
+	r := compute()
+	r.noteEdits()
+	return s.remember(id, r)
 }
 
 func (r *result) noteEdits() {
@@ -92,20 +85,23 @@ func (s *Snapshot) carryOver(old *result) *result {
 		return nil
 	}
 	r := old
-	for i, d := range old.dependencies {
+	for i := range old.dependencies {
+		d := &old.dependencies[i]
 		now := s.current(d.in)
 		if now == d.in || now.built != nil && now.built == d.in.built {
 			continue
 		}
-		renumbered, holds := d.holdsIn(now)
+		renumbered, holds := d.holdsIn(s.lineage, now)
 		if !holds {
 			return nil
 		}
 		if r == old {
 			r = new(*old)
-			r.dependencies, r.edges = slices.Clone(old.dependencies), slices.Clone(old.edges)
+			r.dependencies = slices.Clone(old.dependencies)
 		}
-		r.dependencies[i].in = now
+		if r.dependencies[i].in = now; d.parsed {
+			now.parse(s.lineage)
+		}
 		if renumbered != nil && !r.renumber(int32(i), renumbered) {
 			return nil
 		}
@@ -118,7 +114,7 @@ func (s *Snapshot) carryOver(old *result) *result {
 
 // holdsIn reports whether another version of an input agrees on all that was read.
 // If a file's declarations have moved, it also maps the old ones to the new.
-func (d dependency) holdsIn(now *input) (renumbered map[facts.DeclID]facts.DeclID, holds bool) {
+func (d *dependency) holdsIn(l *lineage, now *input) (renumbered map[facts.DeclID]facts.DeclID, holds bool) {
 	old := d.in
 	differs := func(name string) bool { return old.kindOf(name) != now.kindOf(name) }
 	switch {
@@ -129,7 +125,11 @@ func (d dependency) holdsIn(now *input) (renumbered map[facts.DeclID]facts.DeclI
 	case old.kind == folderInput:
 	case old.version == now.version:
 		return nil, true
-	case d.whole || old.file == nil || now.file == nil:
+	case d.skimmed && old.outline != now.outline:
+		return nil, false
+	case d.skimmed && !d.parsed:
+		return nil, true
+	case d.whole || old.parse(l) == nil || now.parse(l) == nil:
 		return nil, false
 	default:
 		renumbered = map[facts.DeclID]facts.DeclID{}
@@ -147,13 +147,20 @@ func (d dependency) holdsIn(now *input) (renumbered map[facts.DeclID]facts.DeclI
 	return renumbered, !slices.ContainsFunc(d.names, differs)
 }
 
+// renumber leaves the edges shared with the earlier result, unless one changes.
 func (r *result) renumber(target int32, to map[facts.DeclID]facts.DeclID) bool {
-	for i := range r.edges {
-		if e := &r.edges[i]; e.target == target {
-			if e.decl = to[e.decl]; e.decl == 0 {
-				return false
-			}
+	shared := true
+	for i, e := range r.edges {
+		if e.target != target || to[e.decl] == e.decl {
+			continue
 		}
+		if to[e.decl] == 0 {
+			return false
+		}
+		if shared {
+			r.edges, shared = slices.Clone(r.edges), false
+		}
+		r.edges[i].decl = to[e.decl]
 	}
 	return true
 }
@@ -163,28 +170,5 @@ func (s *Snapshot) catalog(key inputKey, id int32) *result {
 		r := newReader(s)
 		catalog := key.catalog.Build(r, key.path)
 		return &result{dependencies: r.dependencies, catalog: catalog}
-	})
-}
-
-// resolve returns the edges of a file, which need not exist.
-func (s *Snapshot) resolve(path string) *result {
-	return s.memoised(s.id(inputKey{kind: sourceInput, path: path}), func() (out *result) {
-		r := newReader(s)
-		out = &result{}
-		defer func() {
-			if cause := recover(); cause != nil {
-				out = &result{failure: fmt.Sprintf("resolving it failed: %v", cause)}
-			}
-			out.dependencies, out.edges = slices.Clone(r.dependencies), slices.Clone(out.edges)
-		}()
-		if file := r.whole(path); file != nil {
-			s.resolved.Add(1)
-			engine := infer.New(r)
-			engine.Edges(file, func(e infer.Edge) {
-				out.edges = append(out.edges, edge{e.From, e.Decl, int32(r.byFile[e.File]), e.Link})
-			})
-			engine.Close()
-		}
-		return out
 	})
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
+	"xfile/internal/lang"
 )
 
 // Occurrence is a name in a file, with what it means.
@@ -17,14 +18,14 @@ type Occurrence struct {
 // At returns the name at a line and a column in bytes, or nil if there is none or
 // it cannot be resolved.
 func (q *Query) At(path string, line, column int) *Occurrence {
-	d := q.resolved(path)
-	if d == nil {
+	f := q.reader.whole(path)
+	if f == nil {
 		return nil
 	}
-	offset := d.file.Offset(line, column)
+	offset := f.Offset(line, column)
 	// A cursor just past a name is still on it, unless another starts there.
 	for _, at := range []int32{offset, offset - 1} {
-		if found, isName := d.at(at); isName || offset <= 0 {
+		if found, isName := q.at(f, at); isName || offset <= 0 {
 			return found
 		}
 	}
@@ -32,12 +33,11 @@ func (q *Query) At(path string, line, column int) *Occurrence {
 }
 
 // at prefers a reference to a declaration in the same place, as in an embedded field.
-func (d *describer) at(offset int32) (found *Occurrence, isName bool) {
-	f := d.file
+func (q *Query) at(f *lang.File, offset int32) (found *Occurrence, isName bool) {
 	for i := range f.Exprs {
 		if x := &f.Exprs[i]; x.Role != facts.NoRole && x.Start <= offset {
 			if start, end := f.Span(facts.ExprID(i)); offset < end {
-				if found, isName = d.occurrence(start, end, d.meanings(facts.ExprID(i))), true; found != nil {
+				if found, isName = occurrence(f, start, end, q.meanings(f, facts.ExprID(i))), true; found != nil {
 					return found, true
 				}
 			}
@@ -48,30 +48,32 @@ func (d *describer) at(offset int32) (found *Occurrence, isName bool) {
 		start, end := decl.NameStart, decl.NameStart+int32(len(f.Text(decl.Name)))
 		switch {
 		case offset < start || offset >= end:
-		case decl.Kind == facts.KindImport, decl.Is(facts.Exporting) && len(d.meanings(decl.Value)) > 0:
-			return d.occurrence(start, end, d.meanings(decl.Value)), true
+		case decl.Kind == facts.KindImport, decl.Is(facts.Exporting) && len(q.meanings(f, decl.Value)) > 0:
+			return occurrence(f, start, end, q.meanings(f, decl.Value)), true
 		default:
-			return d.occurrence(start, end, []*Symbol{newSymbol(f, facts.DeclID(i))}), true
+			return occurrence(f, start, end, []*Symbol{newSymbol(f, facts.DeclID(i))}), true
 		}
 	}
 	return nil, isName
 }
 
-func (d *describer) occurrence(start, end int32, targets []*Symbol) *Occurrence {
+func occurrence(f *lang.File, start, end int32, targets []*Symbol) *Occurrence {
 	if len(targets) == 0 {
 		return nil
 	}
-	place := rangeIn(d.file, start, end)
-	return &Occurrence{place, targets, targets[0].file == d.file && targets[0].NameRange == place}
+	place := rangeIn(f, start, end)
+	return &Occurrence{place, targets, targets[0].file == f && targets[0].NameRange == place}
 }
 
-func (d *describer) meanings(reference facts.ExprID) (targets []*Symbol) {
-	if x := &d.file.Exprs[reference]; x.Role == facts.Echoed {
+func (q *Query) meanings(f *lang.File, reference facts.ExprID) (targets []*Symbol) {
+	if x := &f.Exprs[reference]; x.Role == facts.Echoed {
 		reference = facts.ExprID(x.A)
 	}
-	if infer.ReadsLocal(d.file.File, reference) {
-		d.file.Reaching(reference, func(id facts.DeclID) { targets = append(targets, newSymbol(d.file, id)) })
+	if infer.ReadsLocal(f.File, reference) {
+		f.Reaching(reference, func(id facts.DeclID) { targets = append(targets, newSymbol(f, id)) })
+		return targets
 	}
+	d := q.resolvedWithin(f, f.Exprs[reference].Start, f.Exprs[reference].Start+1)
 	for _, e := range d.edges {
 		if e.link == infer.Names && e.from == int32(reference) {
 			targets = append(targets, d.target(e))

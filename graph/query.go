@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,7 +54,15 @@ func (q *Query) resolved(path string) *describer {
 	if q.reader.whole(path) == nil {
 		return nil
 	}
-	r := q.reader.snapshot.resolve(path)
+	return q.describe(q.reader.snapshot.resolve(path, true))
+}
+
+// resolvedWithin has at least the edges of a span of a file.
+func (q *Query) resolvedWithin(f *lang.File, start, end int32) *describer {
+	return q.describe(q.reader.snapshot.resolveWithin(f.Path, start, end))
+}
+
+func (q *Query) describe(r *result) *describer {
 	q.results[r] = true
 	return describe(r)
 }
@@ -74,14 +83,18 @@ type FileInfo struct {
 	SyntaxErrorLine int
 }
 
-// File describes a file.
+// File describes a file. It knows of a failure to resolve it only once that has been tried.
 func (q *Query) File(path string) FileInfo {
-	d := q.resolved(path)
-	if d == nil {
+	f := q.reader.whole(path)
+	if f == nil {
 		return FileInfo{}
 	}
-	f := d.file
-	info := FileInfo{Language: f.Language.Name(), Skipped: cmp.Or(f.Text(f.Skipped), d.failure)}
+	info := FileInfo{Language: f.Language.Name(), Skipped: f.Text(f.Skipped)}
+	if s := q.reader.snapshot; info.Skipped == "" {
+		if r := s.results.get(s.id(inputKey{kind: sourceInput, path: path})); r != nil {
+			info.Skipped = r.failure
+		}
+	}
 	if info.Skipped == "" && f.Flags&facts.Damaged != 0 {
 		info.SyntaxErrorLine = f.Line(f.FirstError)
 	}
@@ -132,12 +145,25 @@ func (q *Query) Lookup(path, qualifiedName string) (symbol *Symbol) {
 
 // Uses lists what a file uses, from itself and from other files, in source order.
 // Reads of local variables are left out.
-func (q *Query) Uses(path string) (uses []Relationship) {
-	if d := q.resolved(path); d != nil {
-		for i, e := range d.edges {
-			if !d.isStepping(i) {
-				uses = append(uses, d.relationship(e))
-			}
+func (q *Query) Uses(path string) []Relationship { return q.UsesOnLines(path, 1, math.MaxInt32) }
+
+// UsesOnLines is Uses for some lines, both ends included. It reads only the files that those need.
+func (q *Query) UsesOnLines(path string, first, last int) (uses []Relationship) {
+	f := q.reader.whole(path)
+	if f == nil {
+		return nil
+	}
+	start, end := f.Offset(max(first, 1), 0), f.Offset(min(last, math.MaxInt32-1)+1, 0)
+	if start < 0 || last < first {
+		return nil
+	}
+	if end < 0 || end == f.Decls[facts.Module].End {
+		end = math.MaxInt32
+	}
+	d := q.resolvedWithin(f, start, end)
+	for i, e := range d.edges {
+		if at, _ := d.span(e); start <= at && at < end && !d.isStepping(i) {
+			uses = append(uses, d.relationship(e))
 		}
 	}
 	sortByPlace(uses)

@@ -16,6 +16,8 @@ type dependency struct {
 	// names are the exports of a file, the entries of a folder, or the keys of a catalog.
 	names []string
 	whole bool
+	// Of a source file, one may have read the outline, the facts, or both.
+	skimmed, parsed bool
 }
 
 // reader is a lang.Reader over a snapshot that records every dependency.
@@ -24,6 +26,9 @@ type reader struct {
 	dependencies []dependency
 	byKey        map[inputKey]int
 	byFile       map[*lang.File]int
+	// A hasty reader pretends that files which have not been parsed are missing, and lists them in skipped.
+	hasty   bool
+	skipped map[string]bool
 }
 
 func newReader(s *Snapshot) *reader {
@@ -37,9 +42,6 @@ func (r *reader) use(key inputKey) *dependency {
 		in := r.snapshot.input(key)
 		i = len(r.dependencies)
 		r.byKey[key], r.dependencies = i, append(r.dependencies, dependency{in: in})
-		if in.file != nil {
-			r.byFile[in.file] = i
-		}
 	}
 	return &r.dependencies[i]
 }
@@ -77,10 +79,40 @@ func (r *reader) List(folder string) []lang.Entry {
 
 func (r *reader) Source(file string) *lang.File {
 	key := inputKey{kind: sourceInput, path: file}
-	if _, known := r.byKey[key]; !known && r.Kind(file) != lang.RegularFile {
+	i, known := r.byKey[key]
+	switch {
+	case known && r.dependencies[i].parsed:
+		return r.dependencies[i].in.file
+	case !known && r.Kind(file) != lang.RegularFile:
+		return nil
+	case r.hasty && !r.snapshot.isParsed(key):
+		if r.skipped == nil {
+			r.skipped = map[string]bool{}
+		}
+		r.skipped[file] = true
 		return nil
 	}
-	return r.use(key).in.file
+	return r.parse(key).in.file
+}
+
+func (r *reader) parse(key inputKey) *dependency {
+	d := r.use(key)
+	if !d.parsed {
+		if d.parsed = true; d.in.parse(r.snapshot.lineage) != nil {
+			r.byFile[d.in.file] = r.byKey[key]
+		}
+	}
+	return d
+}
+
+func (r *reader) Outlines(files []string) []lang.Outline {
+	inParallel(len(files), 8, func(i int) { r.snapshot.input(inputKey{kind: sourceInput, path: files[i]}) })
+	outlines := make([]lang.Outline, len(files))
+	for i, file := range files {
+		d := r.use(inputKey{kind: sourceInput, path: file})
+		d.skimmed, outlines[i] = true, d.in.outline
+	}
+	return outlines
 }
 
 // whole returns a source file, even an ignored one, for a caller that will look at all of it.
@@ -88,7 +120,7 @@ func (r *reader) whole(file string) *lang.File {
 	if !fs.ValidPath(file) || path.Ext(file) == "" {
 		return nil
 	}
-	d := r.use(inputKey{kind: sourceInput, path: file})
+	d := r.parse(inputKey{kind: sourceInput, path: file})
 	d.whole, d.names = true, nil
 	return d.in.file
 }

@@ -20,15 +20,14 @@ import (
 type Snapshot struct {
 	*lineage
 	// read holds what was read from the source. Snapshots that differ only in edits share it.
-	read *inputTable
+	read *table[input]
 	// edits holds the files that replace the source's, by path.
 	edits map[string]*input
 
-	mu sync.RWMutex // guards the fields below
 	// derived holds the folders that edits alter, and the catalogs.
-	derived map[int32]*input
+	derived table[input]
 	// results holds those known to be true of this snapshot.
-	results map[int32]*result
+	results table[result]
 }
 
 // lineage is what all snapshots derived from one New share.
@@ -42,18 +41,14 @@ type lineage struct {
 	idsMu sync.RWMutex
 	ids   map[inputKey]int32
 
-	memoMu sync.Mutex
-	memo   map[int32]candidates
+	// The latest results of edited snapshots are kept apart, so that typing in an editor
+	// does not cost agents theirs.
+	cleanMemo, editedMemo table[result]
 }
 
 // New returns a first snapshot of a source. It reads nothing yet.
 func New(source Source, options Options) *Snapshot {
-	shared := &lineage{source: source, options: options, ids: map[inputKey]int32{}, memo: map[int32]candidates{}}
-	return newSnapshot(shared, &inputTable{}, nil)
-}
-
-func newSnapshot(shared *lineage, read *inputTable, edits map[string]*input) *Snapshot {
-	return &Snapshot{lineage: shared, read: read, edits: edits, derived: map[int32]*input{}, results: map[int32]*result{}}
+	return &Snapshot{lineage: &lineage{source: source, options: options, ids: map[inputKey]int32{}}, read: &table[input]{}}
 }
 
 // Change is a difference between a snapshot and one derived from it.
@@ -82,7 +77,7 @@ func (c Change) Path() string { return c.path }
 
 // With derives a snapshot. The receiver's answers stay as they were.
 func (s *Snapshot) With(changes ...Change) *Snapshot {
-	next := newSnapshot(s.lineage, s.read, maps.Clone(s.edits))
+	next := &Snapshot{lineage: s.lineage, read: s.read, edits: maps.Clone(s.edits)}
 	for _, change := range changes {
 		if change.edit != nil {
 			if next.edits == nil {
@@ -96,8 +91,9 @@ func (s *Snapshot) With(changes ...Change) *Snapshot {
 		}
 		for _, kind := range []inputKind{sourceInput, settingsInput, folderInput} {
 			if id, known := s.knownID(inputKey{kind: kind, path: change.path}); known {
-				next.read.forget(id)
-				s.forgetResult(id)
+				next.read.set(id, nil)
+				s.cleanMemo.set(id, nil)
+				s.editedMemo.set(id, nil)
 			}
 		}
 	}
@@ -106,12 +102,18 @@ func (s *Snapshot) With(changes ...Change) *Snapshot {
 
 // Changed checks everything that the snapshot has read against the source, and
 // returns the changes that would bring it up to date.
-func (s *Snapshot) Changed() []Change { return s.changedAmong(s.read.clone().inputs) }
+func (s *Snapshot) Changed() []Change {
+	var inputs []*input
+	for _, in := range s.read.all() {
+		inputs = append(inputs, in)
+	}
+	return s.changedAmong(inputs)
+}
 
 func (s *Snapshot) changedAmong(inputs []*input) []Change {
 	stale := make([]bool, len(inputs))
 	inParallel(len(inputs), 256, func(i int) {
-		stale[i] = inputs[i] != nil && !inputs[i].matches(s.lineage)
+		stale[i] = !inputs[i].matches(s.lineage)
 	})
 	var changes []Change
 	for i, in := range inputs {
@@ -154,39 +156,38 @@ func (s *Snapshot) current(in *input) *input {
 	if in.id < 0 {
 		return s.input(in.inputKey)
 	}
+	if len(s.edits) == 0 && s.read.get(in.id) == in {
+		return in
+	}
 	return s.inputByID(in.inputKey, in.id)
 }
 
 func (s *Snapshot) inputByID(key inputKey, id int32) *input {
+	if in := s.derived.get(id); in != nil {
+		return in
+	}
+	// Two goroutines may both derive an input; the first to finish wins.
 	if key.kind == catalogInput {
-		return s.derive(id, func() *input { return &input{inputKey: key.owned(), id: id, built: s.catalog(key, id)} })
+		return s.derived.settle(id, &input{inputKey: key.owned(), id: id, built: s.catalog(key, id)})
 	}
-	in := s.edits[key.path]
-	if in == nil || key.kind != sourceInput {
-		in = s.read.get(key, id)
+	if edit := s.edits[key.path]; edit != nil && key.kind == sourceInput {
+		edit.load(s.lineage)
+		return edit
 	}
-	in.load(s.lineage)
+	in := s.fromSource(key, id)
 	if key.kind == folderInput && len(s.edits) > 0 {
-		return s.derive(id, func() *input { return s.withEdits(in) })
+		return s.derived.settle(id, s.withEdits(in))
 	}
 	return in
 }
 
-// derive computes outside the lock. Two goroutines may both do so; the first to finish wins.
-func (s *Snapshot) derive(id int32, compute func() *input) *input {
-	s.mu.RLock()
-	in := s.derived[id]
-	s.mu.RUnlock()
-	if in != nil {
-		return in
+func (s *Snapshot) fromSource(key inputKey, id int32) *input {
+	in := s.read.get(id)
+	if in == nil {
+		in = s.read.settle(id, &input{inputKey: key.owned(), id: id})
 	}
-	in = compute()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.derived[id] == nil {
-		s.derived[id] = in
-	}
-	return s.derived[id]
+	in.load(s.lineage)
+	return in
 }
 
 // withEdits returns a folder with the files that edits add or remove.
@@ -220,7 +221,5 @@ func (s *Snapshot) isAbsent(path string, kind lang.EntryKind) bool {
 	if kind == lang.Folder {
 		key.kind = folderInput
 	}
-	in := s.read.get(key, s.id(key))
-	in.load(s.lineage)
-	return in.missing
+	return s.fromSource(key, s.id(key)).missing
 }

@@ -139,14 +139,17 @@ func (d *describer) target(e edge) *Symbol {
 	return d.symbols[key]
 }
 
-func (d *describer) relationship(e edge) Relationship {
-	var start, end int32
+// span returns where the name behind an edge stands.
+func (d *describer) span(e edge) (start, end int32) {
 	if e.link == infer.Overrides {
 		start = d.file.Decls[e.from].NameStart
-		end = start + int32(len(d.file.Name(facts.DeclID(e.from))))
-	} else {
-		start, end = d.file.Span(facts.ExprID(e.from))
+		return start, start + int32(len(d.file.Name(facts.DeclID(e.from))))
 	}
+	return d.file.Span(facts.ExprID(e.from))
+}
+
+func (d *describer) relationship(e edge) Relationship {
+	start, end := d.span(e)
 	return Relationship{Type: relationshipType(d.file, e), Path: d.file.Path, Range: rangeIn(d.file, start, end),
 		From: d.enclosing(start), Target: d.target(e), Implicit: e.link == infer.Constructs}
 }

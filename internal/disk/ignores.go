@@ -78,6 +78,9 @@ func (t *Tree) RefreshIgnores() {
 	}
 }
 
+// IgnoreVersion changes whenever the rules do.
+func (t *Tree) IgnoreVersion() uint64 { return t.ignores.generation.Load() }
+
 // IsIgnored reports whether a path is left out of the graph.
 func (t *Tree) IsIgnored(file string, isFolder bool) bool {
 	g := &t.ignores
@@ -102,17 +105,24 @@ func (g *ignores) listed(folder string, entries []fs.DirEntry) *folderRules {
 	if known := g.folders[folder]; known != nil && known.marks != now {
 		g.reset()
 	}
-	return g.folder(folder)
+	if known := g.folders[folder]; known != nil {
+		return known
+	}
+	return g.addFolder(folder, now)
 }
 
 func (g *ignores) folder(folder string) *folderRules {
 	if known := g.folders[folder]; known != nil {
 		return known
 	}
-	f := &folderRules{path: folder, marks: marksOf(func(name string) bool {
+	return g.addFolder(folder, marksOf(func(name string) bool {
 		_, err := os.Lstat(g.tree.Abs(path.Join(folder, name)))
 		return err == nil
-	})}
+	}))
+}
+
+func (g *ignores) addFolder(folder string, has marks) *folderRules {
+	f := &folderRules{path: folder, marks: has}
 	if folder == "." {
 		f.rules = g.excludeRules()
 	} else {

@@ -3,6 +3,8 @@
 package lang
 
 import (
+	"strings"
+
 	"xfile/internal/facts"
 )
 
@@ -69,6 +71,9 @@ type Reader interface {
 	List(folder string) []Entry
 	// Source returns a source file, or nil. The caller may look at its Header only.
 	Source(path string) *File
+	// Outlines skims source files that List has given, which costs far less than their Source.
+	// It is for languages that have Rules.Skim.
+	Outlines(paths []string) []Outline
 	// Export returns what a file exports under a name, or 0. The caller may look
 	// at everything reachable from it.
 	Export(file *File, name string) facts.ExprID
@@ -80,6 +85,22 @@ type Reader interface {
 	Find(catalog *Catalog, folder, name string) []string
 	// SourceRoots returns the import roots that the user has set.
 	SourceRoots() []string
+}
+
+// Outline is what a file offers to the others of its module.
+type Outline struct {
+	Package, Constraint string
+	// Exports has their names, each followed by a space.
+	Exports string
+}
+
+// OutlineOf is for a file that could not be skimmed.
+func OutlineOf(f *facts.File) Outline {
+	var exports strings.Builder
+	for _, export := range f.Entries(f.Detail(facts.Module).Members) {
+		exports.WriteString(f.Text(export.Name) + " ")
+	}
+	return Outline{strings.Clone(f.Text(f.Package)), strings.Clone(f.Text(f.Constraint)), exports.String()}
 }
 
 // EntryKind is what a path names.

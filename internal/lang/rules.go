@@ -62,6 +62,9 @@ type Rules struct {
 	Spell func(name, signature string) *Term
 	// IteratesFunctions is set if a loop can range over a function that takes a callback.
 	IteratesFunctions bool
+	// Skim finds a text's outline without parsing it, unless something in it is irregular.
+	// The outline shares no memory with the text.
+	Skim func(text string) (outline Outline, regular bool)
 	// Vendored reports a folder of dependencies, which resolves on demand but is not indexed.
 	Vendored func(r Reader, folder string) bool
 	// SupplierFiles lists the other files in which a parameter's supplier may be, nearest first.

@@ -69,7 +69,7 @@ func relationships(ctx context.Context, call *Call, in relationshipsInput) (Rela
 	if err != nil {
 		return Relationships{}, err
 	}
-	all := Relationships{Target: declarationOf(view, symbol), Notes: analysisNotes(view.File(symbol.Path))}
+	all := Relationships{Target: declarationOf(view, symbol)}
 	walk := walk{view: view, start: symbol, maxDepth: max(in.Depth, 1)}
 	if in.Direction != "used_by" {
 		all.Uses = walk.from(walk.uses)
@@ -78,9 +78,12 @@ func relationships(ctx context.Context, call *Call, in relationshipsInput) (Rela
 		all.UsedBy = walk.from(walk.users)
 		all.Mentions = walk.group(view.Index.Mentions(symbol), symbol, 1, walk.userLink)
 	}
-	if cycle := view.Index.CycleThrough(symbol.Path); cycle != nil && symbol.QualifiedName == "" {
-		all.Cycles = [][]string{cycle.Files}
+	if walk.betweenFiles() {
+		if cycle := view.Index.CycleThrough(symbol.Path); cycle != nil {
+			all.Cycles = [][]string{cycle.Files}
+		}
 	}
+	all.Notes = analysisNotes(view.File(symbol.Path))
 	remaining := max(0, len(all.Uses)+len(all.UsedBy)+len(all.Mentions)-in.Offset)
 	return all.page(in.Offset, call.largestThatFits(remaining, func(count int) any { return all.page(in.Offset, count) })), nil
 }

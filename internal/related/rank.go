@@ -56,9 +56,9 @@ func collect(view *workspace.View, index *graph.Index, path string, lines Lines)
 	var entries []*entry
 	var files []string
 	bySymbol := map[*graph.Symbol]*entry{}
-	for _, use := range view.Uses(path) {
+	for _, use := range view.UsesOnLines(path, lines.First, lines.Last) {
 		target := use.Target
-		if !lines.has(use.Range.Start.Line) || target.Path == path || target.Signature == "" || use.Implicit {
+		if target.Path == path || target.Signature == "" || use.Implicit {
 			continue
 		}
 		e := bySymbol[target]

@@ -122,15 +122,17 @@ func (c *Checkout) Ask(ctx context.Context, edits []graph.Change, answer func(*V
 // sweep checks everything that has been read, and returns a snapshot that is up to date.
 func (c *Checkout) sweep() (*graph.Snapshot, *settings.Settings) {
 	for attempt := 1; ; attempt++ {
-		snapshot, current := c.current()
-		if attempt == maxAttempts {
-			return snapshot, current
-		}
+		snapshot, _ := c.current()
+		rules := c.Tree.IgnoreVersion()
 		changes := snapshot.Changed()
-		if len(changes) == 0 {
-			return snapshot, current
+		if len(changes) > 0 {
+			c.apply(changes)
 		}
-		c.apply(changes)
+		// All else that the latest snapshot holds has just been checked, or was read since. But a
+		// listing may have shown new rules, which change the listings of other folders.
+		if latest, current := c.current(); c.Tree.IgnoreVersion() == rules || attempt == maxAttempts {
+			return latest, current
+		}
 	}
 }
 

@@ -20,8 +20,12 @@ const (
 	settleDelay = 50 * time.Millisecond
 	// maxPause keeps a steady stream of requests from starving the index.
 	maxPause = 25 * time.Millisecond
-	// firstIndexWait is enough for a small project, and hardly felt in a large one.
+	// firstIndexWait is enough for a small project.
 	firstIndexWait = 40 * time.Millisecond
+	// smallProject is more files than can be indexed in that time.
+	smallProject = 100
+	// headStart is how long the first requests, which have all to parse, get the machine to themselves.
+	headStart = time.Second
 )
 
 // Listener hears of a checkout's background work. Its methods must not block.
@@ -42,6 +46,8 @@ type indexer struct {
 	// first is closed with the first index, and patience when it has been waited for long enough.
 	first    chan struct{}
 	patience func() <-chan struct{}
+	giveUp   func()
+	opened   time.Time
 
 	mu       sync.Mutex // guards the rest
 	watcher  *watch.Watcher
@@ -59,9 +65,10 @@ func newIndexer(c *Checkout) *indexer {
 	x := &indexer{checkout: c, awake: make(chan struct{}, 1), first: make(chan struct{}), listeners: map[Listener]bool{}}
 	x.ctx, x.close = context.WithCancel(context.Background())
 	x.start = sync.OnceFunc(func() { go x.run() })
+	over := make(chan struct{})
+	x.giveUp, x.opened = sync.OnceFunc(func() { close(over) }), time.Now()
 	x.patience = sync.OnceValue(func() <-chan struct{} {
-		over := make(chan struct{})
-		time.AfterFunc(firstIndexWait, func() { close(over) })
+		time.AfterFunc(firstIndexWait, x.giveUp)
 		return over
 	})
 	if c.workspace.Watch {
@@ -126,6 +133,9 @@ func (x *indexer) pass() {
 }
 
 func (x *indexer) progress(done, total int) {
+	if total > smallProject {
+		x.giveUp()
+	}
 	x.mu.Lock()
 	busy, quiet := x.requests > 0, x.quiet
 	x.mu.Unlock()
@@ -135,7 +145,7 @@ func (x *indexer) progress(done, total int) {
 	if busy {
 		select {
 		case <-quiet:
-		case <-time.After(maxPause):
+		case <-time.After(max(maxPause, headStart-time.Since(x.opened))):
 		}
 	}
 }

@@ -29,9 +29,10 @@ type Edge struct {
 	Decl facts.DeclID
 }
 
-// Edges resolves every reference in a file, in order. It leaves out reads of local
-// variables, which the file's facts already tie to their declarations.
-func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
+// Edges resolves the references that start within a span of a file, in order, with the members
+// that are read from them. It leaves out reads of local variables, which the file's facts
+// already tie to their declarations.
+func (e *Engine) Edges(f *lang.File, start, end int32, emit func(Edge)) {
 	var targets []ref
 	emitAll := func(link Link, from int32, found []meaning) {
 		targets = e.targets(targets[:0], found)
@@ -39,9 +40,14 @@ func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
 			emit(Edge{link, from, target.file, target.id})
 		}
 	}
+	within := func(offset int32) bool { return start <= offset && offset < end }
 	for i := range f.Exprs {
 		x, id := &f.Exprs[i], facts.ExprID(i)
-		if x.Role == facts.NoRole || x.Role == facts.Mentioned || x.Role == facts.Echoed || ReadsLocal(f.File, id) {
+		if x.Role == facts.NoRole || x.Role == facts.Mentioned || x.Role == facts.Echoed {
+			continue
+		}
+		follows := (x.Op == facts.OpMember || x.Op == facts.OpExport) && f.Exprs[x.A].Role != facts.NoRole && within(f.Exprs[x.A].Start)
+		if !within(x.Start) && !follows || ReadsLocal(f.File, id) {
 			continue
 		}
 		e.startQuestion(f)
@@ -57,7 +63,7 @@ func (e *Engine) Edges(f *lang.File, emit func(Edge)) {
 		}
 	}
 	for i := range f.Decls {
-		if d := &f.Decls[i]; d.Kind == facts.KindMethod && d.First == facts.DeclID(i) {
+		if d := &f.Decls[i]; d.Kind == facts.KindMethod && d.First == facts.DeclID(i) && within(d.NameStart) {
 			e.startQuestion(f)
 			emitAll(Overrides, int32(i), e.overridden(ref{f, facts.DeclID(i)}))
 		}

@@ -40,6 +40,8 @@ type Engine struct {
 	depth, steps, stepLimit, calling, nesting, links int
 	// lowest is the depth of the outermost evaluation that the current one has run into.
 	lowest int
+	// doubtful is set once an evaluation has run into itself or a limit.
+	doubtful bool
 	// provisional undoes the memo entries that rest on an unfinished evaluation.
 	provisional []func()
 }
@@ -81,6 +83,7 @@ var engines = sync.Pool{New: func() any {
 func New(r lang.Reader) *Engine {
 	e := engines.Get().(*Engine)
 	e.reader, e.steps, e.calling, e.nesting, e.links = r, 0, 0, 0, 0
+	e.lowest, e.doubtful = settled, false
 	return e
 }
 
@@ -111,11 +114,19 @@ func (e *Engine) startQuestion(about *lang.File) {
 		e.forget()
 		e.origin = about
 	}
+	e.doubtful = e.Doubtful()
 	e.depth, e.lowest, e.stepLimit = 0, settled, e.steps+stepsPerReference
-	if e.steps > stepsPerFile {
+	if e.Exhausted() {
 		e.stepLimit = e.steps + 50
 	}
 }
+
+// Doubtful reports that an answer so far has met a cycle or a limit. Only then can it depend on
+// which of the file's other references were resolved before it.
+func (e *Engine) Doubtful() bool { return e.doubtful || e.lowest != settled }
+
+// Exhausted reports that the file's allowance of work is spent.
+func (e *Engine) Exhausted() bool { return e.steps > stepsPerFile }
 
 // descend accounts for a step of a recursion that no memo guards. If it reports true,
 // ascend must follow.
@@ -164,6 +175,7 @@ func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
 	outerLowest, mark := e.lowest, len(e.provisional)
 	m[key], e.lowest = memoEntry[V]{lowest: e.depth}, settled
 	value = compute()
+	e.doubtful = e.Doubtful()
 	if e.lowest >= e.depth {
 		e.forgetProvisional(mark)
 		e.lowest = settled

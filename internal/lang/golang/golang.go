@@ -38,7 +38,7 @@ var rules = &lang.Rules{
 	Stub: stub, StubExtension: ".go", Builtins: "builtin",
 	Tuple: "_tuple", Variadic: "_slice", Index: "_index", Iterate: []string{"_range"},
 
-	Order: lang.BreadthFirst, MethodsBesideType: true, IteratesFunctions: true, Spell: spell,
+	Order: lang.BreadthFirst, MethodsBesideType: true, IteratesFunctions: true, Spell: spell, Skim: skim,
 	IsPrivate: func(member string) bool { return !token.IsExported(member) },
 	Vendored: func(r lang.Reader, folder string) bool {
 		return path.Base(folder) == "vendor" && r.Kind(folder+"/modules.txt") == lang.RegularFile

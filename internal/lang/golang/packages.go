@@ -3,6 +3,7 @@ package golang
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"xfile/internal/lang"
@@ -11,21 +12,27 @@ import (
 // importable is the key under which packageNames has the name that importers get.
 const importable = " package"
 
-// packageNames maps each top-level name of a folder to the files that declare it.
+// packageNames maps each top-level name of a folder to the files that declare it, each as its
+// path, its package and its build constraint. It parses none of them.
 var packageNames = &lang.Catalog{Build: func(r lang.Reader, folder string) map[string][]string {
-	names, votes := map[string][]string{}, map[string]int{}
+	var files []string
 	for _, entry := range r.List(folder) {
-		if entry.Kind != lang.RegularFile || !strings.HasSuffix(entry.Name, ".go") || entry.Name[0] == '_' || entry.Name[0] == '.' {
-			continue
+		if entry.Kind == lang.RegularFile && strings.HasSuffix(entry.Name, ".go") && entry.Name[0] != '_' && entry.Name[0] != '.' {
+			files = append(files, path.Join(folder, entry.Name))
 		}
-		file := r.Source(path.Join(folder, entry.Name))
-		if file == nil {
-			continue
+	}
+	names, votes := map[string][]string{}, map[string]int{}
+	for i, outline := range r.Outlines(files) {
+		file := files[i]
+		declarer := []string{file, outline.Package, outline.Constraint}
+		for name := range strings.FieldsSeq(outline.Exports) {
+			if others := names[name]; others == nil {
+				names[name] = declarer
+			} else if others[len(others)-len(declarer)] != file {
+				names[name] = append(others, declarer...)
+			}
 		}
-		for _, name := range r.Exports(file) {
-			names[name] = append(names[name], file.Path)
-		}
-		if name := file.Text(file.Package); name != "" && name != "main" && !isTestFile(file.Path) && !isIgnored(file) {
+		if name := outline.Package; name != "" && name != "main" && !isTestFile(file) && !conditionOf(file, outline.Constraint).isIgnored() {
 			if votes[name]++; len(names[importable]) == 0 || votes[name] > votes[names[importable][0]] {
 				names[importable] = []string{name}
 			}
@@ -39,14 +46,20 @@ func (Language) Providers(r lang.Reader, origin *lang.File, module lang.Module, 
 	folder := module.Folders[0]
 	seesTests := isTestFile(origin.Path) && path.Dir(origin.Path) == folder
 	var elsewhere []string
-	for _, candidate := range r.Find(packageNames, folder, name) {
-		file := r.Source(candidate)
-		switch {
-		case file == nil || file.Text(file.Package) != module.Package || isTestFile(candidate) && !seesTests:
-		case file == origin || platformOf(origin).builds(file) && !isIgnored(file):
-			return []string{candidate}
-		case !isIgnored(file):
-			elsewhere = append(elsewhere, candidate)
+	var platform *platform
+	for declarer := range slices.Chunk(r.Find(packageNames, folder, name), 3) {
+		file := declarer[0]
+		if declarer[1] != module.Package || isTestFile(file) && !seesTests {
+			continue
+		}
+		if platform == nil {
+			platform = platformOf(origin)
+		}
+		switch when := conditionOf(file, declarer[2]); {
+		case file == origin.Path || platform.builds(when) && !when.isIgnored():
+			return declarer[:1]
+		case !when.isIgnored():
+			elsewhere = append(elsewhere, file)
 		}
 	}
 	// With one declaration on any platform there is no doubt which is meant.

@@ -35,10 +35,7 @@ func (p *platform) has(tag string) bool {
 	return byDefault != slices.Contains(p.flipped, tag)
 }
 
-func (p *platform) builds(file *lang.File) bool {
-	condition := conditionOf(file)
-	return condition.expr == nil || condition.expr.Eval(p.has)
-}
+func (p *platform) builds(c *condition) bool { return c.expr == nil || c.expr.Eval(p.has) }
 
 // condition is when a file is built, by its name and its //go:build line.
 type condition struct {
@@ -49,9 +46,9 @@ type condition struct {
 
 var conditions sync.Map // [3]string → *condition
 
-func conditionOf(file *lang.File) *condition {
-	key := [3]string{file.Text(file.Constraint)}
-	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(file.Path), ".go"), "_test")
+func conditionOf(file, buildLine string) *condition {
+	key := [3]string{buildLine}
+	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".go"), "_test")
 	for i, known := range [][]string{architectures, systems} {
 		if last := strings.LastIndexByte(stem, '_'); last >= 0 && slices.Contains(known, stem[last+1:]) {
 			key[i+1], stem = stem[last+1:], stem[:last]
@@ -76,12 +73,12 @@ func conditionOf(file *lang.File) *condition {
 	return c
 }
 
-func platformOf(file *lang.File) *platform { return conditionOf(file).home() }
+func platformOf(file *lang.File) *platform {
+	return conditionOf(file.Path, file.Text(file.Constraint)).home()
+}
 
 // isIgnored reports a file that is only ever run by itself, such as a generator.
-func isIgnored(file *lang.File) bool {
-	return slices.Contains(platformOf(file).flipped, "ignore")
-}
+func (c *condition) isIgnored() bool { return slices.Contains(c.home().flipped, "ignore") }
 
 const maxFlippedTags = 6
 

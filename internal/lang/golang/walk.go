@@ -1,9 +1,7 @@
 package golang
 
 import (
-	"go/build/constraint"
 	"strconv"
-	"strings"
 	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/golang"
@@ -72,11 +70,7 @@ func fileDetectors() []detector {
 
 func (w *walker) packageClause(n node) {
 	w.Package = w.Str(n.First().Text())
-	for line := range strings.Lines(w.source[:n.Start()]) {
-		if constraint.IsGoBuild(line) {
-			w.Constraint = w.Str(strings.TrimSpace(line))
-		}
-	}
+	w.Constraint = w.Str(buildLine(w.source[:n.Start()]))
 	doc := w.Prose(w.docAbove(n))
 	w.Detail(facts.Module).Doc = doc
 }
