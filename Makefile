@@ -1,4 +1,4 @@
-.PHONY: build install test race lint stress docs dist screenshot ci clean
+.PHONY: build install test race lint bench stress docs dist screenshot ci clean
 
 DIST ?= dist
 packages := editors/vscode/node_modules/.package-lock.json
@@ -24,6 +24,10 @@ lint: $(packages)
 stress: build
 	go run ./bench/stress shapes
 	go run ./bench/stress soak
+
+# Prints the tables of docs/performance.md. For less: make bench BENCH='-sections index -corpora django'
+bench: build
+	@go run ./bench/speed -bin bin $(BENCH)
 
 # Writes docs/tools.md again from the table of operations.
 docs:

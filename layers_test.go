@@ -40,8 +40,8 @@ var layers = []string{
 	"internal/ops",
 	"internal/hook",
 	"internal/lspserver internal/mcpserver internal/cli",
-	"internal/daemon",
-	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks bench/stress e2e",
+	"internal/daemon bench/internal/rpc",
+	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks bench/speed bench/stress e2e",
 }
 
 func shortName(importPath string) string {
@@ -67,7 +67,7 @@ var confined = map[string]string{
 	"xfile/internal/lang/golang":     "internal/lang/all",
 	"xfile/internal/lang/typescript": "internal/lang/all",
 	"xfile/internal/fixture":         "",
-	"xfile/internal/wire":            "internal/lspserver internal/mcpserver internal/daemon bench/accuracy bench/stress",
+	"xfile/internal/wire":            "internal/lspserver internal/mcpserver internal/daemon bench/internal/rpc bench/stress",
 }
 
 func TestLayers(t *testing.T) {
