@@ -3,7 +3,7 @@
 // Command stress runs the built commands on code of extreme shapes, and under many clients
 // at once. It checks their answers against what it wrote, and exits 1 on any fault.
 //
-//	go run ./bench/stress [-bin bin] [-run PATTERN] [-timeout 5m] shapes
+//	go run ./bench/stress [-bin bin] [-run PATTERN] [-cpu 5m] shapes
 //	go run ./bench/stress [-bin bin] [-for 10m] [-clients 32] [-pause 400ms] soak
 package main
 
@@ -13,14 +13,14 @@ import (
 	"log"
 	"path/filepath"
 	"regexp"
-	"syscall"
 	"time"
 )
 
 var (
 	bin      = flag.String("bin", "bin", "the folder of the commands")
 	memory   = flag.Uint64("memory", 4096, "the most MB that any process may have")
-	timeout  = flag.Duration("timeout", 5*time.Minute, "the most time for a command or a request")
+	cpu      = flag.Duration("cpu", 5*time.Minute, "the most processor time that any process may have")
+	timeout  = flag.Duration("timeout", 20*time.Minute, "the longest wait for a command or a request")
 	keep     = flag.Bool("keep", false, "leave the generated folders in place")
 	pattern  = flag.String("run", "", "shapes: only those whose names match")
 	duration = flag.Duration("for", 10*time.Minute, "soak: how long it lasts")
@@ -39,10 +39,6 @@ func main() {
 func run(job string) (err error) {
 	if *bin, err = filepath.Abs(*bin); err != nil {
 		return err
-	}
-	// Each child inherits it. A cap on address space would count what Go only reserves.
-	if err := syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: *memory << 20, Max: *memory << 20}); err != nil {
-		return fmt.Errorf("capping memory: %w", err)
 	}
 	switch wanted, err := regexp.Compile(*pattern); {
 	case err != nil:

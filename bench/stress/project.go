@@ -62,8 +62,10 @@ func (p *project) write(name, content string) error {
 	return os.WriteFile(p.path(name), []byte(content), 0o644)
 }
 
+// command caps a program's data, since a cap on its address space would count what Go only reserves.
 func (p *project) command(ctx context.Context, program string, arguments ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, program, arguments...)
+	capped := fmt.Sprintf(`ulimit -d %d && ulimit -t %.0f && exec "$0" "$@"`, *memory<<10, cpu.Seconds())
+	command := exec.CommandContext(ctx, "sh", append([]string{"-c", capped, program}, arguments...)...)
 	command.Dir, command.Env, command.WaitDelay = p.root, p.env, time.Second
 	return command
 }

@@ -68,12 +68,11 @@ func (t *trial) run() (err error) {
 	t.files = files{t.use.file: t.files[t.use.file], t.declared.file: t.files[t.declared.file]}
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
-	if t.xfileSays("index"); len(t.faults) > 0 {
-		return nil // all the rest would fail likewise, and as slowly
+	for _, arguments := range [][]string{{"index"}, {"read", t.use.file}, {"deps", t.use.file}, {"find", targetName}} {
+		if t.xfileSays(arguments...); len(t.faults) > 0 {
+			return nil // the rest would fail likewise, and as slowly
+		}
 	}
-	t.xfileSays("read", t.use.file)
-	t.xfileSays("deps", t.use.file)
-	t.xfileSays("find", targetName)
 	t.checkExport()
 	t.checkEditor()
 	if t.mustResolve && !t.resolved {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -126,7 +127,7 @@ func (u *user) check(name string, about *unit, ask question) {
 	}
 }
 
-func describe(places []place) string { return strings.Trim(fmt.Sprint(places), "[]") }
+func describe[T any](found []T) string { return strings.Trim(fmt.Sprint(found), "[]") }
 
 func (u *user) definition(about *unit) (string, func(state) bool, error) {
 	found, err := u.client.places("textDocument/definition", u.client.cursor(about.call(), callColumn))
@@ -179,19 +180,23 @@ func (u *user) read(about *unit) (string, func(state) bool, error) {
 }
 
 func (u *user) find(about *unit) (string, func(state) bool, error) {
-	text, err := u.client.tool("find_symbol", object{"query": about.name()})
-	var found []string
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, " "+about.name()+"(") {
-			found = append(found, line)
+	var found struct {
+		Symbols []struct {
+			Symbol, Signature, Path string
+			Line                    int
 		}
 	}
-	// Half-way through a branch switch, both files can be there.
-	return strings.Join(found, ""), func(s state) bool {
-		return slices.ContainsFunc(found, func(line string) bool {
-			return strings.HasPrefix(line, s.file) && strings.Contains(line, fmt.Sprint(s.line, "-", s.line)) && versionIn(line) == s.version
-		})
-	}, err
+	text, err := u.client.tool("find_symbol", object{"query": about.name()})
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &found)
+	}
+	var states []state
+	for _, s := range found.Symbols {
+		if strings.HasSuffix(s.Symbol, "::"+about.name()) {
+			states = append(states, state{place{s.Path, s.Line}, versionIn(s.Signature)})
+		}
+	}
+	return describe(states), func(s state) bool { return slices.Equal(states, []state{s}) }, err
 }
 
 // writeTask creates a task or comments on the first, with a text that is unique.

@@ -9,7 +9,11 @@ import (
 
 // wideRun is a run of characters of the same width, over one byte. With these and
 // the line starts, positions convert to UTF-16 without the text.
-type wideRun struct{ start, count, width int32 }
+type wideRun struct {
+	start, count, width int32
+	// savedBefore sums up the earlier runs, so that a long line is no slower than a short one.
+	savedBefore int32
+}
 
 func measure(text string) (lines []int32, wide []wideRun) {
 	lines = make([]int32, 1, strings.Count(text, "\n")+1)
@@ -21,7 +25,7 @@ func measure(text string) (lines []int32, wide []wideRun) {
 			if last := len(wide) - 1; last >= 0 && wide[last].width == int32(width) && wide[last].end() == int32(i) {
 				wide[last].count++
 			} else {
-				wide = append(wide, wideRun{int32(i), 1, int32(width)})
+				wide = append(wide, wideRun{int32(i), 1, int32(width), savedUpTo(wide, int32(i))})
 			}
 			i += width - 1
 		}
@@ -39,6 +43,16 @@ func (r wideRun) saved() int32 {
 	return r.width - 1
 }
 
+// savedUpTo is how many fewer UTF-16 units than bytes the text has before an offset.
+func savedUpTo(wide []wideRun, offset int32) int32 {
+	before := sort.Search(len(wide), func(i int) bool { return wide[i].start >= offset })
+	if before == 0 {
+		return 0
+	}
+	run := wide[before-1]
+	return run.savedBefore + (min(run.end(), offset)-run.start)/run.width*run.saved()
+}
+
 // Line returns the line of an offset, counting from 1.
 func (f *File) Line(offset int32) int {
 	return sort.Search(len(f.lines), func(i int) bool { return f.lines[i] > offset })
@@ -48,14 +62,7 @@ func (f *File) Line(offset int32) int {
 func (f *File) Position(offset int32) (line, column, column16 int) {
 	line = f.Line(offset)
 	start := f.lines[line-1]
-	units := offset - start
-	first := sort.Search(len(f.wide), func(i int) bool { return f.wide[i].start >= start })
-	for _, run := range f.wide[first:] {
-		if run.start >= offset {
-			break
-		}
-		units -= (min(run.end(), offset) - run.start) / run.width * run.saved()
-	}
+	units := offset - start - savedUpTo(f.wide, offset) + savedUpTo(f.wide, start)
 	return line, int(offset - start), int(units)
 }
 

@@ -73,13 +73,20 @@ func classOf(t *Type) *Type {
 
 // instanceOf takes a class, or a tuple of classes as in isinstance and except.
 func instanceOf(t *Type) *Type {
+	budget := maxTypeSize
+	return instanceWithin(t, &budget)
+}
+
+func instanceWithin(t *Type, budget *int) *Type {
 	return t.each(func(t *Type) *Type {
 		if t.kind == class {
 			return t.of
 		}
 		var either *Type
 		for _, item := range t.items {
-			either = join(either, instanceOf(item))
+			if *budget--; *budget >= 0 {
+				either = join(either, instanceWithin(item, budget))
+			}
 		}
 		return either
 	})
@@ -200,7 +207,10 @@ func (e *Engine) substitute(t *Type, v env, erase bool) *Type {
 		return t
 	}
 	s := substitution{engine: e, env: v, erase: erase}
-	return s.apply(t)
+	t = s.apply(t)
+	// The types that it has built are kept, so they count against the file's allowance.
+	e.steps, e.stepLimit = e.steps+s.size/2, e.stepLimit+s.size/2
+	return t
 }
 
 func (s *substitution) apply(t *Type) *Type {
