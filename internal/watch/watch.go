@@ -36,7 +36,7 @@ func New(changed func(), matters func(path string) bool) *Watcher {
 		w.system, _ = fsnotify.NewWatcher()
 	}
 	if w.system == nil {
-		w.startPolling()
+		w.pollSoon()
 	} else {
 		go w.forward(w.system)
 	}
@@ -74,7 +74,7 @@ func (w *Watcher) Follow(folders []string) {
 	for _, folder := range w.system.WatchList() {
 		unwanted[folder] = true
 	}
-	added := false
+	added, missing := false, false
 	for _, folder := range folders {
 		if unwanted[folder] {
 			delete(unwanted, folder)
@@ -83,9 +83,11 @@ func (w *Watcher) Follow(folders []string) {
 		switch err := w.system.Add(folder); {
 		case err == nil:
 			added = true
-		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
+		case errors.Is(err, fs.ErrNotExist):
+			missing = true
+		case !errors.Is(err, fs.ErrPermission):
 			w.stopWatching()
-			w.startPolling()
+			w.pollSoon()
 			return
 		}
 	}
@@ -94,6 +96,8 @@ func (w *Watcher) Follow(folders []string) {
 	}
 	if added {
 		w.changed()
+	} else if missing { // nothing would tell of a deleted root's return
+		w.pollSoon()
 	}
 }
 
@@ -107,13 +111,19 @@ func (w *Watcher) Count() int {
 	return len(w.system.WatchList())
 }
 
-func (w *Watcher) startPolling() {
+// pollSoon reports a change after a while, and goes on doing so if the system is not watching.
+func (w *Watcher) pollSoon() {
+	if w.poll != nil {
+		w.poll.Stop()
+	}
 	w.poll = time.AfterFunc(pollInterval, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if !w.closed {
-			w.changed()
-			w.poll.Reset(pollInterval)
+		if w.closed {
+			return
+		}
+		if w.changed(); w.system == nil {
+			w.pollSoon()
 		}
 	})
 }

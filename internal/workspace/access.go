@@ -125,11 +125,20 @@ func (w *Workspace) Open(location repo.Checkout) Place { return Place{w.acquire(
 // Release ends the use of a Place from Locate or Open.
 func (p Place) Release() { p.workspace.release(p.Checkout) }
 
-// Roots returns the roots as places, which need no release. It fails if there are none.
+// Roots returns the roots as places, which need no release. It fails if there are none,
+// or if all have been deleted, which would otherwise pass for an empty project.
 func (a *Access) Roots() ([]Place, error) {
 	var places []Place
+	var deleted string
 	for _, held := range a.held() {
-		places = append(places, Place{held.checkout, held.Scope})
+		if _, err := os.Stat(held.Root.Root); errors.Is(err, fs.ErrNotExist) {
+			deleted = held.Root.Root
+		} else {
+			places = append(places, Place{held.checkout, held.Scope})
+		}
+	}
+	if len(places) == 0 && deleted != "" {
+		return nil, fault.New(fault.NotFound, "the checkout %s no longer exists", deleted).Suggest("Restore it, or start xfile in another.")
 	}
 	if len(places) == 0 {
 		return nil, fault.New(fault.WorkspaceRequired, "there is no project to serve: xfile was started in %s, which it does not take for one", a.Folder).

@@ -114,6 +114,9 @@ func (e *Engine) startQuestion(about *lang.File) {
 		e.forget()
 		e.origin = about
 	}
+	if len(e.reductions) > stepsPerReference { // few are met again, and each holds its types alive
+		clear(e.reductions)
+	}
 	e.doubtful = e.Doubtful()
 	e.depth, e.lowest, e.stepLimit = 0, settled, e.steps+stepsPerReference
 	if e.Exhausted() {

@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// awaitLens asks only when told to, as editors do.
+func (e *editor) awaitLens(name, title string) {
+	e.t.Helper()
+	for !strings.Contains(strings.Join(e.lensTitles(name), "\n"), title) {
+		e.next("workspace/codeLens/refresh")
+	}
+}
+
+func TestCodeToolsWorkWithoutGit(t *testing.T) {
+	s := newChatbot(t)
+	s.write(".gitignore", "generated.py\n")
+	s.write("generated.py", "from retry import retry_with_backoff\n")
+	bare := s.withEnv("PATH=" + commands)
+	a := bare.agent()
+	contains(t, a.read("bot.py"), retrySignature)
+	lacks(t, a.read("bot.py"), "changed")
+	lacks(t, a.call("query_relationships", object{"symbol": "retry_with_backoff"}), "generated.py")
+	contains(t, bare.xfile("task", "add", "Retry", "--at", "retry.py::retry_with_backoff"), "#1")
+	contains(t, a.read("retry.py"), `#1 todo "Retry"`)
+	contains(t, a.fails("UNAVAILABLE", "check_changes", nil).Error.Message, `"git": executable file not found`)
+}
+
+func TestADeletedCheckoutIsMissedAndThenFoundAgain(t *testing.T) {
+	s := newChatbot(t)
+	a, e := s.agent(), s.editor()
+	s.xfile("task", "add", "Outlast it", "--at", "retry.py::retry_with_backoff")
+	e.awaitLens("retry.py", "4: used by 1 file")
+	cursor, copied := e.at("bot.py", "await ^retry"), filepath.Join(s.base, "copy")
+	must(t, os.CopyFS(copied, os.DirFS(s.root)))
+	s.remove(".")
+
+	a.fails("NOT_FOUND", "read_with_context", object{"filepath": "bot.py"})
+	for tool, arguments := range map[string]object{"find_symbol": {"query": "Bot"}, "export_graph": nil, "check_changes": nil} {
+		contains(t, a.fails("NOT_FOUND", tool, arguments).Error.Message, "no longer exists")
+	}
+	equal(t, e.places("textDocument/definition", cursor), nil)
+
+	s.at(copied).write("late.py", "from retry import retry_with_backoff\n")
+	must(t, os.Rename(copied, s.root))
+	eventually(t, true, func() bool { return s.indexed().Files > 0 }) // by itself, with no question to prompt it
+	e.awaitLens("retry.py", "4: used by 2 files")
+	contains(t, a.read("retry.py"), `#1 todo "Outlast it"`)
+}
+
+func TestNoDamageToTheCacheChangesAnAnswer(t *testing.T) {
+	s := newChatbot(t)
+	want, random := s.xfile("export"), rand.New(rand.NewPCG(1, 2))
+	cache := filepath.Join(s.home, "cache")
+	rewrite := func(change func([]byte) []byte) func(string) error {
+		return func(path string) error { return os.WriteFile(path, change([]byte(s.read(path))), 0o600) }
+	}
+	flip := rewrite(func(content []byte) []byte {
+		for i := 0; i < len(content); i += 1 + random.IntN(600) {
+			content[i] ^= 1 << random.IntN(8)
+		}
+		return content
+	})
+	for _, damage := range []func(path string) error{
+		flip, flip, flip, rewrite(func(content []byte) []byte { return content[:len(content)*2/3] }),
+		func(path string) error { return os.Rename(t.TempDir(), strings.TrimSuffix(path, ".lock")+"-wal") },
+	} {
+		files, err := filepath.Glob(filepath.Join(cache, "facts", "*.db"))
+		if must(t, err); len(files) == 0 {
+			t.Fatal("there is no cache")
+		}
+		for _, path := range files {
+			must(t, damage(path))
+		}
+		equal(t, s.xfile("export"), want)
+	}
+	a := s.agent()
+	s.indexed()
+	s.remove(cache)
+	s.write(cache, "a file in place of the folder")
+	s.write("late.py", "from retry import retry_with_backoff\n")
+	contains(t, a.read("late.py"), retrySignature)
+	contains(t, s.withEnv("XFILE_NO_DAEMON=1").xfile("read", "late.py"), retrySignature)
+}
+
+func TestAnIdleEditorFindsTheNextProcess(t *testing.T) {
+	s := newChatbot(t)
+	s.write(".cross_file_context_links.yml", "no_such_key: 1\n")
+	e := s.editor()
+	e.awaitDiagnostics(".cross_file_context_links.yml", "1: settings")
+	s.xfile("stop")
+	e.awaitDiagnostics(".cross_file_context_links.yml")
+	time.Sleep(time.Second) // longer than it would wait after a crash
+	equal(t, s.status().PID, 0)
+
+	s.agent().close()
+	e.awaitDiagnostics(".cross_file_context_links.yml", "1: settings")
+	killed := s.killShared()
+	eventually(t, true, func() bool {
+		now := s.status()
+		return now.PID != killed && len(now.Clients) == 1
+	})
+	e.heard("workspace/codeLens/refresh")
+	s.xfile("task", "add", "While it was idle", "--at", "retry.py")
+	e.next("workspace/codeLens/refresh")
+}
+
+func TestAMessagePastTheLimitCostsOnlyItself(t *testing.T) {
+	s := newChatbot(t)
+	for _, p := range []*peer{s.rawAgent(), s.editor().peer} {
+		p.send(strings.Repeat("x", 64<<20+1))
+		contains(t, p.nextError().Error.Message, "over the limit of 64 MB")
+		for range 200 { // more than may be pending at once
+			p.begin("no/such", object{})
+		}
+		equal(t, p.request("no/such", object{}).code(), -32601)
+	}
+}
