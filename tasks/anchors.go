@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"xfile/tasks/internal/database"
 )
@@ -82,9 +83,15 @@ const oneLink = "AND task_id = ? AND entity_id = ? AND reference = ?"
 
 func (tx *transaction) putLink(l Link) {
 	tx.Exec("DELETE FROM anchors WHERE project = {project} "+oneLink, l.TaskID, l.EntityID, l.Reference)
+	tx.addLink(l)
+}
+
+var anchorRows = database.RowsOf("anchors", strings.ReplaceAll(anchorColumns, ",", ""))
+
+func (tx *transaction) addLink(l Link) {
 	for i, anchor := range l.Anchors {
 		row := anchorRow{l.Owner, l.Reference, i, anchor}
-		tx.Exec("INSERT INTO anchors (project, "+anchorColumns+") VALUES ({project}, "+database.Marks(len(row.fields()))+")", row.fields()...)
+		tx.Insert(anchorRows, row.fields()...)
 	}
 }
 
@@ -97,9 +104,13 @@ func (tx *transaction) setReferences(owner Owner, old, current []string, anchors
 	}
 	for _, reference := range current {
 		if !slices.Contains(old, reference) {
-			tx.putLink(Link{owner, reference, []Anchor{cmp.Or(anchors[reference], tx.unseen(reference))}})
+			tx.putLink(Link{owner, reference, tx.firstAnchors(reference, anchors)})
 		}
 	}
+}
+
+func (tx *transaction) firstAnchors(reference string, surveyed map[string]Anchor) []Anchor {
+	return []Anchor{cmp.Or(surveyed[reference], tx.unseen(reference))}
 }
 
 // unseen returns an anchor that has only what the reference says.
@@ -130,7 +141,7 @@ func with(anchors []Anchor, added Anchor) []Anchor {
 func (tx *transaction) addAnchors(l Link) (added bool) {
 	for _, stored := range tx.links(oneLink, l.TaskID, l.EntityID, l.Reference) {
 		for _, anchor := range l.Anchors {
-			if anchor.Fingerprint != "" && !slices.Contains(stored.Anchors, anchor) {
+			if anchor.Fingerprint != "" && utf8.ValidString(anchor.Path) && !slices.Contains(stored.Anchors, anchor) {
 				stored.Anchors, added = with(stored.Anchors, anchor), true
 			}
 		}
@@ -175,15 +186,11 @@ type Clues struct{ Paths, Names, Fingerprints []string }
 // OpenLinks returns the links of open tasks that match some clues, by task.
 func (p *Project) OpenLinks(ctx context.Context, clues Clues) ([]TaskLink, error) {
 	return read(ctx, p, func(tx *transaction) ([]TaskLink, error) {
-		type key struct {
-			Owner
-			reference string
-		}
-		matched := map[key]bool{}
+		matched := map[linkKey]bool{}
 		var taskIDs, entityIDs []int
 		for column, values := range map[string][]string{"path": clues.Paths, "name": clues.Names, "fingerprint": clues.Fingerprints} {
-			for _, k := range inChunks(values, func(marks string, args []any) []key {
-				return database.Select(tx.Tx, func(scan database.Scan) (k key) {
+			for _, k := range inChunks(values, func(marks string, args []any) []linkKey {
+				return database.Select(tx.Tx, func(scan database.Scan) (k linkKey) {
 					scan(&k.TaskID, &k.EntityID, &k.reference)
 					return k
 				}, "SELECT task_id, entity_id, reference FROM anchors WHERE project = {project} AND "+column+" IN ("+marks+")", args...)
@@ -195,7 +202,7 @@ func (p *Project) OpenLinks(ctx context.Context, clues Clues) ([]TaskLink, error
 				}
 			}
 		}
-		return slices.DeleteFunc(tx.openLinks(distinct(taskIDs), distinct(entityIDs)), func(l TaskLink) bool { return !matched[key{l.Owner, l.Reference}] }), nil
+		return slices.DeleteFunc(tx.openLinks(distinct(taskIDs), distinct(entityIDs)), func(l TaskLink) bool { return !matched[l.key()] }), nil
 	})
 }
 

@@ -141,6 +141,18 @@ func (a *archive) write(to io.Writer) error {
 	return w.Flush()
 }
 
+// typeOf spares a line that starts as we write it from being decoded twice.
+func typeOf(record []byte) (string, error) {
+	if rest, isOurs := bytes.CutPrefix(record, []byte(`{"type":"`)); isOurs {
+		if kind, _, _ := bytes.Cut(rest, []byte(`"`)); !bytes.ContainsRune(kind, '\\') {
+			return string(kind), nil
+		}
+	}
+	var line struct{ Type string }
+	err := json.Unmarshal(record, &line)
+	return line.Type, err
+}
+
 // readArchive reads our own export, of which first is the header.
 func readArchive(records []record) (*archive, error) {
 	a := &archive{}
@@ -158,18 +170,17 @@ func readArchive(records []record) (*archive, error) {
 		readers[s.name] = s.read
 	}
 	for _, r := range records[1:] {
-		var line struct{ Type string }
-		err := json.Unmarshal(r.json, &line)
+		kind, err := typeOf(r.json)
 		switch {
 		case err != nil:
-		case line.Type == "end":
+		case kind == "end":
 			ended = true
-		case line.Type == "project":
+		case kind == "project":
 			err = invalid("type", "starts a second export; import them one at a time")
-		case readers[line.Type] == nil:
-			err = invalid("type", "%q is not one that xfile exports", line.Type)
+		case readers[kind] == nil:
+			err = invalid("type", "%q is not one that xfile exports", kind)
 		default:
-			err = readers[line.Type](r.json)
+			err = readers[kind](r.json)
 		}
 		if err != nil {
 			return nil, r.blame(err)

@@ -80,6 +80,7 @@ type table[T any] struct {
 	fields func(*T) []any
 	// columns is a list for SELECT, in which the table is called t.
 	columns, from, upsert string
+	rows                  *database.Rows
 }
 
 // newTable takes names with spaces between them. Derived columns are written after the
@@ -93,6 +94,7 @@ func newTable[T any](name, key, columns, derived string, fields func(*T) []any) 
 		}
 	}
 	return table[T]{fields: fields, columns: "t." + strings.Join(strings.Fields(columns), ", t."),
+		rows: database.RowsOf(name, columns+" "+derived),
 		from: " FROM " + name + " t WHERE t.project = {project}",
 		upsert: fmt.Sprintf("INSERT INTO %s (project, %s) VALUES ({project}, %s) ON CONFLICT (%s) DO UPDATE SET %s",
 			name, strings.Join(all, ", "), database.Marks(len(all)), strings.Join(strings.Fields("project "+key), ", "), strings.Join(updates, ", "))}
@@ -124,6 +126,11 @@ func (t table[T]) page(tx *transaction, w Window, condition, order string, args 
 
 func (t table[T]) put(tx *transaction, value *T, derived ...any) {
 	tx.Exec(t.upsert, append(t.fields(value), derived...)...)
+}
+
+// add is put for a row that is known to be new.
+func (t table[T]) add(tx *transaction, value *T, derived ...any) {
+	tx.Insert(t.rows, append(t.fields(value), derived...)...)
 }
 
 func (w Window) clause() string {

@@ -11,6 +11,7 @@ import (
 
 // Create adds a task. The change must have a title.
 func (p *Project) Create(ctx context.Context, origin Origin, change Change) (Task, error) {
+	change = p.portableChange(change)
 	return write(ctx, p, origin.CreatedBy, func(tx *transaction) (Task, error) {
 		blank := Task{ID: next(&tx.last.Task), UID: newUID(), Status: Todo, Priority: Medium, Origin: origin, CreatedAt: tx.now, UpdatedAt: tx.now, Version: 1}
 		t, err := tx.changed(blank, change)
@@ -18,7 +19,9 @@ func (p *Project) Create(ctx context.Context, origin Origin, change Change) (Tas
 			err = tx.checkMove(blank.Status, t)
 		}
 		if err == nil {
-			tx.store(Task{}, &t, change.Anchors)
+			t.Waiting = len(tx.unfinished(t.DependsOn))
+			tx.insert(&t, func(reference string) []Anchor { return tx.firstAnchors(reference, change.Anchors) })
+			tx.tally(&t, 1)
 			tx.record(Entry{TaskID: t.ID, Kind: History, Subject: created, Text: t.Title})
 		}
 		return t, err
@@ -37,6 +40,7 @@ func (p *Project) Update(ctx context.Context, author string, id int, change Chan
 // UpdateAll makes one change to several tasks, or to none of them. A task may be
 // finished together with those that it depends on.
 func (p *Project) UpdateAll(ctx context.Context, author string, ids []int, change Change) ([]Task, error) {
+	change = p.portableChange(change)
 	return write(ctx, p, author, func(tx *transaction) ([]Task, error) {
 		before := map[int]Status{}
 		for _, id := range distinct(ids) {

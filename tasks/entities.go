@@ -116,7 +116,7 @@ func (tx *transaction) changeEntity(old Entity, c EntityChange) (Entity, error) 
 // CreateEntity adds an entity. The change must have a type and a name.
 func (p *Project) CreateEntity(ctx context.Context, author string, change EntityChange) (Entity, error) {
 	return write(ctx, p, author, func(tx *transaction) (Entity, error) {
-		return tx.changeEntity(Entity{ID: next(&tx.last.Entity), UID: newUID(), CreatedBy: author, CreatedAt: tx.now}, change)
+		return tx.changeEntity(Entity{ID: next(&tx.last.Entity), UID: newUID(), CreatedBy: author, CreatedAt: tx.now}, p.portableEntity(change))
 	})
 }
 
@@ -127,7 +127,7 @@ func (p *Project) UpdateEntity(ctx context.Context, author string, id int, chang
 		if err != nil {
 			return old, err
 		}
-		return tx.changeEntity(old, change)
+		return tx.changeEntity(old, p.portableEntity(change))
 	})
 }
 
@@ -141,7 +141,7 @@ func (p *Project) DeleteEntity(ctx context.Context, author string, id int) (int,
 		e := old
 		e.DeletedAt, e.UpdatedAt, e.UpdatedBy = tx.now, tx.now, author
 		tx.storeEntity(old, &e, nil)
-		return tx.Exec("UPDATE entity_links SET deleted_at = ? WHERE project = {project} AND entity_id = ? AND deleted_at = 0", millis(tx.now), id), nil
+		return len(database.Column[int](tx.Tx, "UPDATE entity_links SET deleted_at = ? WHERE project = {project} AND entity_id = ? AND deleted_at = 0 RETURNING id", millis(tx.now), id)), nil
 	})
 }
 

@@ -40,7 +40,7 @@ var entryRows = newTable("journal", "id", "id uid task_id kind author made_at su
 
 func (tx *transaction) record(e Entry) Entry {
 	e.ID, e.UID, e.Author, e.At = next(&tx.last.Entry), newUID(), tx.author, tx.now
-	entryRows.put(tx, &e)
+	entryRows.add(tx, &e)
 	return e
 }
 

@@ -58,6 +58,16 @@ func (p *Project) Get(ctx context.Context, id int) (Task, error) {
 	return read(ctx, p, func(tx *transaction) (Task, error) { return tx.liveTask("task_id", id) })
 }
 
+// WithUID returns a task that is not deleted, whatever number an import has given it.
+func (p *Project) WithUID(ctx context.Context, uid string) (Task, error) {
+	return read(ctx, p, func(tx *transaction) (Task, error) {
+		if t := taskRows.one(tx, "AND t.uid = ?", uid); t != nil {
+			return tx.liveTask("task_id", t.ID)
+		}
+		return Task{}, fault.New(fault.NotFound, "the task is not in this project").Suggest("It was purged, or has yet to be imported.")
+	})
+}
+
 // GetAll returns those of some tasks that exist, deleted or not.
 func (p *Project) GetAll(ctx context.Context, ids []int) ([]Task, error) {
 	return read(ctx, p, func(tx *transaction) ([]Task, error) { return tx.tasksByID(distinct(ids)), nil })

@@ -74,7 +74,7 @@ func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, er
 	})
 }
 
-// Delete removes a project with all its tasks. It first exports them, to the file that it returns.
+// Delete removes a project with all its tasks, but none of a team's. It first exports them, to the file that it returns.
 func (r *Registry) Delete(ctx context.Context, id string) (backup string, err error) {
 	_, err = r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
 		tx.Exec("DELETE FROM tool_usage WHERE path = ?", info.Path)

@@ -18,6 +18,8 @@ type merger struct {
 	// taskIDs and entityIDs lead from the archive's ids to the project's.
 	taskIDs, entityIDs map[int]int
 	wasEmpty           bool
+	// buried holds the project's tombstones, by uid.
+	buried map[string]tombstone
 }
 
 // arrival is a task of the archive, in the project's ids.
@@ -33,6 +35,7 @@ func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
 	return write(ctx, p, importer, func(tx *transaction) (Report, error) {
 		m := &merger{transaction: tx, from: a, wasEmpty: tx.last == counters{},
 			report: Report{Format: a.Format, ProjectName: a.Name, Renumbered: map[string]int{}, Notes: append([]string{}, a.notes...)}}
+		m.buried = byKey(tombstones.all(tx, ""), func(t tombstone) string { return t.UID })
 		arrivals := m.arrivals()
 		m.breakCycles(arrivals, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
 			func(t *Task, _ int) { t.ParentID = 0 })
@@ -41,16 +44,28 @@ func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
 				t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
 			})
 		m.addEntries(arrivals)
+		m.addTasks(ctx, arrivals)
 		for _, arrived := range arrivals {
-			if m.storeTask(arrived); ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return Report{}, ctx.Err()
+			} else if arrived.old.ID != 0 {
+				m.updateTask(arrived)
 			}
 		}
 		m.mergeEntities()
 		m.mergeEntityLinks()
+		m.mergeLinks(arrivals)
 		m.mergeRest()
 		return m.report, nil
 	})
+}
+
+func byKey[Key comparable, T any](all []T, key func(T) Key) map[Key]T {
+	found := make(map[Key]T, len(all))
+	for _, item := range all {
+		found[key(item)] = item
+	}
+	return found
 }
 
 func isZero(id int) bool { return id == 0 }
@@ -79,14 +94,42 @@ func number(ids []*int, counter *int, highest int) {
 
 // exhume returns what is left of something that was purged, and forgets that it was.
 func (m *merger) exhume(uid string) *tombstone {
-	found := tombstones.one(m.transaction, "AND t.uid = ?", uid)
-	if found != nil {
-		m.Exec("DELETE FROM purged WHERE project = {project} AND uid = ?", uid)
+	found, isBuried := m.buried[uid]
+	if !isBuried {
+		return nil
 	}
-	return found
+	m.Exec("DELETE FROM purged WHERE project = {project} AND uid = ?", uid)
+	delete(m.buried, uid)
+	return &found
+}
+
+// known returns those of the archive's tasks that the project has, by uid, and their entries, by task.
+func (m *merger) known() (map[string]Task, map[int][]Entry) {
+	if m.wasEmpty {
+		return nil, nil
+	}
+	var uids []string
+	for _, t := range m.from.tasks {
+		uids = append(uids, t.UID)
+	}
+	found := inChunks(uids, func(marks string, args []any) []Task {
+		return taskRows.all(m.transaction, "AND t.uid IN ("+marks+")", args...)
+	})
+	var ids []int
+	for _, t := range found {
+		ids = append(ids, t.ID)
+	}
+	entries := map[int][]Entry{}
+	for _, e := range inChunks(ids, func(marks string, args []any) []Entry {
+		return entryRows.all(m.transaction, "AND t.task_id IN ("+marks+")", args...)
+	}) {
+		entries[e.TaskID] = append(entries[e.TaskID], e)
+	}
+	return byKey(found, func(t Task) string { return t.UID }), entries
 }
 
 func (m *merger) arrivals() []*arrival {
+	ourTasks, ourEntries := m.known()
 	arrivals := make([]*arrival, len(m.from.tasks))
 	var fresh []*int
 	for i, t := range m.from.tasks {
@@ -94,8 +137,8 @@ func (m *merger) arrivals() []*arrival {
 		if arrivals[i] = a; m.from.labels != nil {
 			a.task.ID = 0
 		}
-		if known := taskRows.one(m.transaction, "AND t.uid = ?", t.UID); known != nil {
-			a.old, a.task.ID = *known, known.ID
+		if known, isKnown := ourTasks[t.UID]; isKnown {
+			a.old, a.task.ID = known, known.ID
 		} else if purged := m.exhume(t.UID); purged != nil {
 			a.task.ID, a.task.DeletedAt = purged.ID, purged.DeletedAt
 			a.news = []Entry{{UID: newUID(), TaskID: purged.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(purged.DeletedAt)}}
@@ -119,7 +162,7 @@ func (m *merger) arrivals() []*arrival {
 	for i, a := range arrivals {
 		theirs := m.from.tasks[i].ID
 		if m.translateTask(a); a.old.ID != 0 {
-			m.reconcile(a, entries[theirs])
+			m.reconcile(a, ourEntries[a.old.ID], entries[theirs])
 		} else if a.news = append(a.news, entries[theirs]...); a.task.ID != theirs || m.from.labels != nil {
 			m.report.Renumbered[cmp.Or(m.from.labels[theirs], strconv.Itoa(theirs))] = a.task.ID
 		}
@@ -172,8 +215,8 @@ func lastChanges(entries []Entry, counts func(Entry) bool) map[string]time.Time 
 
 // reconcile gives each field of a task the value of the side that changed it last. Other
 // programs' exports have no history, so there a field that was edited here always stays.
-func (m *merger) reconcile(a *arrival, theirs []Entry) {
-	ours, known := entryRows.all(m.transaction, "AND t.task_id = ?", a.old.ID), map[string]bool{}
+func (m *merger) reconcile(a *arrival, ours, theirs []Entry) {
+	known := map[string]bool{}
 	for _, e := range ours {
 		known[e.UID] = true
 	}
@@ -225,63 +268,6 @@ func (m *merger) breakCycles(arrivals []*arrival, role string, stored edges, tar
 					dropped = true
 				}
 			}
-		}
-	}
-}
-
-func (m *merger) addEntries(arrivals []*arrival) {
-	var ids []*int
-	for _, a := range arrivals {
-		for i := range a.news {
-			ids = append(ids, &a.news[i].ID)
-		}
-	}
-	number(ids, &m.last.Entry, m.from.Last.Entry)
-	for _, a := range arrivals {
-		for _, e := range a.news {
-			if entryRows.put(m.transaction, &e); e.Kind == Comment {
-				m.report.Comments++
-			}
-		}
-	}
-}
-
-func (m *merger) storeTask(a *arrival) {
-	differs := slices.ContainsFunc(fields, func(f field) bool { return f.text(&a.old) != f.text(&a.task) })
-	switch {
-	case a.old.ID == 0:
-		m.report.Added++
-		a.task.Version = max(a.task.Version, 1)
-		m.store(Task{}, &a.task, nil)
-	case !differs:
-		m.report.Unchanged++
-	case m.from.Format != formatName:
-		m.report.Updated++
-		m.save(a.old, &a.task, nil)
-	default: // its history has come with it
-		m.report.Updated++
-		a.task.Version++
-		m.store(a.old, &a.task, nil)
-	}
-}
-
-// mergeRest brings in anchors, snippets and tombstones.
-func (m *merger) mergeRest() {
-	for _, l := range m.from.links {
-		l.TaskID, l.EntityID = m.taskIDs[l.TaskID], m.entityIDs[l.EntityID]
-		if stored := m.links(oneLink, l.TaskID, l.EntityID, l.Reference); len(stored) == 1 && stored[0].Anchors[0].Fingerprint == "" && len(l.Anchors) > 0 {
-			m.putLink(l)
-		}
-	}
-	for _, s := range m.from.snippets {
-		if ours := snippetRows.one(m.transaction, "AND t.name = ?", s.Name); ours == nil || s.UpdatedAt.After(ours.UpdatedAt) {
-			snippetRows.put(m.transaction, &s)
-		}
-	}
-	// A tombstone holds a number, which means the same only in a project that starts from this archive.
-	if m.wasEmpty {
-		for _, t := range m.from.tombstones {
-			tombstones.put(m.transaction, &t)
 		}
 	}
 }

@@ -15,11 +15,17 @@ import (
 type Project struct {
 	// Info is as it was when the project was looked up.
 	Info ProjectInfo
+	// Team is its name on a team's server, or "" if its tasks are in the registry's folder.
+	Team string
 
 	db  *database.DB
 	key int64
 	// changed is called after each write.
 	changed func()
+	// own is the project in the folder, for which a team's stands.
+	own *Project
+	// glances is set if reads must not wait for a server.
+	glances bool
 }
 
 // state is a project's row in its own database.
@@ -61,7 +67,11 @@ type transaction struct {
 func newUID() string { return uuid.NewString() }
 
 func read[T any](ctx context.Context, p *Project, work func(*transaction) (T, error)) (result T, err error) {
-	err = p.db.Read(ctx, p.key, func(inner *database.Tx) (err error) {
+	run := p.db.Read
+	if p.glances {
+		run = p.db.Glance
+	}
+	err = run(ctx, p.key, func(inner *database.Tx) (err error) {
 		result, err = work(&transaction{Tx: inner})
 		return err
 	})
@@ -74,10 +84,12 @@ func write[T any](ctx context.Context, p *Project, author string, work func(*tra
 	}
 	err = p.db.Write(ctx, p.key, func(inner *database.Tx) (err error) {
 		tx := &transaction{Tx: inner, author: author}
-		if tx.state = states.one(tx, ""); tx.state == nil {
+		if tx.state = states.one(tx, ""); p.Team != "" {
+			tx.state = p.enter(tx.state)
+		} else if tx.state == nil {
 			return fault.New(fault.NotFound, "the project %s has just been deleted", p.Info.ID).Suggest("Call again to start it anew.")
 		}
-		if tx.now = time.Now().UTC().Truncate(time.Millisecond); !tx.now.After(tx.clock) {
+		if tx.now = tx.Now().UTC().Truncate(time.Millisecond); !tx.now.After(tx.clock) {
 			tx.now = tx.clock.Add(time.Millisecond)
 		}
 		if result, err = work(tx); err == nil && tx.state != nil {
@@ -118,16 +130,20 @@ func (p *Project) state(ctx context.Context) (state, error) {
 	})
 }
 
-// Revision returns a number that changes with every write, by any process.
+// Revision returns a number that changes with every write, by any process, and when a team's server
+// that was away has come back.
 func (p *Project) Revision(ctx context.Context) (int, error) {
 	s, err := p.state(ctx)
-	return s.revision, err
+	if err != nil {
+		return 0, err
+	}
+	return s.revision + p.db.Recoveries(), nil
 }
 
-// KnownPaths returns every path that the project has had.
+// KnownPaths returns every path that the project has had, also in the team's other clones.
 func (p *Project) KnownPaths(ctx context.Context) ([]string, error) {
 	s, err := p.state(ctx)
-	return s.knownPaths, err
+	return distinct(append(s.knownPaths, p.Info.Path)), err
 }
 
 // Totals counts the tasks that are not deleted.

@@ -20,13 +20,21 @@ import (
 
 // Registry knows the projects whose tasks are kept in one folder. It is safe for concurrent use.
 type Registry struct {
+	*shelf
+	teamOf func(path string) (Team, error)
+}
+
+// shelf is what a registry shares with those that WithTeams makes of it.
+type shelf struct {
 	folder string
 	usage  usageLog
 	signal signal
 
 	mu        sync.Mutex // guards the rest
 	master    *database.DB
-	databases map[string]*database.DB // by project id
+	databases map[string]*database.DB     // by project id
+	servers   map[string]*database.Server // by URL
+	joined    map[string][]Team           // by project path
 }
 
 // ProjectInfo is what the registry knows of a project.
@@ -69,7 +77,8 @@ func Open(folder string) *Registry {
 	if absolute, err := filepath.Abs(folder); err == nil && folder != "" {
 		folder = absolute
 	}
-	return &Registry{folder: folder, databases: map[string]*database.DB{}, signal: signal{folder: filepath.Join(folder, "signals")}}
+	return &Registry{shelf: &shelf{folder: folder, signal: signal{folder: filepath.Join(folder, "signals")},
+		databases: map[string]*database.DB{}, servers: map[string]*database.Server{}, joined: map[string][]Team{}}}
 }
 
 // Close writes the usage that is pending, and closes the databases.
@@ -81,6 +90,11 @@ func (r *Registry) Close() error {
 	for _, db := range r.databases {
 		problems = append(problems, db.Close())
 	}
+	r.signal.forgetServers()
+	for _, server := range r.servers {
+		problems = append(problems, server.Close())
+	}
+	clear(r.servers)
 	if clear(r.databases); r.master != nil {
 		problems, r.master = append(problems, r.master.Close()), nil
 	}
@@ -202,9 +216,27 @@ func (r *Registry) Projects(ctx context.Context) ([]ProjectInfo, error) {
 	return r.listed(ctx, "ORDER BY last_accessed DESC, path")
 }
 
-// Find returns the project at a path, or nil if none is registered. The path is the root
-// of a repository or a plain folder, absolute and with symlinks resolved.
+// Find returns the project at a path, or nil if none is registered and it has no team. The path
+// is the root of a repository or a plain folder, absolute and with symlinks resolved.
+//
+// It is for showing tasks beside other things: reading from its project fails rather than
+// wait for a team's server that is slow to answer.
 func (r *Registry) Find(ctx context.Context, path string) (*Project, error) {
+	team, err := r.TeamOf(path)
+	if err != nil {
+		return nil, err
+	} else if team.URL == "" {
+		return r.findOwn(ctx, path)
+	}
+	listed, _ := r.listed(ctx, "WHERE path = ?", path) // the team's tasks do not depend on it
+	p, err := r.join(append(listed, newInfo("", path))[0], team)
+	if err == nil {
+		p.glances = true
+	}
+	return p, err
+}
+
+func (r *Registry) findOwn(ctx context.Context, path string) (*Project, error) {
 	found, err := r.listed(ctx, "WHERE path = ?", path)
 	if len(found) == 0 {
 		return nil, err
@@ -218,7 +250,11 @@ func (r *Registry) ByID(ctx context.Context, id string) (*Project, error) {
 	if len(found) == 0 {
 		return nil, cmp.Or(err, unknownProject(id))
 	}
-	return r.openListed(ctx, found[0])
+	own, err := r.openListed(ctx, found[0])
+	if err != nil {
+		return nil, err
+	}
+	return r.chosen(own)
 }
 
 func unknownProject(id string) error {
@@ -226,9 +262,17 @@ func unknownProject(id string) error {
 		Suggest("List the projects, or give the project's path.")
 }
 
-// Project is Find, but registers a project that is new.
-func (r *Registry) Project(ctx context.Context, path string) (p *Project, err error) {
-	if p, err = r.Find(ctx, path); p != nil || err != nil {
+// Project returns the project at a path, and registers it if it is new.
+func (r *Registry) Project(ctx context.Context, path string) (*Project, error) {
+	own, err := r.register(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return r.chosen(own)
+}
+
+func (r *Registry) register(ctx context.Context, path string) (p *Project, err error) {
+	if p, err = r.findOwn(ctx, path); p != nil || err != nil {
 		return p, err
 	}
 	err = r.change(ctx, func(tx *database.Tx) error {

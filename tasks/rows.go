@@ -67,19 +67,52 @@ func (tx *transaction) unfinished(ids []int) []int {
 }
 
 func (t *Task) searchText() string {
-	if t.isDeleted() || t.ID == 0 {
+	if t.isDeleted() {
 		return ""
 	}
 	return t.Title + "\x1f" + t.Description
 }
 
-// store writes a task, and all that is derived from it. old is empty for a new one.
+var (
+	dependencyRows = database.RowsOf("dependencies", "task_id needs_id")
+	tagRows        = database.RowsOf("tags", "task_id tag")
+)
+
+func (tx *transaction) addDependencies(t *Task) {
+	for _, id := range t.DependsOn {
+		tx.Insert(dependencyRows, t.ID, id)
+	}
+}
+
+func (tx *transaction) addTags(t *Task) {
+	for tag := range strings.FieldsSeq(t.Tags) {
+		tx.Insert(tagRows, t.ID, tag)
+	}
+}
+
+func (tx *transaction) addSearchText(t *Task) {
+	if text := t.searchText(); text != "" {
+		tx.AddText(t.ID, fold(text))
+	}
+}
+
+// insert writes a new task, whose Waiting is set, and all that is derived from it but its tally.
+// It reads nothing, so that an import need not wait for the database after each.
+func (tx *transaction) insert(t *Task, anchorsOf func(reference string) []Anchor) {
+	taskRows.add(tx, t, fold(t.Title))
+	tx.addDependencies(t)
+	tx.addTags(t)
+	tx.addSearchText(t)
+	for _, reference := range t.References {
+		tx.addLink(Link{Owner{TaskID: t.ID}, reference, anchorsOf(reference)})
+	}
+}
+
+// store writes a task that has changed, and all that is derived from it.
 func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 	if !slices.Equal(old.DependsOn, t.DependsOn) {
 		tx.Exec("DELETE FROM dependencies WHERE project = {project} AND task_id = ?", t.ID)
-		for _, id := range t.DependsOn {
-			tx.Exec("INSERT INTO dependencies (project, task_id, needs_id) VALUES ({project}, ?, ?)", t.ID, id)
-		}
+		tx.addDependencies(t)
 	}
 	t.Waiting = len(tx.unfinished(t.DependsOn))
 	taskRows.put(tx, t, fold(t.Title))
@@ -87,7 +120,7 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 		tx.tally(&old, -1)
 		tx.tally(t, 1)
 	}
-	if held := old.ID != 0 && old.holdsUp(); held != t.holdsUp() {
+	if held := old.holdsUp(); held != t.holdsUp() {
 		step := 1
 		if held {
 			step = -1
@@ -97,23 +130,17 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 	}
 	if old.Tags != t.Tags {
 		tx.Exec("DELETE FROM tags WHERE project = {project} AND task_id = ?", t.ID)
-		for tag := range strings.FieldsSeq(t.Tags) {
-			tx.Exec("INSERT INTO tags (project, task_id, tag) VALUES ({project}, ?, ?)", t.ID, tag)
-		}
+		tx.addTags(t)
 	}
-	if before, after := old.searchText(), t.searchText(); before != after {
-		if before != "" {
-			tx.RemoveText(t.ID)
-		}
-		if after != "" {
-			tx.AddText(t.ID, fold(after))
-		}
+	if old.searchText() != t.searchText() {
+		tx.RemoveText(t.ID)
+		tx.addSearchText(t)
 	}
 	tx.setReferences(Owner{TaskID: t.ID}, old.References, t.References, anchors)
 }
 
 func (tx *transaction) tally(t *Task, step int) {
-	if t.ID != 0 && !t.isDeleted() {
+	if !t.isDeleted() {
 		tx.Exec(`INSERT INTO tallies (project, status, priority, assignee, total) VALUES ({project}, ?, ?, ?, ?)
 			ON CONFLICT (project, status, priority, assignee) DO UPDATE SET total = tallies.total + excluded.total`, t.Status, t.Priority.rank(), t.Assignee, step)
 	}

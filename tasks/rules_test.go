@@ -10,42 +10,48 @@ import (
 )
 
 func TestEveryFieldHasAHistory(t *testing.T) {
-	s := newStore(t)
-	s.create("First", Change{})
-	s.create("Old", Change{})
-	change := Change{Title: new("New"), Description: new("Text"), Tags: new("A,b"), Status: new(Blocked), BlockerReason: new("Keys"), Priority: new(Low),
-		Assignee: new("kim"), ParentID: new(1), DependsOn: &[]int{1, 1}, References: &[]string{" a.py "}}
-	equal(t, s.update(2, change), s.update(2, change))
-	equal(t, s.journal(2, History), []string{"created:  > Old", "title: Old > New", "description:  > Text", "tags:  > a b", "blocker_reason:  > Keys",
-		"status: todo > blocked", "priority: medium > low", "assignee:  > kim", "parent_task_id:  > 1", "depends_on:  > [1]", `file_references:  > ["a.py"]`})
-	equal(t, s.get(2).Version, 2)
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		s.create("First", Change{})
+		s.create("Old", Change{})
+		change := Change{Title: new("New"), Description: new("Text"), Tags: new("A,b"), Status: new(Blocked), BlockerReason: new("Keys"), Priority: new(Low),
+			Assignee: new("kim"), ParentID: new(1), DependsOn: &[]int{1, 1}, References: &[]string{" a.py "}}
+		equal(t, s.update(2, change), s.update(2, change))
+		equal(t, s.journal(2, History), []string{"created:  > Old", "title: Old > New", "description:  > Text", "tags:  > a b", "blocker_reason:  > Keys",
+			"status: todo > blocked", "priority: medium > low", "assignee:  > kim", "parent_task_id:  > 1", "depends_on:  > [1]", `file_references:  > ["a.py"]`})
+		equal(t, s.get(2).Version, 2)
+	})
 }
 
 func TestCyclesAreRefusedAlsoThroughDeletedTasks(t *testing.T) {
-	s := newStore(t)
-	s.create("One", Change{})
-	s.create("Two", Change{ParentID: new(1), DependsOn: &[]int{1}})
-	s.create("Three", Change{ParentID: new(2), DependsOn: &[]int{2}})
-	ok(s.Delete(t.Context(), "kim", 2, false))
-	before := ok(s.Revision(t.Context()))
-	contains(t, refusal(s.Update(t.Context(), "kim", 1, Change{DependsOn: &[]int{3}})), "INVALID_ARGUMENT: depends_on would make a cycle: #1 → #3 → #2 → #1")
-	contains(t, refusal(s.Update(t.Context(), "kim", 1, Change{ParentID: new(3)})), "parent_task_id would make a cycle")
-	equal(t, ok(s.Revision(t.Context())), before)
-	s.update(3, Change{Status: new(Done)})
-	equal(t, ok(s.Revision(t.Context())), before+1)
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		s.create("One", Change{})
+		s.create("Two", Change{ParentID: new(1), DependsOn: &[]int{1}})
+		s.create("Three", Change{ParentID: new(2), DependsOn: &[]int{2}})
+		ok(s.Delete(t.Context(), "kim", 2, false))
+		before := ok(s.Revision(t.Context()))
+		contains(t, refusal(s.Update(t.Context(), "kim", 1, Change{DependsOn: &[]int{3}})), "INVALID_ARGUMENT: depends_on would make a cycle: #1 → #3 → #2 → #1")
+		contains(t, refusal(s.Update(t.Context(), "kim", 1, Change{ParentID: new(3)})), "parent_task_id would make a cycle")
+		equal(t, ok(s.Revision(t.Context())), before)
+		s.update(3, Change{Status: new(Done)})
+		equal(t, ok(s.Revision(t.Context())), before+1)
+	})
 }
 
 func TestOneOfManyClaimsWins(t *testing.T) {
-	s := newStore(t)
-	s.create("Wanted", Change{})
-	results := make([]string, 12)
-	var claims sync.WaitGroup
-	for i := range results {
-		claims.Go(func() { results[i] = refusal(s.Claim(t.Context(), fmt.Sprint("agent", i), 1)) })
-	}
-	claims.Wait()
-	equal(t, s.get(1).Assignee, fmt.Sprint("agent", slices.Index(results, "")))
-	equal(t, strings.Count(strings.Join(results, ""), "CONFLICT"), len(results)-1)
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		s.create("Wanted", Change{})
+		results := make([]string, 12)
+		var claims sync.WaitGroup
+		for i := range results {
+			claims.Go(func() { results[i] = refusal(s.Claim(t.Context(), fmt.Sprint("agent", i), 1)) })
+		}
+		claims.Wait()
+		equal(t, s.get(1).Assignee, fmt.Sprint("agent", slices.Index(results, "")))
+		equal(t, strings.Count(strings.Join(results, ""), "CONFLICT"), len(results)-1)
+	})
 }
 
 func TestAWatcherHearsOfAWrite(t *testing.T) {
@@ -61,19 +67,21 @@ func TestAWatcherHearsOfAWrite(t *testing.T) {
 }
 
 func TestALinkKeepsItsFirstAnchorAndItsLatest(t *testing.T) {
-	s := newStore(t)
-	version := func(n int) Anchor { return Anchor{Path: "a.py", Name: "f", Fingerprint: fmt.Sprint(n)} }
-	task := s.create("Linked", Change{References: &[]string{"a.py::f"}, Anchors: map[string]Anchor{"a.py::f": version(0)}})
-	for n := range 7 {
-		check(s.AddAnchors(t.Context(), []Link{{Owner{TaskID: 1}, "a.py::f", []Anchor{version(n)}}, {Owner{TaskID: 1}, "gone.py", []Anchor{version(n)}}}))
-	}
-	equal(t, s.get(1), task)
-	task = s.update(1, Change{References: &[]string{"/project/b.py:3", "a.py::f"}})
-	equal(t, ok(s.Links(t.Context(), task)), []Link{{Owner{TaskID: 1}, "/project/b.py:3", []Anchor{{Path: "b.py"}}},
-		{Owner{TaskID: 1}, "a.py::f", []Anchor{version(0), version(4), version(5), version(6)}}})
-	equal(t, len(ok(s.OpenLinks(t.Context(), Clues{Fingerprints: []string{"5"}}))), 1)
-	s.update(1, Change{Status: new(Done)})
-	equal(t, ok(s.OpenLinks(t.Context(), Clues{Paths: []string{"a.py"}})), nil)
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		version := func(n int) Anchor { return Anchor{Path: "a.py", Name: "f", Fingerprint: fmt.Sprint(n)} }
+		task := s.create("Linked", Change{References: &[]string{"a.py::f"}, Anchors: map[string]Anchor{"a.py::f": version(0)}})
+		for n := range 7 {
+			check(s.AddAnchors(t.Context(), []Link{{Owner{TaskID: 1}, "a.py::f", []Anchor{version(n)}}, {Owner{TaskID: 1}, "gone.py", []Anchor{version(n)}}}))
+		}
+		equal(t, s.get(1), task)
+		task = s.update(1, Change{References: &[]string{"/project/b.py:3", "a.py::f"}})
+		equal(t, ok(s.Links(t.Context(), task)), []Link{{Owner{TaskID: 1}, "/project/b.py:3", []Anchor{{Path: "b.py"}}},
+			{Owner{TaskID: 1}, "a.py::f", []Anchor{version(0), version(4), version(5), version(6)}}})
+		equal(t, len(ok(s.OpenLinks(t.Context(), Clues{Fingerprints: []string{"5"}}))), 1)
+		s.update(1, Change{Status: new(Done)})
+		equal(t, ok(s.OpenLinks(t.Context(), Clues{Paths: []string{"a.py"}})), nil)
+	})
 }
 
 func TestReferencesAreReadAsPeopleWriteThem(t *testing.T) {
@@ -141,7 +149,7 @@ func (s store) checkDerived() {
 		{Filter{Statuses: []Status{Todo, InProgress}, Assignee: new("kim")}, func(t Task) bool { return t.Status.IsOpen() && t.Assignee == "kim" }},
 		{Filter{Priority: Medium}, func(t Task) bool { return t.Priority == Medium }},
 		{Filter{Tags: "b a"}, func(t Task) bool { return t.Tags == "a b" }},
-		{Filter{Text: "RED"}, func(t Task) bool { return t.Title == "red" }},
+		{Filter{Text: "RED"}, func(t Task) bool { return strings.Contains(t.Title+" "+t.Description, "red") }},
 		{Filter{DependsOn: 1}, func(t Task) bool { return slices.Contains(t.DependsOn, 1) }},
 	} {
 		want := slices.DeleteFunc(slices.Clone(live), func(t Task) bool { return !c.wanted(t) })
@@ -152,19 +160,21 @@ func (s store) checkDerived() {
 }
 
 func TestWhatIsDerivedStaysRightThroughAnyChanges(t *testing.T) {
-	for seed := range uint64(3) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			random, stores := rand.New(rand.NewPCG(seed, 0)), []store{newStore(t), newStore(t)}
-			for range 6 {
-				stores[0].create("red", Change{})
-			}
-			stores[1].load(stores[0].export())
-			for step := range 160 {
-				if stores[step%2].wander(random, stores[1-step%2]); step%5 == 4 {
-					stores[step%2].checkDerived()
+	onBoth(t, func(t *testing.T, on system) {
+		for seed := range uint64(3) {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				t.Parallel()
+				random, stores := rand.New(rand.NewPCG(seed, 0)), []store{on.newStore(t), on.newStore(t)}
+				for range 6 {
+					stores[0].create("red", Change{})
 				}
-			}
-		})
-	}
+				stores[1].load(stores[0].export())
+				for step := range 160 {
+					if stores[step%2].wander(random, stores[1-step%2]); step%5 == 4 {
+						stores[step%2].checkDerived()
+					}
+				}
+			})
+		}
+	})
 }

@@ -25,7 +25,7 @@ var projectSchema = database.Schema{{
 		PRIMARY KEY (project, id))`,
 	`CREATE UNIQUE INDEX tasks_by_uid ON tasks (project, uid)`,
 	// It sorts what a search or a tag has found without reading whole rows.
-	`CREATE INDEX tasks_in_brief ON tasks (project, id, deleted_at, status, priority, created_at, updated_at, folded_title)`,
+	`CREATE INDEX tasks_in_brief ON tasks (project, id, deleted_at, status, priority, created_at, updated_at, folded_title){sqlite}`,
 	`CREATE INDEX tasks_by_age ON tasks (project, deleted_at, created_at, id)`,
 	`CREATE INDEX tasks_by_update ON tasks (project, deleted_at, updated_at, id)`,
 	`CREATE INDEX tasks_by_assignee ON tasks (project, assignee, deleted_at, created_at, id)`,
@@ -56,7 +56,7 @@ var projectSchema = database.Schema{{
 		name TEXT NOT NULL, identifier TEXT NOT NULL, folded_text TEXT NOT NULL, tags TEXT NOT NULL,
 		created_by TEXT NOT NULL, updated_by TEXT NOT NULL, description TEXT NOT NULL, metadata TEXT NOT NULL,
 		PRIMARY KEY (project, id))`,
-	`CREATE INDEX entities_by_identifier ON entities (project, identifier)`,
+	`CREATE INDEX entities_by_identifier ON entities (project, identifier){long}`,
 	`CREATE UNIQUE INDEX entities_by_uid ON entities (project, uid)`,
 	`CREATE TABLE entity_links (
 		project BIGINT NOT NULL, id BIGINT NOT NULL, task_id BIGINT NOT NULL, entity_id BIGINT NOT NULL,
@@ -69,9 +69,9 @@ var projectSchema = database.Schema{{
 		project BIGINT NOT NULL, task_id BIGINT NOT NULL, entity_id BIGINT NOT NULL, reference TEXT NOT NULL, sequence BIGINT NOT NULL,
 		path TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL, fingerprint TEXT NOT NULL, evidence TEXT NOT NULL)`,
 	`CREATE INDEX anchors_by_owner ON anchors (project, task_id, entity_id, sequence)`,
-	`CREATE INDEX anchors_by_path ON anchors (project, path)`,
-	`CREATE INDEX anchors_by_name ON anchors (project, name)`,
-	`CREATE INDEX anchors_by_fingerprint ON anchors (project, fingerprint)`,
+	`CREATE INDEX anchors_by_path ON anchors (project, path){long}`,
+	`CREATE INDEX anchors_by_name ON anchors (project, name){long}`,
+	`CREATE INDEX anchors_by_fingerprint ON anchors (project, fingerprint){long}`,
 
 	// What was purged is remembered, so that an old export cannot bring it back to life.
 	`CREATE TABLE purged (project BIGINT NOT NULL, uid TEXT NOT NULL, id BIGINT NOT NULL, deleted_at BIGINT NOT NULL, PRIMARY KEY (project, uid))`,

@@ -1,12 +1,15 @@
 package tasks
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"xfile/tasks/internal/database"
 )
 
 // pollInterval is for systems that have run out of watches.
@@ -19,19 +22,28 @@ type signal struct {
 
 	mu        sync.Mutex // guards the rest
 	listeners map[*func()]bool
-	stop      chan struct{} // ends the watching, which goes on while there are listeners
+	// watching goes on while there are listeners.
+	watching context.Context
+	stop     context.CancelFunc
+	// servers have a function to end the listening to each, if that has begun.
+	servers map[*database.Server]context.CancelFunc
 }
 
 // Watch calls changed, which must not block, whenever any project may have changed, until
-// stop is called. Project.Revision tells which one did.
+// stop is called. Project.Revision tells which one did. That includes a team's projects, once any
+// on their server has been looked up.
 func (r *Registry) Watch(changed func()) (stop func()) {
 	s := &r.signal
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.listeners) == 0 {
-		s.listeners, s.stop = map[*func()]bool{}, make(chan struct{})
+		s.listeners = map[*func()]bool{}
+		s.watching, s.stop = context.WithCancel(context.Background())
+		for server := range s.servers {
+			s.listenTo(server)
+		}
 		if r.folder != "" {
-			go s.forward(s.watcher(), s.stop)
+			go s.forward(s.watcher(), s.watching.Done())
 		}
 	}
 	s.listeners[&changed] = true
@@ -39,9 +51,37 @@ func (r *Registry) Watch(changed func()) (stop func()) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if delete(s.listeners, &changed); len(s.listeners) == 0 {
-			close(s.stop)
+			s.stop()
 		}
 	})
+}
+
+// follow has the listeners hear of a server's changes too.
+func (s *signal) follow(server *database.Server) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.servers == nil {
+		s.servers = map[*database.Server]context.CancelFunc{}
+	}
+	if s.servers[server] = func() {}; len(s.listeners) > 0 {
+		s.listenTo(server)
+	}
+}
+
+// listenTo is called with mu held.
+func (s *signal) listenTo(server *database.Server) {
+	ctx, cancel := context.WithCancel(s.watching)
+	s.servers[server] = cancel
+	go server.Listen(ctx)
+}
+
+func (s *signal) forgetServers() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, stop := range s.servers {
+		stop()
+	}
+	clear(s.servers)
 }
 
 // watcher returns nil if the folder cannot be watched.

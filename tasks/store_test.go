@@ -3,12 +3,14 @@ package tasks
 import (
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"xfile/internal/fault"
+	"xfile/internal/fixture"
 )
 
 // store is a project under test, whose methods fail the test on an error.
@@ -17,13 +19,66 @@ type store struct {
 	t *testing.T
 }
 
-// newStore is the only place where the tests of a project's rules choose a database system.
-func newStore(t *testing.T) store {
-	t.Helper()
-	return store{ok(newRegistry(t, t.TempDir()).Project(t.Context(), "/project")), t}
+// system is a database system, on which the tests of a project's rules make their stores.
+type system func(t testing.TB) *Project
+
+func sqlite(t testing.TB) *Project {
+	return ok(newRegistry(t, t.TempDir()).Project(t.Context(), "/project"))
 }
 
-func newRegistry(t *testing.T, folder string) *Registry {
+// postgres gives each store a project of its own in one database, so that all the tests show that projects stay apart.
+func postgres(t testing.TB) *Project {
+	return memberOf(t, Team{patientURL(sharedServer(t).Port, sharedDatabase), newUID()}, "/project")
+}
+
+func (s system) newStore(t *testing.T) store { return store{s(t), t} }
+
+// onBoth runs a test on each system.
+func onBoth(t *testing.T, test func(t *testing.T, on system)) {
+	for name, s := range map[string]system{"sqlite": sqlite, "postgres": postgres} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, s)
+		})
+	}
+}
+
+var (
+	server         *fixture.Postgres
+	sharedDatabase string
+	startServer    sync.Once
+)
+
+func sharedServer(t testing.TB) *fixture.Postgres {
+	fixture.RequirePostgres(t)
+	startServer.Do(func() {
+		server = ok(fixture.NewPostgres())
+		sharedDatabase = server.NewDatabase(t)
+	})
+	return server
+}
+
+func TestMain(m *testing.M) {
+	if m.Run(); server != nil {
+		server.Remove()
+	}
+}
+
+// patientURL keeps a busy machine from passing for a server that hangs.
+func patientURL(port int, database string) string {
+	return server.URL(port, database) + "?connect_timeout=60"
+}
+
+func registryOf(t testing.TB, team Team) *Registry {
+	return newRegistry(t, t.TempDir()).WithTeams(func(string) (Team, error) { return team, nil })
+}
+
+// memberOf returns a team's project as a new machine sees it.
+func memberOf(t testing.TB, team Team, clone string) *Project {
+	return ok(registryOf(t, team).Project(t.Context(), clone))
+}
+
+func newRegistry(t testing.TB, folder string) *Registry {
 	r := Open(folder)
 	t.Cleanup(func() { check(r.Close()) })
 	return r

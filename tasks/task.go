@@ -1,5 +1,5 @@
-// Package tasks keeps tasks, their entities and their history, with a database for each
-// project. An acknowledged write survives a kill or a power cut, and any number of
+// Package tasks keeps tasks, their entities and their history, with a SQLite database for each
+// project, or on a team's PostgreSQL server. An acknowledged write survives a kill or a power cut, and any number of
 // processes may use one folder at once.
 //
 // It stores what is known about the code that a task is linked to, and knows nothing of

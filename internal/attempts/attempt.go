@@ -28,9 +28,12 @@ type Attempt struct {
 	Executor        string `json:"executor"`
 	Variant         string `json:"variant,omitempty"`
 	// Image is set if its programs run in containers.
-	Image string  `json:"image,omitempty"`
-	Repos []*Repo `json:"repos"`
-	Runs  []Run   `json:"runs"`
+	Image string `json:"image,omitempty"`
+	// Teams holds, by the project's path, its name on a team's server, if that is where the task was at the last run.
+	// The server's URL is not stored, since it may hold a password.
+	Teams map[string]string `json:"teams,omitempty"`
+	Repos []*Repo           `json:"repos"`
+	Runs  []Run             `json:"runs"`
 
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`

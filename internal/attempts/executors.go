@@ -121,7 +121,7 @@ func asJSON(value any) string {
 }
 
 // placeholders writes the files that connect an agent to xfile, and returns what each placeholder stands for.
-func (m *Manager) placeholders(a *Attempt) (map[string]string, error) {
+func (m *Manager) placeholders(a *Attempt, hasDatabase bool) (map[string]string, error) {
 	executable, err := os.Executable()
 	args, env := []string{MCPArgument}, map[string]string{}
 	for _, r := range a.Repos {
@@ -133,17 +133,24 @@ func (m *Manager) placeholders(a *Attempt) (map[string]string, error) {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name], pairs = value, append(pairs, name+"="+asJSON(value))
 	}
+	// The database's URL may hold a password, so it goes by name alone. Codex and Gemini CLI pass on only what is named.
+	passed := ""
+	if hasDatabase {
+		passed = fmt.Sprintf(",env_vars=[%q]", config.DatabaseVariable)
+	}
 	type object = map[string]any
 	values := map[string]string{"{folder}": a.AgentFolder,
 		"{mcp_config}": filepath.Join(a.home, "mcp.json"), "{gemini_config}": filepath.Join(a.home, "gemini.json"),
-		"{codex_mcp}":       fmt.Sprintf(`mcp_servers.xfile={command=%s,args=%s,env={%s},default_tools_approval_mode="approve"}`, asJSON(executable), asJSON(args), strings.Join(pairs, ",")),
+		"{codex_mcp}":       fmt.Sprintf(`mcp_servers.xfile={command=%s,args=%s,env={%s}%s,default_tools_approval_mode="approve"}`, asJSON(executable), asJSON(args), strings.Join(pairs, ","), passed),
 		"{opencode_config}": asJSON(object{"mcp": object{"xfile": object{"type": "local", "command": append([]string{executable}, args...), "environment": env}}})}
 	server := object{"command": executable, "args": args, "env": env}
 	for _, placeholder := range []string{"{mcp_config}", "{gemini_config}"} {
 		if err == nil {
 			err = os.WriteFile(values[placeholder], []byte(asJSON(object{"mcpServers": object{"xfile": server}})), 0o600)
 		}
-		server["trust"] = true
+		if server["trust"] = true; hasDatabase {
+			env[config.DatabaseVariable] = "${" + config.DatabaseVariable + "}"
+		}
 	}
 	return values, err
 }

@@ -49,12 +49,16 @@ func (m *Manager) program(a *Attempt, settings config.Config, name string) (stri
 }
 
 // runAgent resumes the conversation if it can, and otherwise begins one with the briefing.
-func (m *Manager) runAgent(a *Attempt, settings config.Config, brief func(*Attempt) (string, error), followUp string) error {
+func (m *Manager) runAgent(ctx context.Context, a *Attempt, settings config.Config, brief func(*Attempt) (string, error), followUp string) error {
 	e, err := executorOf(settings, a.Executor, a.Variant)
 	if err != nil {
 		return err
 	}
-	values, err := m.placeholders(a)
+	env, err := m.databaseEnv(ctx, a)
+	if err != nil {
+		return err
+	}
+	values, err := m.placeholders(a, len(env) > 0)
 	if err != nil {
 		return err
 	}
@@ -77,7 +81,7 @@ func (m *Manager) runAgent(a *Attempt, settings config.Config, brief func(*Attem
 		pairs = append(pairs, placeholder, value)
 	}
 	fill := strings.NewReplacer(pairs...)
-	env := config.Env{"XFILE_MCP_CONFIG=" + values["{mcp_config}"]}
+	env = append(env, "XFILE_MCP_CONFIG="+values["{mcp_config}"])
 	for name, value := range e.Env {
 		env = append(env, name+"="+fill.Replace(value))
 	}
@@ -196,7 +200,8 @@ func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief func(*A
 		if err := cmp.Or(m.stop(ctx, a, false), m.restoreWorktrees(ctx, a)); err != nil {
 			return err
 		}
-		return m.runAgent(a, settings, brief, prompt)
+		_, _, _ = m.TaskOf(ctx, a) // for its number; the briefing reports a task that is gone
+		return m.runAgent(ctx, a, settings, brief, prompt)
 	})
 }
 

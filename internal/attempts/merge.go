@@ -167,7 +167,7 @@ func (m *Manager) deliver(ctx context.Context, a *Attempt) (done bool, note stri
 		}
 	}
 	done, note, err := m.moveTask(ctx, a, tasks.Done, tasks.Todo, tasks.InProgress, tasks.InReview)
-	a.Delivered = err == nil || fault.From(err).Code != fault.Unavailable // then recovery tries again
+	a.Delivered = err == nil || !slices.Contains([]fault.Code{fault.Unavailable, fault.Unauthorized, fault.Interrupted, fault.InvalidArgument}, fault.From(err).Code) // then recovery tries again
 	return done, note
 }
 
@@ -192,13 +192,14 @@ func (m *Manager) moveTask(ctx context.Context, a *Attempt, to tasks.Status, fro
 	}
 }
 
-// TaskOf returns an attempt's task, unless that is deleted.
+// TaskOf returns an attempt's task, unless that is deleted. If the project has moved to or from a
+// team's server, the attempt takes the task's new number.
 func (m *Manager) TaskOf(ctx context.Context, a *Attempt) (project *tasks.Project, task tasks.Task, err error) {
-	if project, err = m.Tasks.ByID(ctx, a.ProjectID); err == nil {
-		task, err = project.Get(ctx, a.TaskID)
+	if project, err = m.projectOf(ctx, a); err == nil {
+		task, err = project.WithUID(ctx, a.TaskUID)
 	}
-	if err == nil && task.UID != a.TaskUID {
-		err = fault.New(fault.NotFound, "the attempt's task is gone, and #%d is another", a.TaskID).Suggest("Start an attempt at that one.")
+	if err == nil {
+		a.TaskID = task.ID
 	}
 	return project, task, err
 }

@@ -209,7 +209,7 @@ func (m *Manager) setUp(ctx context.Context, a *Attempt, plan Plan, task tasks.T
 	if _, err := plan.Project.Update(ctx, m.Author, task.ID, tasks.Change{Status: new(tasks.InProgress)}); err != nil {
 		return err
 	}
-	if err := m.runAgent(a, settings, plan.Brief, ""); err != nil {
+	if err := m.runAgent(ctx, a, settings, plan.Brief, ""); err != nil {
 		_, unchanged := plan.Project.Update(context.WithoutCancel(ctx), m.Author, task.ID, tasks.Change{Status: &task.Status, BlockerReason: &task.BlockerReason})
 		return errors.Join(err, unchanged)
 	}

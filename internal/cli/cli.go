@@ -38,6 +38,8 @@ type Target struct {
 	User string
 	// Env is set only for a client that may start programs, which then get it.
 	Env []string
+	// Database holds the variables that say where its tasks are.
+	Database []string
 }
 
 // Request is one operation for a Backend.
@@ -152,7 +154,7 @@ func userName() string {
 
 // targetOf returns the named roots, or else the checkout around the working directory.
 func targetOf(named ...string) (target Target, err error) {
-	target.Named, target.User = len(named) > 0, userName()
+	target.Named, target.User, target.Database = len(named) > 0, userName(), databaseVariables()
 	target.Folder, err = os.Getwd()
 	if err != nil && len(named) == 0 {
 		return target, fault.New(fault.WorkspaceRequired, "the working directory is gone: %v", err).Suggest("Change to a project's folder.")

@@ -83,5 +83,5 @@ func (a *app) hookTarget(folder string) (Target, error) {
 	if !ok {
 		return Target{}, fmt.Errorf("%s is not in a project", folder)
 	}
-	return Target{Folder: folder, Roots: []workspace.Root{root}}, nil
+	return Target{Folder: folder, Roots: []workspace.Root{root}, Database: databaseVariables()}, nil
 }

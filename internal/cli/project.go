@@ -64,12 +64,12 @@ func (a *app) projectList() *cobra.Command {
 					if p.Missing {
 						p.Path += " (missing)"
 					}
-					rows = append(rows, []string{p.ID, text.OneLine(p.Name), ops.LocalTime(p.LastAccessed), p.Path})
+					rows = append(rows, []string{p.ID, text.OneLine(p.Name), ops.LocalTime(p.LastAccessed), p.Path, cmp.Or(p.Team, p.Problem, "this machine")})
 				}
 				if len(rows) == 0 {
 					out.line("No project has tasks yet.")
 				} else {
-					out.table(rows, "ID", "NAME", "LAST USED", "PATH")
+					out.table(rows, "ID", "NAME", "LAST USED", "PATH", "TASKS IN")
 				}
 			})
 		})})
@@ -77,7 +77,7 @@ func (a *app) projectList() *cobra.Command {
 
 func showProject(out *printer, p ops.ProjectRecord) {
 	out.heading("%s", text.OneLine(p.Name))
-	out.table(slices.DeleteFunc([][]string{{"Id", p.ID}, {"Path", p.Path}, {"Dev script", p.DevScript},
+	out.table(slices.DeleteFunc([][]string{{"Id", p.ID}, {"Path", p.Path}, {"Team project", p.Team}, {"Database", p.Database}, {"Dev script", p.DevScript},
 		{"Dev script folder", p.DevScriptFolder}, {"Agent folder", p.AgentFolder}}, func(row []string) bool { return row[1] == "" }))
 }
 
@@ -92,6 +92,7 @@ func (a *app) projectShow() *cobra.Command {
 				}
 			}
 			out.line("%s%s", text.Count(p.Tasks, "task"), prefixed(": ", strings.Join(counts, ", ")))
+			showNote(out, p.Note)
 		})
 }
 
@@ -127,7 +128,7 @@ func (a *app) projectRelink() *cobra.Command {
 }
 
 func (a *app) projectDelete() *cobra.Command {
-	command := withJSONFlag(&cobra.Command{Use: "delete PROJECT", Short: "Delete a project's tasks, after exporting them to a backup", Args: cobra.ExactArgs(1)})
+	command := withJSONFlag(&cobra.Command{Use: "delete PROJECT", Short: "Delete a project's tasks from this machine, after exporting them to a backup", Args: cobra.ExactArgs(1)})
 	confirmed := command.Flags().BoolP("yes", "y", false, "confirm it")
 	command.RunE = runs(func(command *cobra.Command, words []string) error {
 		found, err := a.findProject(command, words[0])
@@ -135,10 +136,13 @@ func (a *app) projectDelete() *cobra.Command {
 			return err
 		}
 		if !*confirmed {
-			return fault.New(fault.InvalidArgument, "this would delete all the tasks of %s", found.Path).With("field", "yes").Suggest("Pass --yes to go ahead.")
+			return fault.New(fault.InvalidArgument, "this would delete all the tasks of %s that are on this machine", found.Path).With("field", "yes").Suggest("Pass --yes to go ahead.")
 		}
 		return printRecord(a, command, "delete_project", arguments{"project_id": found.ID}, func(out *printer, deleted ops.ProjectDeleted) {
 			out.line("Deleted the project at %s.%s", found.Path, prefixed(" To undo it: xfile task import ", deleted.Backup))
+			if found.Team != "" {
+				out.line("The team project %s keeps its tasks.", found.Team)
+			}
 		})
 	})
 	return command

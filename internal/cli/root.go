@@ -66,7 +66,7 @@ func (a *app) call(command *cobra.Command, operation string, args arguments, out
 	}
 	bar := newProgressBar(command.ErrOrStderr())
 	defer bar.clear()
-	return a.backend.Call(command.Context(), Request{target, operation, []byte(ops.Encode(args)), a.input}, bar.clearBefore(output), bar.update)
+	return a.backend.Call(command.Context(), Request{target.obeying(command), operation, []byte(ops.Encode(args)), a.input}, bar.clearBefore(output), bar.update)
 }
 
 // printRecord runs an operation, and prints its result as JSON or for a person.

@@ -31,6 +31,7 @@ func (a *app) task() *cobra.Command {
 
 func (a *app) withProjectFlag(command *cobra.Command) *cobra.Command {
 	command.PersistentFlags().StringVar(&a.project, "project", "", "another `project`, by id, name or path")
+	command.PersistentFlags().Bool("local", false, "use this machine's own tasks, though the project has a team's server")
 	return command
 }
 

@@ -82,8 +82,9 @@ func (a *app) taskExport() *cobra.Command {
 func (a *app) taskImport() *cobra.Command {
 	command := onProject(a, &cobra.Command{
 		Use: "import [FILE]", Short: "Add an export of xfile's or of beads', or a Task MCP database", Args: cobra.MaximumNArgs(1),
-		Long:    "Add the tasks in a file, or on standard input: all of them or none. Importing twice adds nothing, and an old export undoes no newer edit.",
-		Example: "  xfile task import tasks.jsonl\n  xfile task import .beads/issues.jsonl\n  xfile task import ~/.task-mcp",
+		Long: "Add the tasks in a file, or on standard input: all of them or none. Importing twice adds nothing, and an old export undoes no newer edit.",
+		Example: "  xfile task import tasks.jsonl\n  xfile task import .beads/issues.jsonl\n  xfile task import ~/.task-mcp\n" +
+			"  xfile task export --local | xfile task import    # to the team's server\n  xfile task export | xfile task import --local    # and back",
 	}, "import_tasks", func(command *cobra.Command, words []string) (args arguments, err error) {
 		if args, a.input = (arguments{}), command.InOrStdin(); len(words) == 1 && words[0] != "-" {
 			args["file"], err = filepath.Abs(words[0])

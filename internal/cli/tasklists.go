@@ -89,6 +89,7 @@ func statusOf(t ops.TaskRecord) string {
 
 func showTasks(whenEmpty string) func(*printer, taskPage) {
 	return func(out *printer, page taskPage) {
+		defer showNote(out, page.Note)
 		if page.Total == 0 {
 			out.line("%s", whenEmpty)
 			return
@@ -121,6 +122,7 @@ func (a *app) taskTree() *cobra.Command {
 		}
 		args["sort_order"] = "asc"
 		return printRecord(a, command, "browse_tasks", args, func(out *printer, page taskPage) {
+			defer showNote(out, page.Note)
 			roots := slices.DeleteFunc(forest(page.Items), func(root *ops.TaskRecord) bool { return !*all && !hasOpen(root) })
 			for _, root := range roots {
 				showTree(out, root, "", "")

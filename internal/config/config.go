@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"syscall"
 
 	"go.yaml.in/yaml/v3"
 
@@ -23,6 +24,8 @@ type Config struct {
 	Container  Container           `yaml:"container"`
 	// Forges is by host, with its port if the remote has one.
 	Forges map[string]Forge `yaml:"forges"`
+	// Projects is by the path of a clone, or by remote.
+	Projects map[string]Project `yaml:"projects"`
 }
 
 // Executor starts an agent. Its words may hold placeholders, such as {session}.
@@ -59,30 +62,42 @@ const maxSize = 1 << 20
 // The parser quotes values, which may be secrets, and names our types.
 var noise = regexp.MustCompile("yaml: (unmarshal errors:\\s*)?| `[^`]*`| in type config\\.\\w+")
 
+// A colon without a space after it makes a key of a whole line, which the parser then names.
+var address = regexp.MustCompile(`(?://|=).*`)
+
 // Read returns the defaults if there is no file. A mistake in it is an error, since running
 // something other than what the user meant is worse than running nothing.
-func Read(path string) (c Config, err error) {
+func Read(path string) (Config, error) {
+	content, err := contentOf(path)
+	return parse(path, content, err)
+}
+
+func contentOf(path string) ([]byte, error) {
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) || path == "" {
-		return c, nil
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || path == "" {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	var content []byte
-	if err == nil {
-		defer func() { _ = file.Close() }()
-		if content, err = io.ReadAll(io.LimitReader(file, maxSize+1)); len(content) > maxSize {
-			err = errors.New("it is over 1 MB")
-		}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, maxSize+1))
+	if err != nil {
+		return nil, err
+	} else if len(content) > maxSize {
+		return nil, errors.New("it is over 1 MB")
 	}
-	if err == nil {
-		content, err = text.Decode(content, nil)
-	}
+	return text.Decode(content, nil)
+}
+
+// parse also words the error of reading the content.
+func parse(path string, content []byte, err error) (c Config, _ error) {
 	if err == nil {
 		decoder := yaml.NewDecoder(bytes.NewReader(content))
 		decoder.KnownFields(true)
 		err = decoder.Decode(&c)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return c, fault.New(fault.InvalidArgument, "%s: %s", path, text.OneLine(noise.ReplaceAllString(err.Error(), ""))).With("path", path).Suggest("Correct that file.")
+		return c, fault.New(fault.InvalidArgument, "%s: %s", path, text.OneLine(address.ReplaceAllString(noise.ReplaceAllString(err.Error(), ""), "…"))).With("path", path).Suggest("Correct that file.")
 	}
 	return c, nil
 }

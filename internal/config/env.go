@@ -34,6 +34,13 @@ func (e Env) Redactor() func(string) string {
 			pairs = append(pairs, value, "[hidden]")
 		}
 	}
+	for _, password := range passwordsIn(e.Get(DatabaseVariable)) {
+		if len(password) >= shortest {
+			pairs = append(pairs, password, "[hidden]")
+		} else if password != "" {
+			pairs = append(pairs, "password="+password, "password=[hidden]")
+		}
+	}
 	secrets := strings.NewReplacer(pairs...)
 	return func(s string) string {
 		if s = secrets.Replace(s); strings.Contains(s, "@") {

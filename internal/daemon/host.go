@@ -20,6 +20,7 @@ import (
 	"xfile/internal/mcpserver"
 	"xfile/internal/ops"
 	"xfile/internal/pins"
+	"xfile/internal/team"
 	"xfile/internal/wire"
 	"xfile/internal/workspace"
 	"xfile/tasks"
@@ -62,7 +63,7 @@ type host struct {
 }
 
 func newHost(options workspace.Options, version string) *host {
-	registry := tasks.Open(options.Folders.Data)
+	registry := tasks.Open(options.Folders.Data).WithTeams(team.Chooser{Config: options.Folders.Config}.Of)
 	options.Follow = func(ctx context.Context, checkout *workspace.Checkout) { pins.Keep(ctx, registry, checkout) }
 	return &host{workspace: workspace.New(options), tasks: registry, version: version, clients: map[*hello]bool{}}
 }
@@ -76,7 +77,7 @@ func (h *host) close() {
 // client returns what a connection may use, for its Access to be closed at the end.
 func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
 	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Env: target.Env}
-	client.FindAttempt(roots)
+	client.Settle(roots, target.Database)
 	return client
 }
 

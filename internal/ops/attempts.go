@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"xfile/internal/attempts"
+	"xfile/internal/config"
 	"xfile/internal/fault"
+	"xfile/internal/team"
 	"xfile/internal/workspace"
 	"xfile/tasks"
 )
@@ -25,13 +27,16 @@ func (c *Client) managerFor(author string) *attempts.Manager {
 
 func (c *Call) manager() *attempts.Manager { return c.managerFor(c.Author) }
 
-// FindAttempt notes the attempt that a client works in, if its first root is a part of one.
-func (c *Client) FindAttempt(roots []workspace.Root) {
+// Settle notes the attempt that a client works in, if its first root is a part of one, and
+// has its variables say where its tasks are.
+func (c *Client) Settle(roots []workspace.Root, database config.Env) {
+	chooser := team.Chooser{Env: database, Config: c.Access.Workspace.Folders.Config}
 	if len(roots) > 0 {
 		if a := c.managerFor("").At(roots[0].Root); a != nil {
-			c.Attempt = a.ID
+			c.Attempt, chooser.Joined = a.ID, a.Teams
 		}
 	}
+	c.Tasks = c.Tasks.WithTeams(chooser.Of)
 }
 
 // attemptHere returns the attempt that the client works in, or that the call names a folder of, or nil.
@@ -229,8 +234,15 @@ type listAttemptsInput struct {
 	inProject
 }
 
-var listAttempts = defineInProject(Operation{Name: "list_attempts"}, func(_ context.Context, c *projectCall, in listAttemptsInput) (Page[AttemptRecord], error) {
-	all := slices.DeleteFunc(c.manager().List(c.Info.ID), func(a *attempts.Attempt) bool { return in.TaskID != 0 && a.TaskID != in.TaskID })
+var listAttempts = defineInProject(Operation{Name: "list_attempts"}, func(ctx context.Context, c *projectCall, in listAttemptsInput) (Page[AttemptRecord], error) {
+	all := c.manager().List(c.Info.ID)
+	if in.TaskID != 0 { // by its uid, since a move to or from a team's server may have renumbered it
+		found, err := c.GetAll(ctx, []int{in.TaskID})
+		if err != nil {
+			return Page[AttemptRecord]{}, err
+		}
+		all = slices.DeleteFunc(all, func(a *attempts.Attempt) bool { return len(found) == 0 || a.TaskUID != found[0].UID })
+	}
 	return pageOf(tasks.Page[*attempts.Attempt]{Items: all, Total: len(all)}, tasks.Window{}, attemptOf), nil
 })
 

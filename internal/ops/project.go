@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"xfile/internal/fault"
 	"xfile/internal/home"
 	"xfile/internal/pins"
+	"xfile/internal/text"
 	"xfile/internal/workspace"
 	"xfile/tasks"
 )
@@ -54,8 +56,28 @@ func defineInProject[In interface{ named() inProject }, Out any](op Operation, r
 			return none, err
 		}
 		defer c.close()
-		return run(ctx, c, in)
+		out, err := run(ctx, c, in)
+		return out, c.mentionLeftBehind(ctx, &out, err)
 	})
+}
+
+// mentionLeftBehind keeps someone who has joined a team from thinking that their tasks are lost.
+func (c *projectCall) mentionLeftBehind(ctx context.Context, out any, err error) error {
+	noted, takesNote := out.(interface{ note() *string })
+	if err == nil && !takesNote || err != nil && fault.From(err).Code != fault.NotFound {
+		return err
+	}
+	count, _ := c.LeftBehind(ctx) // it is only advice
+	if count == 0 {
+		return err
+	}
+	note := fmt.Sprintf("This machine's own store still has %s, not all of which the team project %s has. To add them: xfile task export --local | xfile task import",
+		text.Count(count, "task"), c.Team)
+	if err != nil {
+		return fault.From(err).Suggest("%s %s", fault.From(err).Suggestion, note)
+	}
+	*noted.note() = note
+	return nil
 }
 
 // identify returns the path of the project that some arguments name, and the checkout that they mean.

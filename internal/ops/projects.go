@@ -24,12 +24,26 @@ type ProjectRecord struct {
 	LastAccessed    *string `json:"last_accessed"`
 	// Missing is set if nothing is at its path, as after a move.
 	Missing bool `json:"missing,omitempty"`
+	// Team is its name on a team's server, and Database that server's URL without any password.
+	Team     string `json:"team_project,omitempty"`
+	Database string `json:"database,omitempty"`
+	// Problem says why it is not known where its tasks are.
+	Problem string `json:"problem,omitempty"`
 }
 
-func projectOf(info tasks.ProjectInfo) ProjectRecord {
+func (c *Call) projectOf(ctx context.Context, info tasks.ProjectInfo) ProjectRecord {
 	_, err := os.Stat(info.Path)
-	return ProjectRecord{info.ID, info.Path, info.DisplayName(), orNull(info.Name), info.DevScript, info.DevScriptFolder, info.AgentFolder,
-		stamp(info.CreatedAt), stamp(info.UpdatedAt), stamp(info.LastAccessed), err != nil}
+	r := ProjectRecord{info.ID, info.Path, info.DisplayName(), orNull(info.Name), info.DevScript, info.DevScriptFolder, info.AgentFolder,
+		stamp(info.CreatedAt), stamp(info.UpdatedAt), stamp(info.LastAccessed), err != nil, "", "", ""}
+	if team, err := c.Tasks.TeamOf(info.Path); err == nil && team.URL == "" {
+		return r
+	}
+	if project, err := c.Tasks.Find(ctx, info.Path); err != nil {
+		r.Problem = err.Error()
+	} else if project != nil {
+		r.Team, r.Database = project.Team, project.Database()
+	}
+	return r
 }
 
 // Projects is the result of list_projects.
@@ -42,7 +56,7 @@ var listProjects = define(Operation{
 	Name: "list_projects", Set: "tasks", Description: "List the projects that have tasks. Other tools take an id as project_id, in place of workspace_path.",
 }, func(ctx context.Context, call *Call, _ struct{}) (Projects, error) {
 	all, err := call.Tasks.Projects(ctx)
-	return Projects{mapAll(all, projectOf), len(all)}, err
+	return Projects{mapAll(all, func(info tasks.ProjectInfo) ProjectRecord { return call.projectOf(ctx, info) }), len(all)}, err
 })
 
 // ProjectTotals is the result of get_project_info.
@@ -52,13 +66,22 @@ type ProjectTotals struct {
 	ByStatus   map[tasks.Status]int   `json:"by_status"`
 	ByPriority map[tasks.Priority]int `json:"by_priority"`
 	Blocked    int                    `json:"blocked_count"`
+	// Store is sqlite or postgres.
+	Store string `json:"store"`
+	Note  string `json:"note,omitempty"`
 }
+
+func (p *ProjectTotals) note() *string { return &p.Note }
 
 var getProjectInfo = defineInProject(Operation{
 	Name: "get_project_info", Set: "admin", Description: "Describe a project, and count its tasks by status and priority.",
 }, func(ctx context.Context, c *projectCall, _ inProject) (ProjectTotals, error) {
 	totals, err := c.Totals(ctx)
-	return ProjectTotals{projectOf(c.Info), totals.Tasks, totals.ByStatus, totals.ByPriority, totals.ByStatus[tasks.Blocked]}, err
+	result := ProjectTotals{c.projectOf(ctx, c.Info), totals.Tasks, totals.ByStatus, totals.ByPriority, totals.ByStatus[tasks.Blocked], "sqlite", ""}
+	if result.Database = c.Database(); c.Team != "" {
+		result.Store = "postgres"
+	}
+	return result, err
 })
 
 type nameInput struct {
@@ -87,7 +110,7 @@ var configureProject = defineInProject(Operation{Name: "configure_project", Effe
 			*field = *cmp.Or(value, field)
 		}
 	})
-	return projectOf(info), err
+	return c.projectOf(ctx, info), err
 })
 
 type projectIDInput struct {
@@ -105,7 +128,7 @@ var relinkProject = define(Operation{Name: "relink_project", Effect: Writes}, fu
 		return ProjectRecord{}, err
 	}
 	info, err := call.Tasks.Relink(ctx, in.ID, root.Project)
-	return projectOf(info), err
+	return call.projectOf(ctx, info), err
 })
 
 // ProjectDeleted is the result of deleting a project.

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"xfile/analysis"
 	"xfile/graph"
+	"xfile/internal/fault"
 	"xfile/internal/logs"
 	"xfile/internal/pins"
 	"xfile/internal/related"
@@ -48,6 +50,7 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 	record, index := call.beginRecord(target.Place, start, logs.Read, via, call.Author), indexFor(target.Place)
 	var notes []string
 	var body string
+	var tasksMissing error
 	var block related.Context
 	err = target.Ask(ctx, nil, func(view *workspace.View) error {
 		request := related.Request{Path: target.Path, Lines: related.Lines{First: 1, Last: math.MaxInt32}, Index: index, Budget: budget(view, in)}
@@ -65,7 +68,7 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 			return err
 		}
 		if request.Lines = window.shown; request.Budget > 0 {
-			request.Tasks = call.TasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
+			request.Tasks, tasksMissing = call.tasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
 		}
 		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Compose(view, request)
 		record.read(view, request, block)
@@ -77,7 +80,7 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 	record.write(ctx, block.Text)
 	// The notes come first, so that all from the heading on is within the budget.
 	parts := []string{body}
-	if notes = append(notes, call.settingsNotes(target.Checkout)...); len(notes) > 0 {
+	if notes = slices.Concat(notes, call.settingsNotes(target.Checkout), call.outageNotes(tasksMissing)); len(notes) > 0 {
 		parts = append(parts, "Note: "+strings.Join(notes, "\nNote: ")+"\n")
 	}
 	if block.Text != "" {
@@ -97,9 +100,27 @@ func indexFor(place workspace.Place) *graph.Index {
 // TasksIn returns the open tasks on a file. It registers no project, and if the tasks cannot
 // be had it returns none: code must stay readable without them.
 func (c *Client) TasksIn(ctx context.Context, code pins.Code, path string) []pins.TaskPin {
-	project, _ := c.Tasks.Find(ctx, code.Checkout.Project)
-	found, _ := code.InFile(ctx, project, path)
+	found, _ := c.tasksIn(ctx, code, path)
 	return found
+}
+
+func (c *Client) tasksIn(ctx context.Context, code pins.Code, path string) ([]pins.TaskPin, error) {
+	project, err := c.Tasks.Find(ctx, code.Checkout.Project)
+	if err != nil {
+		return nil, nil // it is for task calls to report
+	}
+	return code.InFile(ctx, project, path)
+}
+
+// outageNotes tells a client once for each outage of a team's server that it is shown no tasks.
+func (c *Client) outageNotes(err error) []string {
+	type outage struct{}
+	if err == nil || fault.From(err).Details["database"] == nil {
+		c.told.Delete(outage{})
+	} else if _, told := c.told.LoadOrStore(outage{}, true); !told {
+		return []string{"no tasks are shown while " + err.Error()}
+	}
+	return nil
 }
 
 func budget(view *workspace.View, in readInput) int {

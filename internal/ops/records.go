@@ -187,10 +187,14 @@ type Page[T any] struct {
 	Limit    int `json:"limit"`
 	Offset   int `json:"offset"`
 	Items    []T `json:"items"`
+	// Note tells of tasks that are on this machine and not in the team's project.
+	Note string `json:"note,omitempty"`
 }
+
+func (p *Page[T]) note() *string { return &p.Note }
 
 func (p Page[T]) parts() int { return p.Returned }
 
 func pageOf[From, To any](page tasks.Page[From], window tasks.Window, convert func(From) To) Page[To] {
-	return Page[To]{page.Total, len(page.Items), window.Limit, window.Offset, mapAll(page.Items, convert)}
+	return Page[To]{page.Total, len(page.Items), window.Limit, window.Offset, mapAll(page.Items, convert), ""}
 }

@@ -66,7 +66,8 @@ var createTask = defineInProject(Operation{
 	}
 	origin := tasks.Origin{CreatedBy: cmp.Or(in.CreatedBy, c.Author), Workspace: where}
 	if a := c.attemptHere(); a != nil && a.ProjectID == c.Info.ID {
-		origin.Attempt, origin.SpawnedBy = a.ID, a.TaskID
+		spawner, _ := c.WithUID(ctx, a.TaskUID) // it may be gone; any other failure comes again below
+		origin.Attempt, origin.SpawnedBy = a.ID, spawner.ID
 	}
 	t, err := c.Create(ctx, origin, change)
 	if err != nil {

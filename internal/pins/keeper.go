@@ -23,11 +23,13 @@ type keeper struct {
 	awake    chan struct{}
 	// seen holds, by path, the state of the file, of who uses it and of its links at the last pass.
 	seen map[string]string
+	// seenIn keeps that for each store, since the checkout's clients may use several.
+	seenIn map[[2]string]map[string]string
 }
 
 // Keep looks after a checkout's links until ctx ends.
 func Keep(ctx context.Context, registry *tasks.Registry, checkout *workspace.Checkout) {
-	k := &keeper{checkout: checkout, awake: make(chan struct{}, 1), seen: map[string]string{}}
+	k := &keeper{checkout: checkout, awake: make(chan struct{}, 1), seenIn: map[[2]string]map[string]string{}}
 	defer checkout.Listen(k)()
 	if checkout.LatestIndex() != nil {
 		k.Indexed(checkout)
@@ -60,9 +62,13 @@ func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) {
 			log.Printf("following the links of %s failed: %v\n%s", k.checkout.Root, cause, debug.Stack())
 		}
 	}()
-	// Whoever next uses the tasks is told of a database that fails.
-	if project, _ := registry.Find(ctx, k.checkout.Project); project != nil && ctx.Err() == nil && k.pass(ctx, project) != nil {
-		clear(k.seen)
+	for _, project := range registry.InUse(ctx, k.checkout.Project) {
+		store := [2]string{project.Database(), project.Team}
+		// Whoever next uses the tasks is told of a database that fails.
+		if k.seen = k.seenIn[store]; ctx.Err() != nil || k.pass(ctx, project) != nil {
+			k.seen = nil
+		}
+		k.seenIn[store] = k.seen
 	}
 }
 
@@ -71,7 +77,7 @@ func (c Code) Refresh(ctx context.Context, project *tasks.Project) error {
 	if c.Checkout == nil {
 		return nil
 	}
-	return (&keeper{checkout: c.Checkout, seen: map[string]string{}}).pass(ctx, project)
+	return (&keeper{checkout: c.Checkout}).pass(ctx, project)
 }
 
 func (k *keeper) pass(ctx context.Context, project *tasks.Project) error {

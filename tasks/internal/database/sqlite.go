@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -24,6 +26,8 @@ type sqlite struct {
 	path string
 	pool *sql.DB
 	lock *fileLock
+
+	statements statements
 }
 
 // OpenSQLite opens a database, which it creates or migrates if need be. Before a
@@ -107,12 +111,12 @@ func (s *sqlite) create(ctx context.Context, db *DB, schema Schema) error {
 }
 
 func (s *sqlite) migrate(ctx context.Context, db *DB, pool *sql.DB, schema Schema, from int) error {
-	inner, err := pool.BeginTx(ctx, nil)
+	t, err := beginSQLite(ctx, pool, &statements{}, false, func() {})
 	if err != nil {
 		return err
 	}
-	return db.finish(newTx(ctx, inner, db, 0), func(tx *Tx) error {
-		tx.Check(schema.migrate(tx, from))
+	return db.finish(t, 0, func(tx *Tx) error {
+		tx.Check(schema.migrate(s, from, func(statement string) error { return t.exec(statement, nil) }))
 		tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(schema)))
 		return nil
 	})
@@ -160,42 +164,44 @@ func ReadForeignSQLite(ctx context.Context, path string, work func(*Tx) error) e
 	}
 	db := &DB{engine: &sqlite{path: path, pool: connect(path, options)}}
 	defer func() { _ = db.Close() }()
-	inner, _, err := db.engine.begin(ctx, 0, false)
+	t, err := db.engine.begin(ctx, 0, reading)
 	if err != nil {
 		return db.explain(err)
 	}
-	return db.finish(newTx(ctx, inner, db, 0), work)
+	return db.finish(t, 0, work)
 }
 
-func (s *sqlite) name() string         { return s.path }
-func (s *sqlite) connections() *sql.DB { return s.pool }
+func (s *sqlite) name() string    { return s.path }
+func (s *sqlite) recoveries() int { return 0 }
+func (s *sqlite) close() error    { return s.pool.Close() }
 
 // begin queues writers on a file lock. SQLite's own waiting polls, and can starve one.
-func (s *sqlite) begin(ctx context.Context, _ int64, writes bool) (tx *sql.Tx, done func(), err error) {
-	if done = func() {}; writes {
-		if done, err = s.lock.acquire(ctx); err != nil {
-			return nil, nil, err
+func (s *sqlite) begin(ctx context.Context, _ int64, m mode) (_ session, err error) {
+	unlock := func() {}
+	if m == writing {
+		if unlock, err = s.lock.acquire(ctx); err != nil {
+			return nil, err
 		}
 	}
-	if tx, err = s.pool.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: !writes}); err != nil {
-		done()
-	}
-	return tx, done, err
+	return beginSQLite(ctx, s.pool, &s.statements, m != writing, unlock)
 }
 
-func (s *sqlite) translate(statement string) string {
-	if statement == "{search}" {
-		return "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')"
-	}
-	return statement
-}
+var marks = strings.NewReplacer("{search}", "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')", "{long}", "", "{sqlite}", "")
 
-func (s *sqlite) version(tx *Tx) int { return Value[int](tx, "PRAGMA user_version") }
+func (s *sqlite) define(statement string) string { return marks.Replace(statement) }
 
 func (s *sqlite) using(index string) string { return " INDEXED BY " + index }
 
-func (s *sqlite) addText(tx *Tx, id int, text string) {
-	tx.Exec("INSERT INTO search (rowid, text) VALUES (?, ?)", id, text)
+func (s *sqlite) addTexts(tx *Tx, texts map[int]string) {
+	if len(texts) > manyRows {
+		// The index writes out what it has gathered after each megabyte, and then spends as long again on merging the pieces.
+		const gather = "INSERT INTO search (search, rank) VALUES ('hashsize', ?)"
+		tx.Exec(gather, 64<<20)
+		defer tx.Exec(gather, 1<<20)
+	}
+	for _, id := range slices.Sorted(maps.Keys(texts)) {
+		tx.Exec("INSERT INTO search (rowid, text) VALUES (?, ?)", id, texts[id])
+	}
 }
 
 func (s *sqlite) removeText(tx *Tx, id int) { tx.Exec("DELETE FROM search WHERE rowid = ?", id) }

@@ -141,16 +141,6 @@ func stall() {
 	_, _ = io.ReadAll(os.Stdin)
 }
 
-// stalling stops in the middle of a migration.
-type stalling struct{ engine }
-
-func (s stalling) translate(statement string) string {
-	if statement == broken[1] {
-		stall()
-	}
-	return statement
-}
-
 func TestAKilledWriterBlocksNobodyAndLeavesNothing(t *testing.T) {
 	if path := os.Getenv(victimVariable); path != "" {
 		db := expectNotes(t, path, Schema{first}, "kept")
@@ -158,8 +148,9 @@ func TestAKilledWriterBlocksNobodyAndLeavesNothing(t *testing.T) {
 		must(t, db.Write(t.Context(), 0, func(tx *Tx) error {
 			tx.Exec("PRAGMA cache_size = 1") // so that the change reaches the disk
 			tx.Exec("INSERT INTO notes VALUES (zeroblob(1000000))")
-			tx.engine = stalling{tx.engine}
-			return Schema{first, broken}.migrate(tx, 1)
+			tx.Exec("DROP TABLE notes")
+			stall()
+			return nil
 		}))
 		return
 	}

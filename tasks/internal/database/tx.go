@@ -1,31 +1,26 @@
 package database
 
 import (
-	"context"
-	"database/sql"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Tx is a transaction. After a statement fails, all later ones do nothing, and the
 // transaction ends with that failure; so its users need not check each one.
 type Tx struct {
-	ctx        context.Context
-	inner      *sql.Tx
-	engine     engine
-	project    string
-	statements map[string]*sql.Stmt
-	// shared is the database's statements, and unshared what this transaction found missing there.
-	shared   *statements
-	unshared []string
+	session session
+	engine  engine
+	project int64
+	// filled holds statements with the project in them, by their text without it.
+	filled map[string]string
 	// texts are added last, and together: a search index does far more work for one at a time.
 	texts map[int]string
 	err   error
 }
 
-func newTx(ctx context.Context, inner *sql.Tx, db *DB, project int64) *Tx {
-	// The drivers watch a context that can end from a goroutine for each statement.
-	return &Tx{ctx: context.WithoutCancel(ctx), inner: inner, engine: db.engine, shared: &db.statements, project: strconv.FormatInt(project, 10), statements: map[string]*sql.Stmt{}, texts: map[int]string{}}
+func newTx(s session, e engine, project int64) *Tx {
+	return &Tx{session: s, engine: e, project: project, filled: map[string]string{}, texts: map[int]string{}}
 }
 
 // Check makes the transaction fail if err is not nil.
@@ -35,34 +30,42 @@ func (tx *Tx) Check(err error) {
 	}
 }
 
-func (tx *Tx) prepare(query string) *sql.Stmt {
-	if tx.err == nil && tx.statements[query] == nil {
-		text := tx.engine.translate(strings.ReplaceAll(query, "{project}", tx.project))
-		if shared := tx.shared.get(text); shared != nil {
-			tx.statements[query] = tx.inner.StmtContext(tx.ctx, shared)
-		} else {
-			tx.statements[query], tx.err = tx.inner.PrepareContext(tx.ctx, text)
-			tx.unshared = append(tx.unshared, text)
-		}
+// Now is by the clock of the machine that has the database, since those of its users may differ.
+func (tx *Tx) Now() time.Time { return tx.session.now() }
+
+func (tx *Tx) fill(statement string) string {
+	if tx.filled[statement] == "" {
+		tx.filled[statement] = strings.ReplaceAll(statement, "{project}", strconv.FormatInt(tx.project, 10))
 	}
-	if tx.err != nil {
-		return nil
-	}
-	return tx.statements[query]
+	return tx.filled[statement]
 }
 
-// Exec runs a statement, and returns the number of rows that it changed.
-func (tx *Tx) Exec(query string, args ...any) int {
-	statement := tx.prepare(query)
-	if statement == nil {
-		return 0
+// Exec runs a statement.
+func (tx *Tx) Exec(statement string, args ...any) {
+	if tx.err == nil {
+		tx.err = tx.session.exec(tx.fill(statement), args)
 	}
-	result, err := statement.ExecContext(tx.ctx, args...)
-	if tx.Check(err); err != nil {
-		return 0
+}
+
+// manyRows is how many make a change a bulk one, for which a database is worth preparing.
+const manyRows = 1000
+
+// Rows describes those that Insert adds to a table.
+type Rows struct {
+	// into ends before the values.
+	into string
+}
+
+// RowsOf takes the names of the columns besides the project, with spaces between them.
+func RowsOf(table, columns string) *Rows {
+	return &Rows{"INSERT INTO " + table + " (project, " + strings.Join(strings.Fields(columns), ", ") + ") "}
+}
+
+// Insert adds a row. Many in succession, to any tables, cost far less than as many statements.
+func (tx *Tx) Insert(rows *Rows, values ...any) {
+	if tx.err == nil {
+		tx.err = tx.session.insert(rows, tx.project, values)
 	}
-	count, _ := result.RowsAffected() // both drivers always know
-	return int(count)
 }
 
 // Scan copies a row's columns.
@@ -70,20 +73,12 @@ type Scan func(destinations ...any)
 
 // Select returns what read makes of each row. read must not use the transaction.
 func Select[T any](tx *Tx, read func(Scan) T, query string, args ...any) (all []T) {
-	statement := tx.prepare(query)
-	if statement == nil {
-		return nil
+	if tx.err == nil {
+		tx.Check(tx.session.query(tx.fill(query), args, func(scan func(...any) error) error {
+			all = append(all, read(func(destinations ...any) { tx.Check(scan(destinations...)) }))
+			return tx.err
+		}))
 	}
-	rows, err := statement.QueryContext(tx.ctx, args...)
-	if tx.Check(err); err != nil {
-		return nil
-	}
-	defer func() { _ = rows.Close() }()
-	scan := func(destinations ...any) { tx.Check(rows.Scan(destinations...)) }
-	for tx.err == nil && rows.Next() {
-		all = append(all, read(scan))
-	}
-	tx.Check(rows.Err())
 	return all
 }
 

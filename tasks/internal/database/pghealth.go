@@ -1,0 +1,118 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+var errSilent = errors.New("it does not answer")
+
+func isSilence(err error) bool {
+	network, isNetwork := errors.AsType[net.Error](err)
+	return errors.Is(err, errSilent) || errors.Is(err, context.DeadlineExceeded) || isNetwork && network.Timeout()
+}
+
+// markerLife is how long a new process believes another that found the server silent.
+const markerLife = 15 * time.Second
+
+// health remembers how a server last behaved. One that refuses costs nothing to ask again; one that is silent does.
+type health struct {
+	marker  string
+	changed func()
+
+	mu              sync.Mutex // guards the rest
+	failing, silent bool
+	probing         bool
+	recoveries      int
+	// waiting ends when a wait has run out, so that those queued behind it need not each wait in turn.
+	waiting    context.Context
+	endWaiting context.CancelFunc
+}
+
+func newHealth(marker string, changed func()) *health {
+	h := &health{marker: marker, changed: changed}
+	h.waiting, h.endWaiting = context.WithCancel(context.Background())
+	if info, err := os.Stat(marker); err == nil {
+		h.failing, h.silent = true, time.Since(info.ModTime()).Abs() < markerLife
+	}
+	return h
+}
+
+// untilSilence returns a context that also ends when anyone finds the server silent.
+func (h *health) untilSilence(ctx context.Context) (context.Context, func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(h.waiting, func() { cancel(errSilent) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+func (h *health) succeeded() {
+	h.mu.Lock()
+	wasFailing := h.failing
+	if h.failing, h.silent = false, false; wasFailing {
+		h.recoveries++
+		_ = os.Remove(h.marker)
+	}
+	h.mu.Unlock()
+	if wasFailing {
+		h.changed()
+	}
+}
+
+func (h *health) failed(err error) {
+	if isSilence(err) {
+		h.wasSlow()
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.failing, h.silent = true, isSilence(err); h.silent {
+		h.endWaiting()
+		h.waiting, h.endWaiting = context.WithCancel(context.Background())
+	}
+}
+
+// wasSlow spares those who only glance, and lets the others go on waiting.
+func (h *health) wasSlow() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.failing, h.silent = true, true; h.marker != "" && os.MkdirAll(filepath.Dir(h.marker), 0o700) == nil {
+		_ = os.WriteFile(h.marker, []byte("."), 0o600) // without it, other processes find out for themselves
+	}
+}
+
+func (h *health) isSilent() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.silent
+}
+
+func (h *health) recovered() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.recoveries
+}
+
+// probe runs try in the background, unless the last is still running.
+func (h *health) probe(try func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.probing {
+		return
+	}
+	h.probing = true
+	go func() {
+		try()
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.probing = false
+	}()
+}

@@ -1,0 +1,68 @@
+package database
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	channel = "xfile"
+	// heartbeat is how often a listener asks whether its connection still works.
+	heartbeat = 15 * time.Second
+	// A server that is away is tried again after a pause that doubles. One that refuses us logs each try.
+	firstPause, longestPause, pauseAfterRefusal = 100 * time.Millisecond, 2 * time.Second, 30 * time.Second
+)
+
+// Listen reports every write to the database until ctx ends. It also reports one each time that
+// it connects, for those that it may have missed, and when it loses the connection.
+func (s *Server) Listen(ctx context.Context) {
+	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
+		switch err := s.postgres.listen(ctx); {
+		case err == nil:
+			pause = firstPause
+		case stateOf(err) != "" && stateOf(err)[:2] != "57": // those are for starting and shutting down
+			pause = pauseAfterRefusal
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+// listen returns an error only if it never got to listen.
+func (p *postgres) listen(ctx context.Context) error {
+	conn, err := pgx.ConnectConfig(ctx, p.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	if _, err := script(ctx, conn, p.patience, "LISTEN "+channel); err != nil {
+		return err
+	}
+	p.health.succeeded()
+	for err == nil {
+		p.health.changed()
+		err = p.awaitNotification(ctx, conn)
+	}
+	if ctx.Err() == nil {
+		p.health.failed(err)
+		p.health.changed()
+	}
+	return nil
+}
+
+func (p *postgres) awaitNotification(ctx context.Context, conn *pgx.Conn) error {
+	for {
+		beat, cancel := context.WithTimeout(ctx, heartbeat)
+		_, err := conn.WaitForNotification(beat)
+		if cancel(); !isSilence(err) || conn.IsClosed() {
+			return err
+		}
+		if _, err := script(ctx, conn, p.patience, "SELECT 1"); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"xfile/internal/fault"
+	"xfile/internal/home"
+	"xfile/internal/text"
+)
+
+// postgres keeps any number of projects on a server, in the schema xfile.
+type postgres struct {
+	address string
+	schema  Schema
+	pool    *pgxpool.Pool
+	// patience is how long the server may take to answer what needs no work.
+	patience time.Duration
+	health   *health
+
+	// turns holds a channel for each project, which is full while a goroutine writes to it. So
+	// writers that wait leave the connections to readers.
+	turns sync.Map
+}
+
+// Server is a database that others change too.
+type Server struct {
+	*DB
+	postgres *postgres
+}
+
+// OpenPostgres does not connect: the first transaction does, and creates or migrates the tables.
+// While the server is silent there is a file for it in the folder markers, which spares other processes the wait.
+// changed is called when the server comes back and, during Listen, after anyone's write.
+func OpenPostgres(url, markers string, schema Schema, changed func()) (*Server, error) {
+	config, err := parseAddress(url)
+	if err != nil {
+		return nil, err
+	}
+	p := &postgres{address: describe(config.ConnConfig), schema: schema, patience: config.ConnConfig.ConnectTimeout}
+	if markers != "" {
+		markers = filepath.Join(markers, home.ShortName(p.address)+".silent")
+	}
+	p.health = newHealth(markers, changed)
+	config.AfterConnect = p.setUp
+	if p.pool, err = pgxpool.NewWithConfig(context.Background(), config); err != nil {
+		return nil, errBadAddress("its pool_ options are out of range")
+	}
+	return &Server{&DB{engine: p, version: len(schema)}, p}, nil
+}
+
+func (p *postgres) name() string    { return p.address }
+func (p *postgres) recoveries() int { return p.health.recovered() }
+
+// close does not wait for a server that is silent.
+func (p *postgres) close() error {
+	closed := make(chan struct{})
+	go func() {
+		p.pool.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(100 * time.Millisecond):
+	}
+	return nil
+}
+
+// settings hold whatever the server's own are. Those about time and TCP end the session of a
+// machine that has vanished while it held a project's lock.
+const settings = `SET search_path = xfile; SET standard_conforming_strings = on; SET jit = off;
+	SET idle_in_transaction_session_timeout = '30s'; SET tcp_user_timeout = '30s';
+	SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
+
+// schemaLock is held by a migration alone, and shared by writers. It spells "xfile", and is
+// negative because projects' numbers are not.
+const schemaLock = -0x7866696c65
+
+// setUp prepares a new connection.
+func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
+	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" && encoding != "SQL_ASCII" {
+		return fault.New(fault.Unavailable, "%s has the encoding %s, which cannot hold every text", p.address, encoding).
+			Suggest("Use a database made with: createdb --encoding UTF8 --template template0")
+	}
+	version, err := versionAfter(ctx, conn, p.patience, settings)
+	if err != nil || version >= len(p.schema) {
+		return err
+	}
+	// Whoever gets the lock second finds the work done.
+	if version, err = versionAfter(ctx, conn, lockTimeout, fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(%d)", schemaLock)); err != nil {
+		return err
+	}
+	run := func(statement string) error {
+		_, err := script(ctx, conn, lockTimeout, statement)
+		return err
+	}
+	if version == 0 {
+		// CREATE SCHEMA IF NOT EXISTS would need the right to create one, even where it exists.
+		err = run(`DO $$ BEGIN IF to_regnamespace('xfile') IS NULL THEN CREATE SCHEMA xfile; END IF; END $$;
+			CREATE TABLE xfile.schema_version (version BIGINT NOT NULL); INSERT INTO schema_version VALUES (0)`)
+	}
+	if err == nil {
+		err = p.schema.migrate(p, version, run)
+	}
+	if err == nil {
+		err = run(fmt.Sprintf("UPDATE schema_version SET version = greatest(version, %d); COMMIT", len(p.schema)))
+	}
+	return err // the pool closes a connection that failed here, which undoes it all
+}
+
+// versionAfter runs some statements, and returns the schema's version.
+func versionAfter(ctx context.Context, conn *pgx.Conn, limit time.Duration, first string) (int, error) {
+	found, err := script(ctx, conn, limit, first+"; SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'")
+	if err == nil && found[0] > 0 {
+		found, err = script(ctx, conn, limit, "SELECT version FROM xfile.schema_version")
+	}
+	return int(found[0]), err
+}
+
+var longIndex = regexp.MustCompile(`\(project, (\w+)\)\{long\}`)
+
+// define orders and compares texts by their bytes, as SQLite does, whatever the server's locale.
+func (p *postgres) define(statement string) string {
+	if strings.HasSuffix(statement, "{sqlite}") {
+		return ""
+	}
+	statement = strings.ReplaceAll(statement, "{search}", "CREATE TABLE search (project BIGINT NOT NULL, id BIGINT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (project, id))")
+	return strings.ReplaceAll(longIndex.ReplaceAllString(statement, "USING spgist ($1)"), " TEXT", ` TEXT COLLATE "C"`)
+}
+
+func (p *postgres) using(string) string { return "" }
+
+var searchRows = RowsOf("search", "id text")
+
+func (p *postgres) addTexts(tx *Tx, texts map[int]string) {
+	for _, id := range slices.Sorted(maps.Keys(texts)) {
+		tx.Insert(searchRows, id, texts[id])
+	}
+}
+
+func (p *postgres) removeText(tx *Tx, id int) {
+	tx.Exec("DELETE FROM search WHERE project = {project} AND id = ?", id)
+}
+
+// matching reads all of a project's texts: an index of trigrams would need an extension.
+func (p *postgres) matching(term string) (string, []any) {
+	return "SELECT id FROM search WHERE project = {project} AND strpos(text, ?) > 0", []any{term}
+}
+
+// stateOf returns the code of an error that the server has sent, or "".
+func stateOf(err error) string {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return refusal.Code
+	}
+	return ""
+}
+
+// reasonFor leaves out what pgx says of each address that it has tried.
+func reasonFor(err error) string {
+	if connecting, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		if err = connecting.Unwrap(); stateOf(err) != "" {
+			err, _ = errors.AsType[*pgconn.PgError](err)
+		}
+	}
+	if isSilence(err) {
+		return "it does not answer"
+	}
+	lines := strings.Split(err.Error(), "\n")
+	return text.Shorten(strings.TrimSpace(lines[len(lines)-1]), 300)
+}
+
+func (p *postgres) explain(err error) error {
+	code, next := fault.Unavailable, "Check that the server runs and can be reached, and try again. Nothing was changed."
+	switch state := stateOf(err); {
+	case strings.HasPrefix(state, "28"):
+		code, next = fault.Unauthorized, "Check the user and the password in the database's URL."
+	case state == "3D000":
+		next = "Create that database, or correct the URL."
+	case state == "42501":
+		code, next = fault.Unauthorized, "Connect as the database's owner, or as a member of that role."
+	case state == "53100":
+		next = "Make room on the server's disk. Nothing was changed."
+	case errors.Is(err, errLockTimeout):
+		next = fmt.Sprintf("Someone has been writing to this project for %v. Try again.", lockTimeout)
+	}
+	return fault.New(code, "the team's database %s cannot be used: %s", p.address, reasonFor(err)).With("database", p.address).Suggest("%s", next)
+}

@@ -1,0 +1,118 @@
+package tasks
+
+import (
+	"context"
+	"slices"
+)
+
+// The steps here write what a merger has worked out.
+
+func (m *merger) addEntries(arrivals []*arrival) {
+	var ids []*int
+	for _, a := range arrivals {
+		for i := range a.news {
+			ids = append(ids, &a.news[i].ID)
+		}
+	}
+	number(ids, &m.last.Entry, m.from.Last.Entry)
+	for _, a := range arrivals {
+		for _, e := range a.news {
+			if entryRows.add(m.transaction, &e); e.Kind == Comment {
+				m.report.Comments++
+			}
+		}
+	}
+}
+
+type linkKey struct {
+	Owner
+	reference string
+}
+
+func (l Link) key() linkKey { return linkKey{l.Owner, l.Reference} }
+
+// addTasks inserts those that the project lacks. They wait for the others as those are now,
+// since updating one also updates what waits for it.
+func (m *merger) addTasks(ctx context.Context, arrivals []*arrival) {
+	holdsUp := make(map[int]bool, len(arrivals))
+	for _, a := range arrivals {
+		holdsUp[a.task.ID] = a.old.ID == 0 && a.task.holdsUp() || a.old.ID != 0 && a.old.holdsUp()
+	}
+	type kind struct {
+		status   Status
+		priority Priority
+		assignee string
+	}
+	links, tallies := byKey(m.from.links, Link.key), map[kind]int{}
+	for i, a := range arrivals {
+		t := &a.task
+		if a.old.ID != 0 || ctx.Err() != nil {
+			continue
+		}
+		t.Version, t.Waiting = max(t.Version, 1), 0
+		for _, id := range t.DependsOn {
+			if holdsUp[id] {
+				t.Waiting++
+			}
+		}
+		m.insert(t, func(reference string) []Anchor {
+			if anchors := links[linkKey{Owner{TaskID: m.from.tasks[i].ID}, reference}].Anchors; len(anchors) > 0 {
+				return anchors
+			}
+			return m.firstAnchors(reference, nil)
+		})
+		if m.report.Added++; !t.isDeleted() {
+			tallies[kind{t.Status, t.Priority, t.Assignee}]++
+		}
+	}
+	for k, count := range tallies {
+		m.tally(&Task{Status: k.status, Priority: k.priority, Assignee: k.assignee}, count)
+	}
+}
+
+func (m *merger) updateTask(a *arrival) {
+	switch differs := slices.ContainsFunc(fields, func(f field) bool { return f.text(&a.old) != f.text(&a.task) }); {
+	case !differs:
+		m.report.Unchanged++
+	case m.from.Format != formatName:
+		m.report.Updated++
+		m.save(a.old, &a.task, nil)
+	default: // its history has come with it
+		m.report.Updated++
+		a.task.Version++
+		m.store(a.old, &a.task, nil)
+	}
+}
+
+// mergeLinks gives the archive's anchors to those links of entities and of older tasks whose code was never seen here.
+func (m *merger) mergeLinks(arrivals []*arrival) {
+	byID := byKey(arrivals, func(a *arrival) int { return a.task.ID })
+	var stored map[linkKey]Link
+	for _, l := range m.from.links {
+		l.TaskID, l.EntityID = m.taskIDs[l.TaskID], m.entityIDs[l.EntityID]
+		if len(l.Anchors) == 0 || l.TaskID != 0 && byID[l.TaskID].old.ID == 0 {
+			continue
+		}
+		if stored == nil {
+			stored = byKey(m.links(""), Link.key)
+		}
+		if ours := stored[l.key()].Anchors; len(ours) > 0 && ours[0].Fingerprint == "" && !slices.Equal(ours, l.Anchors) {
+			m.putLink(l)
+		}
+	}
+}
+
+// mergeRest brings in snippets and tombstones.
+func (m *merger) mergeRest() {
+	for _, s := range m.from.snippets {
+		if ours := snippetRows.one(m.transaction, "AND t.name = ?", s.Name); ours == nil || s.UpdatedAt.After(ours.UpdatedAt) {
+			snippetRows.put(m.transaction, &s)
+		}
+	}
+	// A tombstone holds a number, which means the same only in a project that starts from this archive.
+	if m.wasEmpty {
+		for _, t := range m.from.tombstones {
+			tombstones.put(m.transaction, &t)
+		}
+	}
+}
