@@ -25,7 +25,7 @@ func imports(t *testing.T) map[string][]string {
 // A package may import only from the layers before its own.
 var layers = []string{
 	". internal/text internal/syntax internal/facts internal/fault internal/home internal/ignore internal/tokens " +
-		"internal/wire internal/watch internal/factstore internal/crashguard internal/fixture",
+		"internal/wire internal/watch internal/factstore internal/crashguard internal/markdown internal/fixture",
 	"internal/lang internal/lang/scope internal/repo internal/settings internal/setup internal/logs internal/undo internal/config tasks/internal/database",
 	"internal/lang/python internal/lang/golang internal/lang/typescript graph/internal/infer",
 	"internal/lang/all",
@@ -39,7 +39,7 @@ var layers = []string{
 	"internal/changes",
 	"internal/ops",
 	"internal/hook",
-	"internal/lspserver internal/mcpserver internal/cli",
+	"internal/lspserver internal/mcpserver internal/cli internal/web",
 	"internal/daemon bench/internal/rpc",
 	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks bench/speed bench/stress e2e",
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/user"
 	"slices"
@@ -84,6 +85,8 @@ type Backend interface {
 	// ServeMCP and ServeLSP serve the standard streams. ServeLSP reports whether the editor ended in order.
 	ServeMCP(target Target, tools Tools) error
 	ServeLSP(target Target) (orderly bool, err error)
+	// ServeBoard serves HTTP until ctx ends.
+	ServeBoard(ctx context.Context, listener net.Listener, target Target, board Board)
 }
 
 // failure is an error in doing the work. Any other error is one of usage.

@@ -34,7 +34,7 @@ func Command(backend Backend) *cobra.Command {
 	}
 	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil, "the project's `folder` (default: the checkout around the working directory)")
 	_ = root.MarkPersistentFlagDirname("root")
-	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.attempt(), a.projects(), a.status(), a.stop())
+	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.attempt(), a.projects(), a.board(), a.status(), a.stop())
 	root.AddCommand(a.setup(), a.hook(), a.stats(), a.mcp())
 	return root
 }

@@ -30,6 +30,7 @@ import (
 const (
 	forLSP    = "lsp"
 	forMCP    = "mcp"
+	forHTTP   = "http"
 	forCall   = "call"
 	forStatus = "status"
 	forStop   = "stop"
@@ -43,6 +44,7 @@ type hello struct {
 	cli.Tools
 	// Connection tells one agent from another of the same name, and outlasts a reconnection.
 	Connection string
+	Board      *cli.Board `json:",omitempty"`
 }
 
 func framingOf(purpose string) wire.Framing {

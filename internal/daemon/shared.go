@@ -172,6 +172,10 @@ func (a *acceptor) serve(ctx context.Context, conn net.Conn) {
 		ctx, cancel := untilLeaving(ctx, in)
 		defer cancel()
 		a.host.serveCall(ctx, greeting.Request, out)
+	case forHTTP:
+		defer a.keepAlive()()
+		_ = out.send(reply{}) // the client waits for this, so nothing is left in the buffer
+		a.host.serveHTTP(greeting, conn)
 	case forLSP, forMCP:
 		defer a.keepAlive()()
 		defer a.host.enter(greeting)()

@@ -30,6 +30,8 @@ const (
 	Clash                Code = "CLASH"
 	PushRejected         Code = "PUSH_REJECTED"
 	Unauthorized         Code = "UNAUTHORIZED"
+	Forbidden            Code = "FORBIDDEN"
+	RequestTooLarge      Code = "REQUEST_TOO_LARGE"
 	RateLimited          Code = "RATE_LIMITED"
 	LimitReached         Code = "LIMIT_REACHED"
 	Unreadable           Code = "UNREADABLE"

@@ -31,7 +31,10 @@ type Options struct {
 	Connection string
 }
 
-func newServer(client *ops.Client, options Options, s *session) *server.MCPServer {
+// authorOf names the client that sent a request.
+type authorOf func(mcp.CallToolRequest) string
+
+func newServer(client *ops.Client, options Options, author authorOf) *server.MCPServer {
 	tokens.Preload()
 	protocol := server.NewMCPServer("xfile", options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(instructions(options, client.Home != "")), server.WithRecovery())
@@ -40,7 +43,7 @@ func newServer(client *ops.Client, options Options, s *session) *server.MCPServe
 		listed = append(listed, ops.Named("get_context"))
 	}
 	for _, op := range listed {
-		protocol.AddTool(toolOf(op), handlerOf(op, client, s))
+		protocol.AddTool(toolOf(op), handlerOf(op, client, author))
 	}
 	return protocol
 }
@@ -48,7 +51,7 @@ func newServer(client *ops.Client, options Options, s *session) *server.MCPServe
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options Options) {
 	s := &session{connection: options.Connection}
-	protocol := newServer(client, options, s)
+	protocol := newServer(client, options, s.author)
 	ctx, cancel := context.WithCancel(protocol.WithContext(ctx, s))
 	defer cancel()
 
@@ -108,9 +111,9 @@ func toolOf(op *ops.Operation) mcp.Tool {
 }
 
 // Results are text only: major clients drop the text when there is structured content.
-func handlerOf(op *ops.Operation, client *ops.Client, s *session) server.ToolHandlerFunc {
+func handlerOf(op *ops.Operation, client *ops.Client, author authorOf) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result, err := op.Run(ctx, &ops.Call{Client: client, Author: s.author(request)}, request.Params.RawArguments)
+		result, err := op.Run(ctx, &ops.Call{Client: client, Author: author(request)}, request.Params.RawArguments)
 		if err != nil {
 			return failure(err), nil
 		}

@@ -24,7 +24,7 @@ const (
 // Operation is one thing that xfile can be asked to do.
 type Operation struct {
 	Name, Description string
-	// Set is the MCP tool set that lists it. Without one, it is only for the command line.
+	// Set is the MCP tool set that lists it. Without one, it is only for the command line and the board.
 	Set    string
 	Effect Effect
 	// Prominent operations should be visible to a model without a search for tools.
@@ -32,6 +32,8 @@ type Operation struct {
 	// Outward operations reach beyond this machine, or run an agent that may.
 	Outward    bool
 	Parameters []Parameter
+	// Result is the type of its record, or string.
+	Result reflect.Type
 
 	input reflect.Type
 	run   func(context.Context, *Call, any) (any, error)
@@ -39,7 +41,7 @@ type Operation struct {
 
 // define ties an operation to its function, which returns a string or a record.
 func define[In, Out any](op Operation, run func(context.Context, *Call, In) (Out, error)) *Operation {
-	op.input = reflect.TypeFor[In]()
+	op.input, op.Result = reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	op.Parameters = parametersOf(op.input)
 	op.run = func(ctx context.Context, call *Call, input any) (any, error) { return run(ctx, call, input.(In)) }
 	return &op
@@ -57,6 +59,7 @@ var table = []*Operation{
 	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
 	answerHook, contextStats,
+	selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
 }
 
 // Sets returns the names of the MCP tool sets.

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"xfile/internal/fault"
+	"xfile/internal/ops"
+)
+
+// Board says how one is reached, and what it offers over MCP.
+type Board struct {
+	Token string
+	Port  int
+	Tools Tools
+}
+
+const (
+	// usualPort lets a browser keep its preferences, which are by port.
+	usualPort     = 7345
+	tokenVariable = "XFILE_BOARD_TOKEN"
+)
+
+func (a *app) board() *cobra.Command {
+	var board Board
+	command := &cobra.Command{Use: "board", Short: "Serve the task board, the JSON API and MCP on this machine's loopback", Args: cobra.NoArgs,
+		Long: "Serve the task board, the JSON API and MCP on this machine's loopback, until interrupted.\n" +
+			"The link that it prints has a token, which is new each time unless " + tokenVariable + " sets one."}
+	port := command.Flags().Uint16("port", 0, fmt.Sprintf("listen on port `N`; 0 takes any (default: %d if it is free)", usualPort))
+	noOpen := command.Flags().Bool("no-open", false, "do not open a browser")
+	sets := command.Flags().String("tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list at /mcp: "+strings.Join(ops.Sets(), ", ")+", or all")
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		if board.Tools.Sets, err = ops.ParseSets(*sets); err == nil {
+			board.Token, err = boardToken()
+		}
+		return err
+	}
+	command.RunE = runs(func(command *cobra.Command, _ []string) error {
+		target, err := targetOf(a.roots...)
+		if err != nil {
+			return err
+		}
+		// The agents that the board starts have no business with it.
+		target.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, tokenVariable+"=") })
+		listener, err := listen(int(*port), command.Flags().Changed("port"))
+		if err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		board.Port = listener.Addr().(*net.TCPAddr).Port
+		link := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), board.Token)
+		if newPrinter(command.OutOrStdout()).line("%s", link); !*noOpen {
+			go openBrowser(link, newPrinter(command.ErrOrStderr()))
+		}
+		a.backend.ServeBoard(ctx, listener, target, board)
+		return nil
+	})
+	return command
+}
+
+func boardToken() (string, error) {
+	token := cmp.Or(os.Getenv(tokenVariable), rand.Text())
+	if !regexp.MustCompile(`^[\w.~-]{16,200}$`).MatchString(token) {
+		return "", fmt.Errorf("%s must have 16 to 200 letters, digits or any of -_.~", tokenVariable)
+	}
+	return token, nil
+}
+
+func listen(port int, isChosen bool) (net.Listener, error) {
+	on := func(port int) (net.Listener, error) { return net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port)) }
+	if !isChosen {
+		if listener, err := on(usualPort); err == nil {
+			return listener, nil
+		}
+	}
+	listener, err := on(port)
+	if err != nil {
+		return nil, fault.New(fault.Unavailable, "the board cannot start: %v", err).Suggest("Choose another port with --port, or leave that out.")
+	}
+	return listener, nil
+}
+
+func openBrowser(link string, errors *printer) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	if browser.OpenURL(link) != nil {
+		errors.line("No browser could be started. Open the link above.")
+	}
+}
