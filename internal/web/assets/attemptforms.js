@@ -1,4 +1,5 @@
 // The questions before an attempt is started, continued, merged or proposed.
+import { request } from "./api.js";
 import { ask, checkbox, field } from "./dialog.js";
 import { el, select } from "./dom.js";
 import { tell } from "./notices.js";
@@ -11,7 +12,7 @@ export const executorName = (name) => name.toLowerCase().replaceAll("_", " ");
 /** @param {Client} client @param {number} taskId */
 export async function startAttempt(client, taskId) {
   /** @type {[{executors: Executor[]}, {repos: {id: string, name: string}[]}]} */
-  const [{ executors }, { repos }] = await Promise.all([client.get("executors"), client.get(`projects/${client.project.id}/repos`)]);
+  const [{ executors }, { repos }] = await Promise.all([request("GET", "executors"), client.get(`projects/${client.project.id}/repos`)]);
   const installed = executors.filter((e) => e.installed);
   const usual = installed.find(({ name }) => name === localStorage.getItem("executor")) ?? installed[0] ?? executors[0];
   const executor = select(executors.map((e) => [e.name, executorName(e.name) + (e.installed ? "" : " (not installed)")]), { value: usual?.name });

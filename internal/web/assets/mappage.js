@@ -62,7 +62,7 @@ export class MapPage {
   /** @param {FoundCode} found @param {string} query */
   showFound({ files, symbols, total_count }, query) {
     /** @param {string} file @param {import("./dom.js").Child[]} content */
-    const row = (file, ...content) => el("a", { href: this.client.href("map", { file }), onclick: () => file === this.file && this.clear() }, content);
+    const row = (file, ...content) => el("a", { href: this.client.href("map", { file }), onclick: file === this.file ? () => this.clear() : null }, content);
     draw(this.content, [files, symbols, query], () => {
       if (files.length + symbols.length === 0) {
         return query ? emptyState("No file or declaration matches") : emptyState("No source files", el("p", "", "xfile maps Python, TypeScript, JavaScript and Go."));
