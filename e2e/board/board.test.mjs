@@ -30,7 +30,11 @@ step("an empty project says what to do, and the token leaves the address", async
 step("a task is created, and a refused one keeps what was typed", async () => {
   await press("Create the first task");
   const description = "The delay **doubles** for ever.\n\n- [x] Measure it\n- [ ] Stop at `30` seconds";
-  await fill({ Title: "Cap the retry delay", Description: description, Priority: { label: "High" }, Tags: "net", "Depends on": "#9", "Linked code": "retry.py::retry_with_backoff" });
+  await fill({ Title: "Cap the retry delay", Description: description, Priority: { label: "High" }, Tags: "net", "Depends on": "#9" });
+  await page.getByLabel("Find code to link").fill("backoff");
+  await page.locator('datalist [value="retry.py::retry_with_backoff"]').waitFor({ state: "attached" });
+  await page.getByLabel("Find code to link").fill("retry.py::retry_with_backoff");
+  await page.keyboard.press("Enter");
   await press("Create");
   await sees("#9", page.getByRole("dialog").getByRole("alert"));
   await screenshots("form");
@@ -158,10 +162,10 @@ step("a task's page has its text, code, relatives and journal, and follows an ed
 
 step("two edits of different fields both stay, and of the same field neither is lost unseen", async () => {
   await press("Edit");
-  await fill({ Title: "Cap the retry delay at 30 s" });
+  await fill({ Title: "Cap the delay at 30 seconds" });
   await call("update_task", { task_id: 1, assignee: "claude" });
   await submit("Save");
-  await sees("Cap the retry delay at 30 s", page.locator("h1"));
+  await sees("Cap the delay at 30 seconds", page.locator("h1"));
   assert.equal((await task(1)).assignee, "claude");
 
   await press("Edit");
@@ -224,9 +228,11 @@ step("the map shows both directions and open tasks, and folds many users", async
   for (const sample of backlog) {
     await call("create_task", sample);
   }
+  await call("set_project_name", { friendly_name: "chatbot" });
   await go("Board");
+  await page.reload();
   await sees("Support IRC");
-  await screenshots("board");
+  await screenshots("board", 560);
   await go("Map");
   await sees("used by");
   await screenshots("map-start");
@@ -250,7 +256,7 @@ step("the map shows both directions and open tasks, and folds many users", async
 });
 
 step("another project, with 2,000 tasks", async () => {
-  xfile(["task", "import", "-"], { cwd: other, input: archiveOf(2100) });
+  xfile(["task", "import", "-"], { cwd: other, input: archiveOf(2105) });
   await page.reload();
   await page.getByLabel("Project").selectOption({ label: "shop" });
   await sees("Show more", region("To do"));
@@ -270,6 +276,20 @@ step("another project, with 2,000 tasks", async () => {
   await go("Deleted");
   await sees("105 deleted tasks");
   await screenshots("deleted-full");
+});
+
+step("a project without source files has an empty map", async () => {
+  const notes = path.join(other, "..", "notes");
+  mkdirSync(notes);
+  xfile(["task", "add", "Write some code"], { cwd: notes });
+  await page.reload();
+  await page.getByLabel("Project").selectOption({ label: "notes" });
+  await sees("Write some code");
+  await go("Map");
+  await sees("No source files");
+  await screenshots("map-empty");
+  await page.goBack();
+  await page.goBack();
 });
 
 step("the chosen theme stays", async () => {

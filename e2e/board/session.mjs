@@ -10,6 +10,7 @@ import { chromium } from "playwright-core";
 /** Bounds every wait. It is long because only a failing test uses it up. */
 const patience = 90_000;
 
+const viewport = { width: 1440, height: 800 };
 const agent = new Client({ name: "agent", version: "1" });
 const complaints = [];
 let browser;
@@ -21,7 +22,7 @@ before(async () => {
     executablePath: process.env.XFILE_CHROMIUM,
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
-  page = await browser.newPage({ viewport: { width: 1440, height: 800 }, locale: "en-GB" });
+  page = await browser.newPage({ viewport, locale: "en-GB" });
   page.setDefaultTimeout(patience);
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("console", (message) => message.type() === "error" && !message.text().startsWith("Failed to load resource") && complaints.push(message.text()));
@@ -60,10 +61,12 @@ export async function call(name, parameters) {
 
 export const xfile = (words, options) => execFileSync("xfile", words, { encoding: "utf8", ...options });
 
-export async function screenshots(name) {
+export async function screenshots(name, height = viewport.height) {
   for (const colorScheme of process.env.XFILE_SCREENSHOTS ? ["dark", "light"] : []) {
     await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ ...viewport, height });
     await page.screenshot({ path: path.join(process.env.XFILE_SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    await page.setViewportSize(viewport);
   }
 }
 

@@ -40,6 +40,9 @@ export function historyList({ history, agent_metadata }) {
     ...history.map((entry) => ({ at: entry.changed_at, who: entry.changed_by, what: change(entry) })),
     ...agent_metadata.map((entry) => ({ at: entry.timestamp, who: entry.agent_name, what: [entry.action, entry.summary && `: ${entry.summary}`] })),
   ];
+  if (entries.length === 0) {
+    return el("p", "faint", "Nothing is recorded.");
+  }
   entries.sort((a, b) => a.at.localeCompare(b.at)).reverse();
   return el("ul", "history", entries.map(({ at, who, what }) => el("li", "", el("span", "", el("strong", "", who), " ", what), when(at))));
 }

@@ -33,13 +33,18 @@ function codePicker(client, list) {
     const references = found ? [...found.symbols.map((s) => s.symbol), ...found.files.map((f) => f.path)] : [];
     options.replaceChildren(...references.map((value) => el("option", { value })));
   });
+  const add = () => {
+    list.value = `${list.value.trim()}\n${input.value}`.trim();
+    input.value = "";
+  };
   input.oninput = (event) => {
     const isPicked = !(event instanceof InputEvent) || event.inputType === "insertReplacementText";
-    if (isPicked && input.value) {
-      list.value = `${list.value.trim()}\n${input.value}`.trim();
-      input.value = "";
-    } else {
-      suggest();
+    (isPicked ? add : suggest)();
+  };
+  input.onkeydown = (event) => {
+    if (event.key === "Enter" && input.value) {
+      event.preventDefault();
+      add();
     }
   };
   return [input, options];
