@@ -133,3 +133,37 @@ func TestMCPOverStreamableHTTP(t *testing.T) {
 	b.expect(200, "POST /mcp", `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"create_task","arguments":{"title":"Later"}}}`, accepts, inSession)
 	contains(t, a.task(2).CreatedBy, "older/")
 }
+
+func TestATeamsBoardFollowsOtherMachinesThroughAnOutage(t *testing.T) {
+	s, server := newTeam(t)
+	s.xfile("task", "add", "From before the team")
+	colleague, b := s.colleague(teamURL(server)), s.joining(teamURL(server)).board()
+	contains(t, b.expect(200, "GET /api/board", ""), "xfile task export --local")
+	next := b.events("")
+	mark := next()["tasks"]
+	awaitChange := func() {
+		for before := mark; mark == before; {
+			mark = next()["tasks"]
+		}
+	}
+	colleague.xfile("task", "add", "Cap it", "--tag", "money", "--assignee", "agent", "--at", "prices.py::total")
+	awaitChange()
+	colleague.xfile("task", "add", "Test it", "--parent", "1")
+	contains(t, b.expect(200, "GET /api/board", ""), `"subtasks":{"done":0,"total":1}`, `"tags":[{"value":"money","count":1}]`, `"assignees":[{"value":"agent","count":1}]`)
+	contains(t, b.expect(200, "GET /api/map?filepath=cart.py", ""), "Cap it")
+
+	must(t, server.Stop())
+	for mark != "" {
+		awaitChange()
+	}
+	said := []string{b.expect(503, "GET /api/board", ""), b.expect(200, "GET /api/session", ""), b.expect(200, "GET /api/projects", "")}
+	drawn := b.expect(200, "GET /api/map?filepath=cart.py", "")
+	contains(t, drawn, `"path":"prices.py"`, "no tasks are marked")
+	must(t, server.Start())
+	awaitChange()
+	eventually(t, 0, func() int { return colleague.run("xfile", "task", "done", "2").code })
+	for !strings.Contains(b.expect(200, "GET /api/board", ""), `"done":1`) {
+		awaitChange()
+	}
+	s.keepsNoPassword(append(said, drawn)...)
+}

@@ -9,6 +9,29 @@ import (
 	"xfile/tasks"
 )
 
+// Session is who uses the board, and on what.
+type Session struct {
+	User string `json:"user"`
+	// ProjectID is null if the board was started in none.
+	ProjectID *string `json:"project_id"`
+}
+
+var getSession = define(Operation{Name: "get_session", Description: "Get the user's name, and the project that the board was started in."},
+	func(ctx context.Context, call *Call, _ struct{}) (Session, error) {
+		if call.Home == "" {
+			return Session{User: call.Author}, nil
+		}
+		path, _, err := call.identify(ctx, inProject{})
+		var project *tasks.Project
+		if err == nil {
+			project, err = call.Tasks.Project(ctx, path)
+		}
+		if err != nil {
+			return Session{}, err
+		}
+		return Session{call.Author, &project.Info.ID}, nil
+	})
+
 // selection is how the board and its API choose and sort tasks.
 type selection struct {
 	Text       string         `arg:"search_term,query" code:"INVALID_FILTER" help:"Text in the title or the description, in any letter case."`
@@ -49,7 +72,11 @@ type Board struct {
 	Columns   []Column      `json:"columns"`
 	Tags      []tasks.Count `json:"tags"`
 	Assignees []tasks.Count `json:"assignees"`
+	// Note tells of tasks that are on this machine and not in the team's project.
+	Note string `json:"note,omitempty"`
 }
+
+func (b *Board) note() *string { return &b.Note }
 
 // Column has the first cards of one status.
 type Column struct {
@@ -92,7 +119,7 @@ var getBoard = defineInProject(Operation{Name: "get_board", Description: "Get a 
 		columns := mapAll(tasks.Statuses(), func(status tasks.Status) Column {
 			return Column{status, o.Columns[status].Total, mapAll(o.Columns[status].Items, cardOf)}
 		})
-		return Board{columns, append([]tasks.Count{}, o.Tags...), append([]tasks.Count{}, o.Assignees...)}, err
+		return Board{columns, append([]tasks.Count{}, o.Tags...), append([]tasks.Count{}, o.Assignees...), ""}, err
 	})
 
 // RichPage is a TaskPage with what a browser needs to show it.

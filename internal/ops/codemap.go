@@ -54,14 +54,15 @@ func (c *projectCall) index(ctx context.Context) (*workspace.View, error) {
 	return checkout.AskIndex(ctx, nil, nil)
 }
 
-// openTasksIn returns, by path, the open tasks whose links now stand in some files.
-func (c *projectCall) openTasksIn(ctx context.Context, paths []string) (map[string][]MappedTask, error) {
-	links, err := c.OpenLinks(ctx, tasks.Clues{Paths: paths})
-	if err != nil {
-		return nil, err
+// openTasksIn returns, by path, the open tasks whose links now stand in some files. A map can
+// do without them, so a failure is only a note.
+func (c *projectCall) openTasksIn(ctx context.Context, paths []string) (byPath map[string][]MappedTask, notes []string) {
+	links, unread := c.OpenLinks(ctx, tasks.Clues{Paths: paths})
+	places, unplaced := c.code().Place(ctx, mapAll(links, func(l tasks.TaskLink) tasks.Link { return l.Link }))
+	if err := cmp.Or(unread, unplaced); err != nil {
+		return nil, []string{"no tasks are marked: " + err.Error()}
 	}
-	places, err := c.code().Place(ctx, mapAll(links, func(l tasks.TaskLink) tasks.Link { return l.Link }))
-	byPath := map[string][]MappedTask{}
+	byPath = map[string][]MappedTask{}
 	for i, pin := range places {
 		t, here := links[i].Task, byPath[pin.Path]
 		if pin.State == pins.Lost {
@@ -71,7 +72,7 @@ func (c *projectCall) openTasksIn(ctx context.Context, paths []string) (map[stri
 			byPath[pin.Path] = append(here, MappedTask{t.ID, t.Title, t.Status, pin.Name})
 		}
 	}
-	return byPath, err
+	return byPath, []string{}
 }
 
 func mapped(view *workspace.View, file string, open map[string][]MappedTask) MappedFile {
@@ -127,12 +128,12 @@ var mapFile = defineInProject(Operation{Name: "map_file", Description: "Get the 
 		if module := view.Module(file); module != nil {
 			users = trafficOf(view.Index.Users(module), func(use graph.Relationship) string { return use.Path })
 		}
-		open, err := c.openTasksIn(ctx, slices.AppendSeq(slices.AppendSeq([]string{file}, maps.Keys(uses)), maps.Keys(users)))
-		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, append([]string{}, analysisNotes(view.File(file))...)}
+		open, notes := c.openTasksIn(ctx, slices.AppendSeq(slices.AppendSeq([]string{file}, maps.Keys(uses)), maps.Keys(users)))
+		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, append(notes, analysisNotes(view.File(file))...)}
 		if cycle := view.Index.CycleThrough(file); cycle != nil {
 			result.Cycle = cycle.Files
 		}
-		return result, err
+		return result, nil
 	})
 
 type findCodeInput struct {
@@ -146,6 +147,7 @@ type FoundCode struct {
 	Files   []MappedFile  `json:"files"`
 	Total   int           `json:"total_count"`
 	Symbols []Declaration `json:"symbols"`
+	Notes   []string      `json:"notes"`
 }
 
 var findCode = defineInProject(Operation{Name: "find_code", Description: "Find source files and declarations."},
@@ -159,13 +161,13 @@ var findCode = defineInProject(Operation{Name: "find_code", Description: "Find s
 			file = strings.ToLower(file)
 			return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(file, word) })
 		})
-		open, err := c.openTasksIn(ctx, files)
+		open, notes := c.openTasksIn(ctx, files)
 		all := mapAll(files, func(file string) MappedFile { return mapped(view, file, open) })
 		slices.SortStableFunc(all, func(a, b MappedFile) int { return cmp.Or(len(b.Tasks)-len(a.Tasks), b.Users-a.Users) })
-		found := FoundCode{all[:min(len(all), limit)], len(all), []Declaration{}}
+		found := FoundCode{all[:min(len(all), limit)], len(all), []Declaration{}, notes}
 		if len(wanted) > 0 {
 			matches, _ := view.Index.Find(in.Query, ".", limit)
 			found.Symbols = mapAll(matches, func(match graph.Match) Declaration { return declarationOf(view, match.Symbol) })
 		}
-		return found, err
+		return found, nil
 	})

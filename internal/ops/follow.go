@@ -53,7 +53,7 @@ var followProject = defineInProject(Operation{Name: "follow_project", Descriptio
 		}
 		var told, now Marks
 		for ticks, isWoken := time.Tick(attemptInterval), true; ; {
-			if isWoken || now.Tasks == "" { // the store was away
+			if isWoken || now.Tasks == "" {
 				now.Tasks = c.taskMark(ctx)
 			}
 			if now.Attempts, now.Code = c.attemptMark(), f.indexes.Load(); now != told {
@@ -74,12 +74,17 @@ var followProject = defineInProject(Operation{Name: "follow_project", Descriptio
 		}
 	})
 
+// taskMark is empty while the store is away.
 func (c *projectCall) taskMark(ctx context.Context) string {
-	revision, err := c.Revision(ctx)
+	project, err := c.Tasks.ByID(ctx, c.Info.ID) // the settings may have moved it to another store
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprint(revision)
+	revision, err := project.Revision(ctx)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(revision, " ", project.Team)
 }
 
 func (c *projectCall) attemptMark() string {

@@ -59,7 +59,7 @@ var table = []*Operation{
 	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
 	answerHook, contextStats,
-	selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
+	getSession, selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
 }
 
 // Sets returns the names of the MCP tool sets.

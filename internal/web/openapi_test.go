@@ -83,13 +83,8 @@ func (all schemas) operationOf(t *testing.T, r route) object {
 
 func description(t *testing.T) []byte {
 	all, uses := schemas{}, map[string]int{}
-	plain := func(id, summary string, schema object) object {
-		return object{"get": object{"operationId": id, "summary": summary, "responses": responses(http.StatusOK, "application/json", schema)}}
-	}
-	paths := map[string]object{
-		"/api/session":      plain("get_session", "Get the user's name, and the folder that the board was started in.", all.of(reflect.TypeFor[Session]())),
-		"/api/openapi.json": plain("get_openapi", "Get this description.", object{"type": "object"}),
-	}
+	paths := map[string]object{"/api/openapi.json": {"get": object{"operationId": "get_openapi", "summary": "Get this description.",
+		"responses": responses(http.StatusOK, "application/json", object{"type": "object"})}}}
 	for _, r := range routes {
 		if paths[r.path] == nil {
 			paths[r.path] = object{}

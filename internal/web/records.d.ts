@@ -9,6 +9,8 @@ interface Project {
   workspace_path: string;
   dev_script?: string;
   missing?: boolean;
+  team_project?: string;
+  database?: string;
 }
 
 interface Paged<Item> {
@@ -75,6 +77,7 @@ interface Board {
   columns: Column[];
   tags: Count[];
   assignees: Count[];
+  note?: string;
 }
 
 interface MarkdownNode {
@@ -179,6 +182,7 @@ interface FoundCode {
   files: MappedFile[];
   total_count: number;
   symbols: { symbol: string; path: string; signature?: string }[];
+  notes: string[];
 }
 
 /** A part of a project that can change. */

@@ -74,6 +74,7 @@ var routes = []route{
 	{"GET", "/api/executors", "list_executors", false},
 	{"GET", "/api/containers", "list_containers", false},
 
+	{"GET", "/api/session", "get_session", false},
 	{"GET", "/api/board", "get_board", false},
 	{"GET", "/api/code", "find_code", false},
 	{"GET", "/api/map", "map_file", false},

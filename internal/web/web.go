@@ -39,7 +39,6 @@ func Handler(client *ops.Client, options Options) http.Handler {
 	for _, r := range routes {
 		mux.Handle(r.method+" "+r.path, s.handlerOf(r))
 	}
-	mux.HandleFunc("GET /api/session", s.describeSession)
 	mux.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, string(openAPI)) })
 	mux.Handle("/mcp", options.MCP)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "index.html") })
@@ -80,15 +79,4 @@ func refuseRoute(w http.ResponseWriter, r *http.Request, mux *http.ServeMux) {
 		}
 	}
 	writeJSON(w, status, ops.Encode(fault.Wrap(noRoute(r))))
-}
-
-// Session is who uses the board, and where it was started.
-type Session struct {
-	User string `json:"user"`
-	// Folder is empty if that was in no project.
-	Folder string `json:"workspace_path"`
-}
-
-func (s *server) describeSession(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, ops.Encode(Session{s.User, s.client.Home}))
 }

@@ -32,11 +32,13 @@ export class BoardPage {
     this.columns = /** @type {Status[]} */ (Object.keys(statusNames)).map((status) => this.column(status));
     this.lanes = el("div", "columns", this.columns.map((column) => column.element));
     this.carrier = new Carrier(this.lanes, (id, status) => this.move(id, status), () => this.show());
+    this.note = el("p", { className: "callout", hidden: true });
     this.message = el("div", "board-message");
     this.element = el(
       "main",
       "board",
       el("div", "toolbar", this.filters.search, this.filters.choices, button("New task", () => createTask(client), "primary")),
+      this.note,
       this.message,
       this.lanes,
       el("p", { className: "keys", id: "board-keys" }, "Arrow keys go from card to card. ", kbd("Space"), " picks one up and drops it, ", kbd("Esc"), " puts it back, ", kbd("Enter"), " opens it. ", kbd("N"), " new task, ", kbd("/"), " search."),
@@ -95,6 +97,8 @@ export class BoardPage {
     const cards = board.columns.flatMap((column) => column.cards);
     this.shown = new Map(cards.map((card) => [card.task.id, card]));
     this.filters.show(board);
+    this.note.hidden = !board.note;
+    draw(this.note, [board.note], () => board.note);
     const focused = this.lanes.contains(document.activeElement) ? focusedKey() : undefined;
     for (const [i, column] of this.columns.entries()) {
       const own = board.columns[i] ?? { cards: [], total_count: 0 };

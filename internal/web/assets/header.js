@@ -28,10 +28,10 @@ export class Header {
     const label = ({ name, workspace_path, missing }) => name + (projects.filter((other) => other.name === name).length > 1 ? ` (${workspace_path})` : "") + (missing ? " (folder missing)" : "");
     /** @type {[string, string][]} */
     const choices = projects.map((project) => [project.id, label(project)]);
-    draw(this.switcher, [choices, current?.id], () => {
+    draw(this.switcher, [choices, current?.id, current?.team_project], () => {
       const menu = select(choices, { ariaLabel: "Project", key: "project", className: "project", title: current?.workspace_path ?? "", value: current?.id ?? "" });
       menu.onchange = () => (location.hash = `#/${menu.value}/board`);
-      return projects.length > 0 && menu;
+      return [projects.length > 0 && menu, current?.team_project && el("span", { className: "badge running", title: `${current.team_project} on ${current.database}` }, "team")];
     });
   }
 

@@ -72,13 +72,12 @@ async function open() {
   const [, address = "", query = ""] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
   const [id, ...path] = address.split("/");
   const session = await request("GET", "session");
-  const home = !id && session.workspace_path ? await request("GET", "project") : undefined;
   const projects = await listProjects();
   if (turn !== navigations) {
     return;
   }
-  /** @type {Project | undefined} */
-  const project = id ? projects.find((other) => other.id === id) : (home ?? projects[0]);
+  const wanted = id || session.project_id;
+  const project = wanted ? projects.find((other) => other.id === wanted) : projects[0];
   const reload = coalesced(async () => (current?.page === page ? reporting(() => page.refresh(), reload) : undefined));
   const client = project && new Client(project, session.user, () => void current?.reload());
   const page = client ? pageAt(client, path, new URLSearchParams(query), reload) : noProject(projects.length > 0);

@@ -3,8 +3,12 @@ import { isRefusal } from "./api.js";
 import { checkbox } from "./dialog.js";
 import { button, debounced, draw, el, emptyState } from "./dom.js";
 import { mapDrawing, pathLabel, taskMark } from "./mapdrawing.js";
+import { sentence } from "./notices.js";
 import { createTask } from "./taskform.js";
 import { count } from "./words.js";
+
+/** @param {string} note */
+const callout = (note) => el("p", "callout", sentence(note));
 
 /** @implements {Page} */
 export class MapPage {
@@ -53,23 +57,24 @@ export class MapPage {
     const wanted = (files) => files.filter(({ test }) => !test || this.tests.input.checked);
     const map = { ...whole, uses: wanted(whole.uses), used_by: wanted(whole.used_by) };
     draw(this.content, [map, [...this.opened.uses], [...this.opened.used_by]], () => [
-      map.notes.map((note) => el("p", "callout", note)),
+      map.notes.map(callout),
       map.cycle.length > 0 && el("p", "callout", el("strong", "", "Import cycle: "), [...map.cycle, map.cycle[0]].join(" → ")),
       mapDrawing(this.client, map, this.opened, () => this.showMap(whole)),
     ]);
   }
 
   /** @param {FoundCode} found @param {string} query */
-  showFound({ files, symbols, total_count }, query) {
+  showFound({ files, symbols, total_count, notes }, query) {
     /** @param {string} file @param {import("./dom.js").Child[]} content */
     const row = (file, ...content) => el("a", { href: this.client.href("map", { file }), onclick: file === this.file ? () => this.clear() : null }, content);
-    draw(this.content, [files, symbols, query], () => {
+    draw(this.content, [files, symbols, query, notes], () => {
       if (files.length + symbols.length === 0) {
         return query ? emptyState("No file or declaration matches") : emptyState("No source files", el("p", "", "xfile maps Python, TypeScript, JavaScript and Go."));
       }
       return el(
         "div",
         "found",
+        notes.map(callout),
         files.length > 0 && el("h2", "", count(total_count, "file"), el("span", "faint", "those with open tasks first, then the most used")),
         files.map((file) => row(file.path, pathLabel(file.path), taskMark([file]), el("span", "faint users", `used by ${file.user_count}`))),
         symbols.length > 0 && el("h2", "", "Declarations"),
