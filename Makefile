@@ -29,19 +29,21 @@ stress: build
 bench: build
 	@go run ./bench/speed -bin bin $(BENCH)
 
-# Writes docs/tools.md again from the table of operations.
+# Writes docs/tools.md and the OpenAPI file again from the table of operations.
 docs:
 	go test ./internal/ops -run TestTheToolReferenceIsCurrent -update
+	go test ./internal/web -run TestTheOpenAPIFile -update
 
 # An archive and a .vsix for this platform, or for another: make dist GOOS=windows
 dist: $(packages)
 	.ci/dist "$(DIST)"
 
-# Takes the README's picture again, in the test of the extension.
+# Takes the README's pictures again, in the tests of the extension and the board.
 screenshot: $(packages)
 	XFILE_REQUIRE_TOOLS=1 XFILE_SCREENSHOTS="$(CURDIR)/dist/screenshots" PATH="$(CURDIR)/.tools/bin:$$PATH" \
-		go test ./e2e -count=1 -run TestTheExtensionInVSCode
+		go test ./e2e -count=1 -run 'TestTheExtensionInVSCode|TestTheBoardInChromium'
 	cp dist/screenshots/overview.png docs/images/vscode.png
+	cp dist/screenshots/board-light.png docs/images/board.png
 
 $(packages): editors/vscode/package-lock.json
 	npm --prefix editors/vscode ci --ignore-scripts --no-audit --no-fund
