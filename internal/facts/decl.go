@@ -201,12 +201,19 @@ func (f *File) Reaching(e ExprID, visit func(DeclID)) (complete bool) {
 	return complete
 }
 
+// maxFlow bounds the search behind each read, or a name that is often bound and read would cost their product.
+const maxFlow = 2000
+
 // Alternatives calls visit once for each value that flows into e, looking through
-// unions, narrowing, and names that the file binds.
+// unions, narrowing, and names that the file binds. Those past the limit are one unknown value.
 func (f *File) Alternatives(e ExprID, visit func(ExprID, *Expr)) {
 	var stackSpace [8]ExprID
 	var seen map[ExprID]bool // made only at a union, which most names do not have
-	for stack := append(stackSpace[:0], e); len(stack) > 0; {
+	for stack, steps := append(stackSpace[:0], e), 0; len(stack) > 0; steps++ {
+		if steps == maxFlow {
+			visit(0, &f.Exprs[0])
+			return
+		}
 		e, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if seen != nil {
 			if seen[e] {

@@ -13,9 +13,20 @@ type Rules []rule
 
 type rule struct {
 	negated, foldersOnly, anchored bool
-	// A pattern without wildcards is compared as it is.
-	literal string
-	pattern *regexp.Regexp
+	// A pattern without wildcards is compared as it is, and one like *.o as a suffix.
+	literal  string
+	isSuffix bool
+	pattern  *regexp.Regexp
+}
+
+// maxPattern is the length of the longest path.
+const maxPattern = 4096
+
+func (r rule) matches(subject string) bool {
+	if r.pattern != nil {
+		return r.pattern.MatchString(asBytes(subject))
+	}
+	return r.literal == subject || r.isSuffix && strings.HasSuffix(subject, r.literal)
 }
 
 // Verdict is what rules say about a path.
@@ -32,7 +43,7 @@ const (
 func Parse(text string) (rules Rules) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line = trimEnd(strings.TrimRight(line, "\r\n"))
-		if line == "" || line[0] == '#' {
+		if line == "" || line[0] == '#' || len(line) > maxPattern {
 			continue
 		}
 		var r rule
@@ -41,6 +52,8 @@ func Parse(text string) (rules Rules) {
 		r.anchored = strings.Contains(line, "/")
 		if line = strings.TrimPrefix(line, "/"); !strings.ContainsAny(line, `*?[\`) {
 			r.literal = line
+		} else if line[0] == '*' && !r.anchored && !strings.ContainsAny(line[1:], `*?[\`) {
+			r.literal, r.isSuffix = line[1:], true
 		} else if r.pattern = compile(line); r.pattern == nil {
 			continue
 		}
@@ -68,8 +81,7 @@ func (rules Rules) Match(path string, isFolder bool) Verdict {
 			subject = path
 		}
 		switch {
-		case r.foldersOnly && !isFolder:
-		case r.pattern == nil && r.literal != subject, r.pattern != nil && !r.pattern.MatchString(asBytes(subject)):
+		case r.foldersOnly && !isFolder, !r.matches(subject):
 		case r.negated:
 			return Kept
 		default:

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"xfile/internal/text"
 )
 
 // object is a JSON object whose members keep their order.
@@ -85,6 +87,10 @@ func parseJSON(content string) *document {
 }
 
 func (d *document) load(content string) {
+	if text.MayNestTooDeeply([]byte(content)) {
+		d.text, d.err = content, errors.New("this has too many brackets to be a file of settings")
+		return
+	}
 	root, err := hujson.Parse([]byte(content + "\n")) // it wants an end to a last comment
 	if d.text, d.root = content, root; err != nil {
 		d.err = fmt.Errorf("this is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))

@@ -37,10 +37,18 @@ func (w *walker) describe(id facts.DeclID, signature string, documented node) {
 	detail.Signature, detail.Doc = line, doc
 }
 
+// maxDocColumn keeps each declaration on one long line from searching all of it.
+const maxDocColumn = 1000
+
 // docAbove returns the comment lines directly above the line on which a node starts.
 func (w *walker) docAbove(n node) string {
 	var lines []string
-	above := w.source[:max(0, strings.LastIndexByte(w.source[:n.Start()], '\n'))]
+	from := max(0, int(n.Start())-maxDocColumn)
+	lineEnd := strings.LastIndexByte(w.source[from:n.Start()], '\n')
+	if lineEnd < 0 {
+		return ""
+	}
+	above := w.source[:from+lineEnd]
 	for above != "" {
 		start := strings.LastIndexByte(above, '\n') + 1
 		line, isComment := strings.CutPrefix(strings.TrimLeft(above[start:], " \t"), "//")

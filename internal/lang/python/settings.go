@@ -48,9 +48,12 @@ func declaredRoots(r lang.Reader, project string) []string {
 	return roots
 }
 
+// maxPyproject is low because the decoder's time grows with the square of the keys.
+const maxPyproject = 256 << 10
+
 func parsePyproject(text []byte) any {
 	var document map[string]any
-	if toml.Unmarshal(text, &document) != nil {
+	if len(text) > maxPyproject || toml.Unmarshal(text, &document) != nil {
 		return nil
 	}
 	tool := document["tool"]

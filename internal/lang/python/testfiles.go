@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"xfile/internal/lang"
 )
 
@@ -30,7 +28,7 @@ func (Language) IsTest(r lang.Reader, file string) bool {
 // collects reports whether pytest would collect a file, given relative to its settings.
 func (s *settings) collects(file string) bool {
 	inTestPath := func(folder string) bool {
-		return doublestar.MatchUnvalidated(path.Join(folder, "**"), file)
+		return lang.Glob(path.Join(folder, "**"), file)
 	}
 	if len(s.testPaths) > 0 && !slices.ContainsFunc(s.testPaths, inTestPath) {
 		return false
@@ -39,5 +37,5 @@ func (s *settings) collects(file string) bool {
 	if len(patterns) == 0 {
 		patterns = []string{"test_*.py", "*_test.py"}
 	}
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated("**/"+pattern, file) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return lang.Glob("**/"+pattern, file) })
 }

@@ -137,21 +137,34 @@ func (w *walker) mergeTypes(slot exprID, decls []declID) bool {
 	return true
 }
 
-func (w *walker) finishTables() {
+// finishMergers makes each merged declaration a base of the one that stands for it.
+func (w *walker) finishMergers() {
+	var owners []declID
+	merged := map[declID][]exprID{}
 	for _, pair := range w.merged {
 		var arguments []exprID
 		for _, param := range w.DeclList(w.Detail(pair[0]).TypeParams) {
 			arguments = append(arguments, w.Binding(param))
 		}
 		other := w.operation(facts.OpIndex, w.Binding(pair[1]), arguments...)
-		bases := slices.Clone(w.ExprList(w.Detail(pair[0]).Bases))
+		bases := merged[pair[0]]
+		if bases == nil {
+			owners, bases = append(owners, pair[0]), slices.Clone(w.ExprList(w.Detail(pair[0]).Bases))
+		}
 		at := 0
-		if w.Decls[pair[0]].Kind == facts.KindClass && w.Detail(pair[1]).Bases != 0 {
+		if w.Decls[pair[0]].Kind == facts.KindClass && (w.Detail(pair[1]).Bases != 0 || merged[pair[1]] != nil) {
 			at = len(bases) // what the interface extends must not hide what the class does
 		}
-		list := w.list(slices.Insert(bases, at, other)...)
-		w.Detail(pair[0]).Bases = list
+		merged[pair[0]] = slices.Insert(bases, at, other)
 	}
+	for _, owner := range owners {
+		list := w.list(merged[owner]...)
+		w.Detail(owner).Bases = list
+	}
+}
+
+func (w *walker) finishTables() {
+	w.finishMergers()
 	slices.SortStableFunc(w.rows, func(a, b memberKey) int { return int(a.owner - b.owner) })
 	var entries []facts.Entry
 	for i, key := range w.rows {

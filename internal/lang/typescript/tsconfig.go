@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
 
 	"xfile/internal/lang"
+	"xfile/internal/text"
 )
 
 var configNames = []string{"tsconfig.json", "jsconfig.json"}
@@ -40,9 +40,12 @@ func (list *oneOrMany) UnmarshalJSON(text []byte) error {
 
 // jsonFormat reads JSON with comments and trailing commas into a T.
 func jsonFormat[T any]() *lang.Format {
-	return &lang.Format{Parse: func(text []byte) any {
+	return &lang.Format{Parse: func(content []byte) any {
 		parsed := new(T)
-		if standard, err := hujson.Standardize(append(bytes.Clone(text), '\n')); err == nil {
+		if text.MayNestTooDeeply(content) {
+			return parsed
+		}
+		if standard, err := hujson.Standardize(append(bytes.Clone(content), '\n')); err == nil {
 			_ = json.Unmarshal(standard, parsed) // a value of the wrong type spoils only itself
 		}
 		return parsed
@@ -63,7 +66,10 @@ type config struct {
 	references []string
 }
 
-const maxConfigFiles = 32
+const (
+	maxConfigFiles = 32
+	maxReferences  = 2000
+)
 
 func loadConfig(r lang.Reader, file string) *config {
 	c, budget := &config{folder: path.Dir(file)}, maxConfigFiles
@@ -71,7 +77,7 @@ func loadConfig(r lang.Reader, file string) *config {
 	if own == nil {
 		return nil
 	}
-	for _, reference := range own.References {
+	for _, reference := range own.References[:min(len(own.References), maxReferences)] {
 		target := path.Join(c.folder, reference.Path)
 		if !strings.HasSuffix(target, ".json") {
 			target = path.Join(target, configNames[0])
@@ -99,6 +105,9 @@ func (c *config) apply(r lang.Reader, file string, budget *int) *configFile {
 	}
 	folder, options := path.Dir(file), own.CompilerOptions
 	for _, base := range own.Extends {
+		if *budget <= 0 {
+			break
+		}
 		c.apply(r, extendedFile(r, folder, base), budget)
 	}
 	for setting, written := range map[*string]*string{
@@ -149,9 +158,9 @@ func (c *config) covers(folder string) bool {
 	}
 	return slices.ContainsFunc(c.include, func(pattern string) bool {
 		if name := path.Base(pattern); name != "**" && name != "." && strings.ContainsAny(name, "*.") {
-			return doublestar.MatchUnvalidated(path.Dir(pattern), folder)
+			return lang.Glob(path.Dir(pattern), folder)
 		}
-		return doublestar.MatchUnvalidated(path.Join(pattern, "**"), folder)
+		return lang.Glob(path.Join(pattern, "**"), folder)
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"xfile/internal/lang"
@@ -54,7 +53,7 @@ var workspaceMembers = &lang.Catalog{Build: func(r lang.Reader, root string) map
 	}
 	members := map[string][]string{}
 	walkFolders(r, root, func(folder string, _ []lang.Entry) bool {
-		matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, folder) }
+		matches := func(pattern string) bool { return lang.Glob(pattern, folder) }
 		if folder == root || slices.ContainsFunc(included, matches) && !slices.ContainsFunc(excluded, matches) {
 			if p := packageAt(r, folder); p != nil && p.Name != "" {
 				members[p.Name] = append(members[p.Name], folder)
@@ -69,9 +68,9 @@ func mayMatchBelow(pattern, folder string) bool {
 	parts := strings.Split(pattern, "/")
 	depth := strings.Count(folder, "/") + 1
 	if i := slices.Index(parts, "**"); i >= 0 && i < depth {
-		return doublestar.MatchUnvalidated(path.Join(parts[:i+1]...), folder)
+		return lang.Glob(path.Join(parts[:i+1]...), folder)
 	}
-	return depth < len(parts) && doublestar.MatchUnvalidated(path.Join(parts[:depth]...), folder)
+	return depth < len(parts) && lang.Glob(path.Join(parts[:depth]...), folder)
 }
 
 // workspacePackage returns the package of the checkout that a name means in a folder, or nil.
