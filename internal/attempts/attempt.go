@@ -10,6 +10,7 @@ import (
 
 	"xfile/internal/forge"
 	"xfile/internal/runner"
+	"xfile/tasks"
 )
 
 // Attempt is one try at a task. Its JSON is stored.
@@ -40,11 +41,19 @@ type Attempt struct {
 	// SetUpAt is zero until the agent has started. If nobody is starting it, all of it is to be undone.
 	SetUpAt   time.Time `json:"setup_completed_at,omitzero"`
 	CleanedAt time.Time `json:"cleaned_at,omitzero"`
+	// TaskWas is what undoing the start gives back to the task. It is set before the task is changed.
+	TaskWas *TaskState `json:"task_was,omitempty"`
 	// Delivered is set once the last merge has been told to the task.
 	Delivered bool `json:"delivered,omitempty"`
 
 	// home is the folder of its record and its runs.
 	home string
+}
+
+// TaskState is what starting an attempt changes in its task.
+type TaskState struct {
+	Status        tasks.Status `json:"status"`
+	BlockerReason string       `json:"blocker_reason,omitempty"`
 }
 
 // Repo is a repository's part in an attempt.
@@ -164,6 +173,13 @@ func (a *Attempt) Path() string {
 func (a *Attempt) ContainerName() string {
 	if a.Image == "" || !a.CleanedAt.IsZero() {
 		return ""
+	}
+	return a.containerOf(false)
+}
+
+func (a *Attempt) containerOf(devScript bool) string {
+	if devScript {
+		return "vk-" + a.ID + "-dev"
 	}
 	return "vk-" + a.ID
 }

@@ -17,7 +17,7 @@ const IdleTime = 72 * time.Hour
 // recover finishes or undoes what a crash has interrupted. It is called with the attempt's lock held.
 func (m *Manager) recover(ctx context.Context, a *Attempt) error {
 	if a.SetUpAt.IsZero() && len(a.Runs) == 0 {
-		m.undo(ctx, a)
+		_ = m.undo(ctx, a) // its task may be gone
 		return fault.New(fault.NotFound, "the start of attempt %s was interrupted, and has been undone", a.ID).Suggest("Start another.")
 	}
 	changed := a.SetUpAt.IsZero()
@@ -97,7 +97,8 @@ func (m *Manager) Clean(ctx context.Context, candidates []*Attempt, idle time.Du
 	all := []Cleaned{}
 	for _, candidate := range candidates {
 		needsRecovery := candidate.SetUpAt.IsZero() || slices.ContainsFunc(candidate.Repos, func(r *Repo) bool { return r.Merging != nil })
-		if !candidate.CleanedAt.IsZero() || runner.IsLocked(candidate.lockFile()) || !needsRecovery && time.Since(candidate.lastActivity()) < idle {
+		isDue := candidate.CleanedAt.IsZero() && time.Since(candidate.lastActivity()) >= idle
+		if !needsRecovery && !isDue || runner.IsLocked(candidate.lockFile()) {
 			continue
 		}
 		result := Cleaned{ID: candidate.ID, TaskID: candidate.TaskID}

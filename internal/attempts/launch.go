@@ -153,10 +153,7 @@ func checkContainer(c config.Container) error {
 // contain wraps a job in a container. Everything is mounted at its own path, since a worktree knows its repository by that.
 func (m *Manager) contain(a *Attempt, c config.Container, cli string, run Run, job *runner.Job, own config.Env) error {
 	executable, err := os.Executable()
-	name := "vk-" + a.ID
-	if run.IsDevScript {
-		name += "-dev"
-	}
+	name := a.containerOf(run.IsDevScript)
 	command := []string{cli, "run", "--rm", "--interactive", "--init", "--name", name, "--network", networks[strings.ToLower(cmp.Or(c.Network, "isolated"))], "--workdir", job.Folder}
 	if os.Getuid() > 0 {
 		command = append(command, "--user", fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid()))
@@ -228,7 +225,7 @@ func (m *Manager) stop(ctx context.Context, a *Attempt, devScript bool) error {
 	if a.Image != "" && a.Files(*last).Outcome() == nil { // its supervisor was killed before it could remove the container
 		settings, _ := config.Read(m.Folders.Config)
 		if cli, err := m.program(a, settings, ""); err == nil {
-			remove := exec.CommandContext(ctx, cli, "rm", "--force", "vk-"+a.ID+map[bool]string{true: "-dev"}[devScript])
+			remove := exec.CommandContext(ctx, cli, "rm", "--force", a.containerOf(devScript))
 			remove.Env = m.Env
 			_ = remove.Run() // it may be gone already
 		}

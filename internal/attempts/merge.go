@@ -145,7 +145,10 @@ func (m *Manager) applyMerge(ctx context.Context, a *Attempt, r *Repo, plan *Mer
 	} else {
 		err = &gitError{said: "it has just moved"}
 	}
-	m.settleMerge(ctx, r)
+	// On disk the merge stays unfinished until its task has heard of it, so that recovery looks at it.
+	if m.settleMerge(ctx, r); err == nil {
+		return nil
+	}
 	return cmp.Or(refused(err, "move "+r.Target+" in "+r.Name, "Fix that, and merge again."), a.save())
 }
 

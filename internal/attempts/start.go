@@ -84,8 +84,7 @@ func (m *Manager) Start(ctx context.Context, plan Plan) (*Attempt, error) {
 	}
 	defer unlock()
 	if err := m.setUp(ctx, a, plan, task, settings); err != nil {
-		m.undo(ctx, a)
-		return nil, err
+		return nil, errors.Join(err, m.undo(ctx, a))
 	}
 	return a, nil
 }
@@ -100,9 +99,9 @@ func (m *Manager) prepare(ctx context.Context, plan Plan, task tasks.Task, setti
 	if err == nil {
 		_, err = m.program(a, settings, e.Command[0])
 	}
-	switch {
-	case cmp.Or(err, checkContainer(settings.Container)) != nil:
-		return nil, cmp.Or(err, checkContainer(settings.Container))
+	switch err = cmp.Or(err, checkContainer(settings.Container)); {
+	case err != nil:
+		return nil, err
 	case task.Waiting > 0:
 		return nil, fault.New(fault.DependencyIncomplete, "task #%d still waits for %s", task.ID, text.Count(task.Waiting, "task")).
 			With("depends_on", task.DependsOn).Suggest("Finish those first, or take them out of depends_on.")
@@ -206,23 +205,41 @@ func (m *Manager) setUp(ctx context.Context, a *Attempt, plan Plan, task tasks.T
 	if !exists(a.AgentFolder) {
 		return fault.New(fault.NotFound, "the project's folder for agents, %s, is not on that branch", plan.Project.Info.AgentFolder).Suggest("Correct it with: xfile project set --agent-dir FOLDER")
 	}
+	a.TaskWas = &TaskState{task.Status, task.BlockerReason}
+	if err := a.save(); err != nil {
+		return err
+	}
 	if _, err := plan.Project.Update(ctx, m.Author, task.ID, tasks.Change{Status: new(tasks.InProgress)}); err != nil {
 		return err
 	}
 	if err := m.runAgent(ctx, a, settings, plan.Brief, ""); err != nil {
-		_, unchanged := plan.Project.Update(context.WithoutCancel(ctx), m.Author, task.ID, tasks.Change{Status: &task.Status, BlockerReason: &task.BlockerReason})
-		return errors.Join(err, unchanged)
+		return err
 	}
 	a.SetUpAt = now()
 	return a.save()
 }
 
 // undo removes an attempt in which no agent has worked.
-func (m *Manager) undo(ctx context.Context, a *Attempt) {
-	_ = m.stop(context.WithoutCancel(ctx), a, false)
+func (m *Manager) undo(ctx context.Context, a *Attempt) error {
+	ctx = context.WithoutCancel(ctx)
+	_ = m.stop(ctx, a, false)
 	for _, r := range a.Repos { // each step fails if the start did not get that far
 		_, _ = m.git(ctx, r.Path, "worktree", "remove", "--force", "--force", r.Worktree)
 		_, _ = m.git(ctx, r.Path, "update-ref", "-d", branchRef(a.Branch), r.Start)
 	}
+	err := m.restoreTask(ctx, a)
 	_ = errors.Join(os.RemoveAll(a.Folder), os.RemoveAll(a.home))
+	return err
+}
+
+// restoreTask leaves alone a task that has moved on since, or that a later attempt has taken up.
+func (m *Manager) restoreTask(ctx context.Context, a *Attempt) error {
+	if a.TaskWas == nil || slices.ContainsFunc(m.ByTask(a.ProjectID)(a.TaskUID), func(other *Attempt) bool { return other.CreatedAt.After(a.CreatedAt) }) {
+		return nil
+	}
+	project, task, err := m.TaskOf(ctx, a)
+	if err == nil && task.Status == tasks.InProgress && a.TaskWas.Status != tasks.InProgress {
+		_, err = project.Update(ctx, m.Author, task.ID, tasks.Change{Status: &a.TaskWas.Status, BlockerReason: &a.TaskWas.BlockerReason, IfVersion: task.Version})
+	}
+	return err
 }

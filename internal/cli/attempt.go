@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -268,24 +267,4 @@ func (a *app) attemptClean() *cobra.Command {
 			out.line("There is nothing to clean up.")
 		}
 	})
-}
-
-func (a *app) projectRepos() *cobra.Command {
-	show := func(out *printer, all ops.Repositories) {
-		var rows [][]string
-		for _, r := range all.Repos {
-			rows = append(rows, []string{r.Name, r.Path})
-		}
-		out.table(rows, "NAME", "PATH")
-	}
-	command := onProject(a, &cobra.Command{Use: "repos", Aliases: []string{"repo"}, Short: "List, add and remove the repositories that attempts can work in", Args: cobra.NoArgs}, "list_repos", noArguments, show)
-	command.AddCommand(
-		onProject(a, &cobra.Command{Use: "add FOLDER", Short: "Add a repository", Args: cobra.ExactArgs(1)}, "edit_repos", func(_ *cobra.Command, words []string) (arguments, error) {
-			folder, err := filepath.Abs(words[0])
-			return arguments{"add": folder}, err
-		}, show),
-		onProject(a, &cobra.Command{Use: "remove NAME", Short: "Take a repository out of the project", Args: cobra.ExactArgs(1)}, "edit_repos", func(_ *cobra.Command, words []string) (arguments, error) {
-			return arguments{"remove": words[0]}, nil
-		}, show))
-	return command
 }
