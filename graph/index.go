@@ -27,8 +27,8 @@ type Index struct {
 }
 
 // Index parses and resolves every source file. If progress is not nil, it is called after
-// each file, from several goroutines; blocking in it slows the work down. While it still
-// looks for files, done is 0 and total is how many it has found.
+// each step, from several goroutines; blocking in it slows the work down. A file counts as half
+// done once it is parsed. While it still looks for files, total is how many it has found.
 func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*Index, error) {
 	if progress == nil {
 		progress = func(int, int) {}
@@ -36,13 +36,18 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 	x := &Index{snapshot: s}
 	x.list(ctx, progress)
 	x.results = make([]*result, len(x.files))
-	var done atomic.Int64
-	inParallel(len(x.files), 2, func(i int) {
-		if ctx.Err() == nil {
-			x.results[i] = s.resolve(x.files[i], false)
-			progress(int(done.Add(1)), len(x.files))
-		}
-	})
+	var halves atomic.Int64
+	forEach := func(work func(i int)) {
+		inParallel(len(x.files), 2, func(i int) {
+			if ctx.Err() == nil {
+				work(i)
+				progress(int(halves.Add(1)/2), len(x.files))
+			}
+		})
+	}
+	// Neighbours need the same files, so one would often wait for what the other is parsing.
+	forEach(func(i int) { s.input(inputKey{kind: sourceInput, path: x.files[i]}).parse(s.lineage) })
+	forEach(func(i int) { x.results[i] = s.resolve(x.files[i], false) })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

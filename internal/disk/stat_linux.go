@@ -6,7 +6,10 @@ import (
 	"time"
 )
 
-const openFlags = syscall.O_NONBLOCK | syscall.O_NOFOLLOW
+const (
+	openFlags   = syscall.O_NONBLOCK | syscall.O_NOFOLLOW
+	folderFlags = syscall.O_DIRECTORY
+)
 
 // identity returns a file's inode and its change time, which no program can set back.
 func identity(info fs.FileInfo) (inode uint64, changed time.Time) {

@@ -7,6 +7,6 @@ import (
 	"time"
 )
 
-const openFlags = 0
+const openFlags, folderFlags = 0, 0
 
 func identity(info fs.FileInfo) (inode uint64, changed time.Time) { return 0, info.ModTime() }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -77,15 +78,28 @@ func (t *Tree) resolve(file string) (string, error) {
 
 // Open opens a regular file. It does not block on a FIFO or a device.
 func (t *Tree) Open(file string) (*os.File, fs.FileInfo, error) {
-	target, err := t.resolve(file)
-	if err != nil {
-		return nil, nil, err
+	opened, _, err := t.open(file, 0)
+	return regular(opened, err)
+}
+
+// open also returns where the path really is.
+func (t *Tree) open(file string, flags int) (opened *os.File, target string, err error) {
+	if fs.ValidPath(file) && !IsPrivate(file) {
+		if opened := openWithoutLinks(t.Abs(file), flags); opened != nil {
+			return opened, file, nil
+		}
 	}
-	return openRegular(t.Abs(target))
+	if target, err = t.resolve(file); err == nil {
+		opened, err = os.OpenFile(t.Abs(target), os.O_RDONLY|openFlags|flags, 0)
+	}
+	return opened, target, err
 }
 
 func openRegular(absolute string) (*os.File, fs.FileInfo, error) {
-	opened, err := os.OpenFile(absolute, os.O_RDONLY|openFlags, 0)
+	return regular(os.OpenFile(absolute, os.O_RDONLY|openFlags, 0))
+}
+
+func regular(opened *os.File, err error) (*os.File, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
@@ -132,14 +146,15 @@ func (t *Tree) HasRead(file string) bool {
 
 // ReadDir implements graph.Source. It leaves out what is ignored.
 func (t *Tree) ReadDir(folder string) ([]graph.Entry, error) {
-	folder, err := t.resolve(folder)
+	opened, folder, err := t.open(folder, folderFlags)
 	if err != nil {
 		return nil, err
 	}
-	found, err := os.ReadDir(t.Abs(folder))
-	if err != nil {
+	found, err := opened.ReadDir(-1)
+	if _ = opened.Close(); err != nil {
 		return nil, err
 	}
+	slices.SortFunc(found, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	rules := t.ignores.listed(folder, found)
 	var entries []graph.Entry
 	for _, item := range found {

@@ -17,9 +17,14 @@ type wideRun struct {
 
 func measure(text string) (lines []int32, wide []wideRun) {
 	lines = make([]int32, 1, strings.Count(text, "\n")+1)
+	for line := range strings.Lines(text) {
+		if line[len(line)-1] == '\n' {
+			lines = append(lines, lines[len(lines)-1]+int32(len(line)))
+		}
+	}
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\n' {
-			lines = append(lines, int32(i+1))
+		if rest := text[i:]; len(rest) >= 8 && (rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7]) < utf8.RuneSelf {
+			i += 7
 		} else if text[i] >= utf8.RuneSelf {
 			_, width := utf8.DecodeRuneInString(text[i:])
 			if last := len(wide) - 1; last >= 0 && wide[last].width == int32(width) && wide[last].end() == int32(i) {

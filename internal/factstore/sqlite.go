@@ -19,15 +19,17 @@ const (
 	// A larger database is started afresh, which drops the facts of old versions of files.
 	maxDatabaseSize = 1 << 30
 	// Writes wait for company, since a transaction costs far more than a row.
-	batchSize  = 4 << 20
+	batchSize  = 1 << 20
 	batchDelay = time.Second
+	// maxRemembered bounds the keys in memory, for a process that sees edits for weeks.
+	maxRemembered = 20_000
 )
 
 type sqlite struct {
 	path    string
 	prepare func()
 
-	once sync.Once
+	once, look sync.Once
 	// dbMu is held for reading during each use of the database, and for writing to replace it.
 	dbMu sync.RWMutex
 	db   *sql.DB // nil if it cannot be had
@@ -38,13 +40,14 @@ type sqlite struct {
 	mu          sync.Mutex // guards the rest
 	pending     map[string][]byte
 	pendingSize int
-	timer       *time.Timer
-	closed      bool
+	// ours lists what was put, if there was no database to begin with. Nothing else is looked for in it.
+	ours   map[string]bool
+	timer  *time.Timer
+	closed bool
 }
 
 func (s *sqlite) start() {
 	s.once.Do(func() {
-		s.prepare()
 		info, err := os.Stat(s.path)
 		s.replace(nil, err == nil && info.Size() > maxDatabaseSize)
 	})
@@ -123,21 +126,35 @@ func (s *sqlite) use(work func() error) {
 	}
 }
 
+func (s *sqlite) lookForDatabase() {
+	s.prepare()
+	if _, err := os.Stat(s.path); err != nil {
+		s.ours = map[string]bool{}
+	}
+}
+
 func (s *sqlite) Get(key string) []byte {
+	s.look.Do(s.lookForDatabase)
 	s.mu.Lock()
-	blob, closed := s.pending[key], s.closed
+	blob, absent := s.pending[key], s.closed || s.ours != nil && !s.ours[key]
 	s.mu.Unlock()
-	if blob == nil && !closed {
+	if blob == nil && !absent {
 		s.use(func() error { return s.get.QueryRow(key).Scan(&blob) })
 	}
 	return blob
 }
 
 func (s *sqlite) Put(key string, blob []byte) {
+	s.look.Do(s.lookForDatabase)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return
+	}
+	if len(s.ours) == maxRemembered {
+		s.ours = nil
+	} else if s.ours != nil {
+		s.ours[key] = true
 	}
 	s.pending[key], s.pendingSize = blob, s.pendingSize+len(blob)
 	if s.timer == nil {

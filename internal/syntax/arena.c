@@ -9,10 +9,10 @@ void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(vo
 
 // Past the block's end, allocations fall back to malloc, so that a large or
 // pathological parse can reuse what it frees.
-enum { BLOCK_SIZE = 4 << 20, LARGEST_IN_BLOCK = 4 << 10 };
+enum { LARGEST_IN_BLOCK = 4 << 10 };
 
 static _Thread_local char *block;
-static _Thread_local size_t used;
+static _Thread_local size_t used, outside;
 
 static void *checked(void *memory, size_t size) {
   if (!memory && size) abort();
@@ -20,12 +20,15 @@ static void *checked(void *memory, size_t size) {
 }
 
 static bool in_block(const void *memory) {
-  return block && (uintptr_t)memory - (uintptr_t)block < BLOCK_SIZE;
+  return block && (uintptr_t)memory - (uintptr_t)block < XF_ARENA_SIZE;
 }
 
 static void *arena_malloc(size_t size) {
   size_t total = sizeof(uint64_t) + ((size + 7) & ~(size_t)7);
-  if (!block || size > LARGEST_IN_BLOCK || used + total >= BLOCK_SIZE) return checked(malloc(size), size);
+  if (!block || size > LARGEST_IN_BLOCK || used + total >= XF_ARENA_SIZE) {
+    outside++;
+    return checked(malloc(size), size);
+  }
   uint64_t *header = (uint64_t *)(block + used);
   used += total;
   *header = size;
@@ -44,17 +47,17 @@ static void *arena_realloc(void *memory, size_t size) {
 }
 
 static void arena_free(void *memory) {
-  if (!in_block(memory)) free(memory);
+  if (memory && !in_block(memory)) {
+    outside--;
+    free(memory);
+  }
 }
 
 void xf_install_arena(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
 
-void xf_arena_begin(void) {
-  block = malloc(BLOCK_SIZE);
-  used = 0;
+void xf_arena_begin(void *start) {
+  block = start;
+  used = outside = 0;
 }
 
-void xf_arena_end(void) {
-  free(block);
-  block = NULL;
-}
+bool xf_arena_overflowed(void) { return !block || outside != 0; }

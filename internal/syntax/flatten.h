@@ -19,10 +19,16 @@ typedef struct {
   int status;
 } xf_tree;
 
+enum { XF_ARENA_SIZE = 8 << 20 };
+
 void xf_install_arena(void);
-void xf_arena_begin(void);
-void xf_arena_end(void);
-xf_tree xf_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth, uint64_t timeout_micros);
+// This thread's allocations come from a block of XF_ARENA_SIZE bytes, until it is given NULL.
+void xf_arena_begin(void *block);
+// It reports whether anything outside the block is still to be freed.
+bool xf_arena_overflowed(void);
+// It returns NULL for a grammar of an unknown version.
+const void *xf_unpack_grammar(const void *language);
+xf_tree xf_parse(const void *language, void *arena, const char *text, uint32_t length, uint32_t max_depth, uint64_t timeout_micros);
 
 // The runtime is linked in by go-tree-sitter, whose headers cgo cannot reach.
 uint32_t ts_language_symbol_count(const void *);

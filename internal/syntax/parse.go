@@ -9,7 +9,9 @@ import "C"
 
 import (
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -43,7 +45,10 @@ type Grammar struct {
 // NewGrammar wraps one of go-tree-sitter's languages.
 func NewGrammar(language *sitter.Language) *Grammar {
 	// The C pointer is the struct's first word; a test guards that layout.
-	pointer := *(*unsafe.Pointer)(unsafe.Pointer(language))
+	pointer := C.xf_unpack_grammar(*(*unsafe.Pointer)(unsafe.Pointer(language)))
+	if pointer == nil {
+		panic("the grammar was generated for another version of tree-sitter")
+	}
 	g := &Grammar{language: pointer, fields: []string{""}}
 	for symbol := range C.uint16_t(C.ts_language_symbol_count(pointer)) {
 		g.kinds = append(g.kinds, C.GoString(C.ts_language_symbol_name(pointer, symbol)))
@@ -70,9 +75,20 @@ func (g *Grammar) Symbols(kind string) []int {
 	return symbols
 }
 
+// arena is memory for one parse. Reusing it saves the system from clearing it.
+type arena struct{ block unsafe.Pointer }
+
+var arenas = sync.Pool{New: func() any {
+	a := &arena{C.malloc(C.XF_ARENA_SIZE)}
+	runtime.AddCleanup(a, func(block unsafe.Pointer) { C.free(block) }, a.block)
+	return a
+}}
+
 // Parse parses UTF-8 text. Syntax errors do not fail it: they become nodes.
 func (g *Grammar) Parse(text string) (*Tree, error) {
-	flat := C.xf_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
+	memory := arenas.Get().(*arena)
+	defer arenas.Put(memory)
+	flat := C.xf_parse(g.language, memory.block, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
 		MaxDepth, C.uint64_t(Timeout.Microseconds()))
 	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {
