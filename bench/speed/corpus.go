@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -121,7 +120,7 @@ func (b *bench) findCalls(c *corpus) error {
 	return err
 }
 
-// site is a call whose name is spelled on its line.
+// site is a call whose name is spelled just once on its line.
 type site struct {
 	call
 	column int
@@ -136,8 +135,8 @@ func (c *corpus) sites(file string) (sites []site) {
 			continue
 		}
 		line := lines[found.Line-1]
-		if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(found.name()) + `\(`).FindStringIndex(line); at != nil {
-			sites = append(sites, site{found, len(utf16.Encode([]rune(line[:at[0]]))), !strings.HasSuffix(line[:at[0]], ".")})
+		if before, after, called := strings.Cut(line, found.name()+"("); called && !strings.Contains(before+after, found.name()) {
+			sites = append(sites, site{found, len(utf16.Encode([]rune(before))), !strings.HasSuffix(before, ".")})
 		}
 	}
 	return sites

@@ -53,7 +53,8 @@ type slot struct {
 	question question
 }
 
-type question uint8
+// A question is wide enough to leave no padding in a slot, which can then be hashed in one piece.
+type question int32
 
 const (
 	askValue question = iota

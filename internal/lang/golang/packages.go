@@ -2,7 +2,6 @@ package golang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,7 +68,13 @@ func (Language) Providers(r lang.Reader, origin *lang.File, module lang.Module, 
 	return nil
 }
 
-var versionSuffix = regexp.MustCompile(`[/.]v\d+$`)
+// likelyName returns the last part of an import path, but for a version such as /v2 or .v3.
+func likelyName(specifier string) string {
+	if stem := strings.TrimRight(specifier, "0123456789"); stem != specifier && (strings.HasSuffix(stem, "/v") || strings.HasSuffix(stem, ".v")) {
+		specifier = stem[:len(stem)-len("/v")]
+	}
+	return path.Base(specifier)
+}
 
 // Submodule implements lang.Language. It finds an import by the name that its package
 // gives itself, which need not be that of its folder.
@@ -82,7 +87,7 @@ func (l Language) Submodule(r lang.Reader, from *lang.File, module lang.Module, 
 	for _, likely := range []bool{true, false} {
 		for _, id := range imports {
 			specifier := from.Text(from.Exprs[id].Name)
-			if likely != (path.Base(versionSuffix.ReplaceAllString(specifier, "")) == name) {
+			if likely != (likelyName(specifier) == name) {
 				continue
 			}
 			if imported := l.Import(r, from, specifier); imported.Package == name || likely && imported.External != "" {
