@@ -22,6 +22,8 @@ type Index struct {
 	results  []*result // by position in files
 	folders  []string
 
+	// users holds, by path, the files with edges into a file.
+	users  func() map[string][]user
 	usage  sync.Map // path → Usage
 	cycles func() *importGraph
 }
@@ -51,7 +53,7 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	x.cycles = sync.OnceValue(x.buildImportGraph)
+	x.users, x.cycles = sync.OnceValue(x.findUsers), sync.OnceValue(x.buildImportGraph)
 	return x, nil
 }
 
@@ -89,13 +91,15 @@ func (x *Index) add(r *reader, folder string, entry lang.Entry) {
 	}
 }
 
-// users returns the positions of the files with edges into a file.
-func (x *Index) users(path string) (users []int) {
-	if id, known := x.snapshot.knownID(inputKey{kind: sourceInput, path: path}); known {
-		for i, r := range x.results {
-			if _, found := slices.BinarySearch(r.targets, id); found {
-				users = append(users, i)
-			}
+// user is a position in Index.files, and the dependency of that file that is used.
+type user struct{ file, target int32 }
+
+func (x *Index) findUsers() map[string][]user {
+	users := make(map[string][]user, len(x.files))
+	for i, r := range x.results {
+		for _, target := range r.targets {
+			used := r.dependencies[target].in.path
+			users[used] = append(users[used], user{int32(i), target})
 		}
 	}
 	return users
@@ -167,13 +171,13 @@ func (d *describer) crossesFiles(i int) bool {
 // other files' uses of anything in it.
 func (x *Index) Users(symbol *Symbol) (uses []Relationship) {
 	isModule := symbol.id == facts.Module
-	for _, user := range x.users(symbol.Path) {
-		d := describe(x.results[user])
+	for _, user := range x.users()[symbol.Path] {
+		d := describe(x.results[user.file])
 		for i, e := range d.edges {
-			target := d.targetFile(e)
-			if target.Path != symbol.Path {
+			if e.target != user.target {
 				continue
 			}
+			target := d.targetFile(e)
 			if isModule && d.crossesFiles(i) || !isModule && target.Name(e.decl) == symbol.Name && target.QualifiedName(e.decl) == symbol.QualifiedName {
 				uses = append(uses, d.relationship(e))
 			}
@@ -192,20 +196,20 @@ func (x *Index) Usage(path string) Usage {
 	if known, ok := x.usage.Load(path); ok {
 		return known.(Usage)
 	}
-	usage := Usage{}
-	for _, user := range x.users(path) {
-		d, name := describe(x.results[user]), x.files[user]
+	usage, seen := Usage{}, map[facts.DeclID]bool{}
+	for _, user := range x.users()[path] {
+		d, name := describe(x.results[user.file]), x.files[user.file]
 		add := func(symbol string) {
 			if users := usage[symbol]; len(users) == 0 || users[len(users)-1] != name {
 				usage[symbol] = append(users, name)
 			}
 		}
-		seen := map[facts.DeclID]bool{}
+		clear(seen)
 		for i, e := range d.edges {
-			if target := d.targetFile(e); e.target != 0 && target.Path == path && !seen[e.decl] && !d.isStepping(i) {
+			if e.target == user.target && e.target != 0 && !seen[e.decl] && !d.isStepping(i) {
 				seen[e.decl] = true
 				add("")
-				add(target.QualifiedName(e.decl))
+				add(d.targetFile(e).QualifiedName(e.decl))
 			}
 		}
 	}

@@ -16,8 +16,8 @@ type result struct {
 	dependencies []dependency
 	edges        []edge
 	catalog      map[string][]string
-	// These spare an index a pass over every edge and expression. targets has the sorted ids of
-	// the files that edges lead to, and imports the edges that load a module at import time.
+	// These spare an index a pass over every edge and expression. targets has the dependencies
+	// that edges lead to, and imports the edges that load a module at import time.
 	targets, imports []int32
 	mentions         []facts.ExprID
 	// doubtful is set if inference met a cycle or a limit, and exhausted if that was the file's own limit.

@@ -17,7 +17,7 @@ func (s *Snapshot) resolve(path string, urgent bool) *result {
 		r := s.infer(path, 0, math.MaxInt32, urgent)
 		if d := describe(r); d != nil {
 			s.resolved.Add(1)
-			s.summarise(d)
+			d.summarise()
 		}
 		return r
 	})
@@ -84,17 +84,16 @@ func inferWith(r *reader, path string, start, end int32) (out *result) {
 	return out
 }
 
-func (s *Snapshot) summarise(d *describer) {
+func (d *describer) summarise() {
 	used := make([]bool, len(d.dependencies))
 	for i, e := range d.edges {
 		if !used[e.target] {
-			used[e.target], d.targets = true, append(d.targets, s.id(d.dependencies[e.target].in.inputKey))
+			used[e.target], d.targets = true, append(d.targets, e.target)
 		}
 		if d.loadsModule(i) {
 			d.imports = append(d.imports, int32(i))
 		}
 	}
-	slices.Sort(d.targets)
 	for i := range d.file.Exprs {
 		if d.file.Exprs[i].Role == facts.Mentioned {
 			d.mentions = append(d.mentions, facts.ExprID(i))

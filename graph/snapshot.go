@@ -75,6 +75,17 @@ func Remove(path string) Change {
 // Path returns the file or folder that the change is to.
 func (c Change) Path() string { return c.path }
 
+// Effective leaves out the edits that give a file the text which the snapshot has for it.
+func (s *Snapshot) Effective(changes []Change) []Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
+		if c.edit == nil || c.edit.text == nil {
+			return false
+		}
+		c.edit.load(s.lineage)
+		return c.edit.version == s.input(c.edit.inputKey).version
+	})
+}
+
 // With derives a snapshot. The receiver's answers stay as they were.
 func (s *Snapshot) With(changes ...Change) *Snapshot {
 	next := &Snapshot{lineage: s.lineage, read: s.read, edits: maps.Clone(s.edits)}

@@ -20,8 +20,8 @@ const (
 	windowLines = 200
 	// thinkingTime lets the index advance between requests, as it does between a person's or an agent's.
 	thinkingTime = 20 * time.Millisecond
-	// editPause lets the background work that follows one edit begin before the next.
-	editPause = 100 * time.Millisecond
+	// editPause is short for an agent, which has a model to ask between two edits.
+	editPause = 300 * time.Millisecond
 )
 
 // session is an editor and an agent on one shared process.

@@ -19,8 +19,10 @@ const (
 	// A larger database is started afresh, which drops the facts of old versions of files.
 	maxDatabaseSize = 1 << 30
 	// Writes wait for company, since a transaction costs far more than a row.
-	batchSize  = 1 << 20
-	batchDelay = time.Second
+	// The first batch also has the database to make, and waits longer so as not to delay a first answer.
+	batchSize      = 1 << 20
+	firstBatchSize = 6 << 20
+	batchDelay     = time.Second
 	// maxRemembered bounds the keys in memory, for a process that sees edits for weeks.
 	maxRemembered = 20_000
 )
@@ -41,9 +43,9 @@ type sqlite struct {
 	pending     map[string][]byte
 	pendingSize int
 	// ours lists what was put, if there was no database to begin with. Nothing else is looked for in it.
-	ours   map[string]bool
-	timer  *time.Timer
-	closed bool
+	ours            map[string]bool
+	timer           *time.Timer
+	flushed, closed bool
 }
 
 func (s *sqlite) start() {
@@ -160,7 +162,7 @@ func (s *sqlite) Put(key string, blob []byte) {
 	if s.timer == nil {
 		s.timer = time.AfterFunc(batchDelay, s.Flush)
 	}
-	if s.pendingSize >= batchSize {
+	if s.pendingSize >= firstBatchSize || s.pendingSize >= batchSize && s.flushed {
 		s.pendingSize = 0
 		s.timer.Reset(0)
 	}
@@ -171,7 +173,7 @@ func (s *sqlite) Flush() {
 	defer s.flushMu.Unlock()
 	s.mu.Lock()
 	batch := maps.Clone(s.pending)
-	if s.pendingSize = 0; s.timer != nil {
+	if s.pendingSize, s.flushed = 0, true; s.timer != nil {
 		s.timer.Stop()
 		s.timer = nil
 	}

@@ -100,7 +100,7 @@ func (c *Checkout) Ask(ctx context.Context, edits []graph.Change, answer func(*V
 	defer c.indexer.standAside()()
 	for attempt := 1; ctx.Err() == nil; attempt++ {
 		snapshot, current := c.current()
-		if len(edits) > 0 {
+		if edits := snapshot.Effective(edits); len(edits) > 0 {
 			snapshot = snapshot.With(edits...)
 		}
 		view := &View{Query: snapshot.Query(), Checkout: c, Settings: current}
@@ -143,7 +143,7 @@ func (c *Checkout) AskIndex(ctx context.Context, edits []graph.Change, progress 
 	turn := c.indexer.nextTurn()
 	snapshot, current := c.sweep()
 	index := c.indexer.indexOf(snapshot)
-	if index == nil || len(edits) > 0 {
+	if edits = snapshot.Effective(edits); index == nil || len(edits) > 0 {
 		if len(edits) > 0 {
 			snapshot = snapshot.With(edits...)
 		}

@@ -94,8 +94,10 @@ var visibleModules = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 func (Language) Import(r lang.Reader, from *lang.File, specifier string) lang.Module {
 	if !from.Builtin {
 		if folder := packageFolder(r, path.Dir(from.Path), specifier); folder != "" {
-			if name := r.Find(packageNames, folder, importable); len(name) > 0 {
-				return lang.Module{Folders: []string{folder}, Package: name[0]}
+			for _, files := range []*lang.Catalog{nativeNames, foreignNames} {
+				if name := r.Find(files, folder, importable); len(name) > 0 {
+					return lang.Module{Folders: []string{folder}, Package: name[0]}
+				}
 			}
 		}
 	}

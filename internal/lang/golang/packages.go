@@ -8,18 +8,31 @@ import (
 	"xfile/internal/lang"
 )
 
-// importable is the key under which packageNames has the name that importers get.
+// importable is the key under which a catalog of names has the one that importers get.
 const importable = " package"
 
-// packageNames maps each top-level name of a folder to the files that declare it, each as its
-// path, its package and its build constraint. It parses none of them.
-var packageNames = &lang.Catalog{Build: func(r lang.Reader, folder string) map[string][]string {
-	var files []string
-	for _, entry := range r.List(folder) {
-		if entry.Kind == lang.RegularFile && strings.HasSuffix(entry.Name, ".go") && entry.Name[0] != '_' && entry.Name[0] != '.' {
-			files = append(files, path.Join(folder, entry.Name))
+// A folder's files are in three catalogs, so that most answers need neither read nor check the last two.
+var (
+	nativeNames  = namesOf(func(file string) bool { return !isTestFile(file) && !isForeign(file) })
+	foreignNames = namesOf(func(file string) bool { return !isTestFile(file) && isForeign(file) })
+	testNames    = namesOf(isTestFile)
+)
+
+func namesOf(wanted func(file string) bool) *lang.Catalog {
+	return &lang.Catalog{Build: func(r lang.Reader, folder string) map[string][]string {
+		var files []string
+		for _, entry := range r.List(folder) {
+			if name := entry.Name; entry.Kind == lang.RegularFile && strings.HasSuffix(name, ".go") && name[0] != '_' && name[0] != '.' && wanted(name) {
+				files = append(files, path.Join(folder, name))
+			}
 		}
-	}
+		return declarers(r, files)
+	}}
+}
+
+// declarers maps each top-level name to the files that declare it, each as its path, its
+// package and its build constraint. It parses none of them.
+func declarers(r lang.Reader, files []string) map[string][]string {
 	names, votes := map[string][]string{}, map[string]int{}
 	for i, outline := range r.Outlines(files) {
 		file := files[i]
@@ -38,27 +51,31 @@ var packageNames = &lang.Catalog{Build: func(r lang.Reader, folder string) map[s
 		}
 	}
 	return names
-}}
+}
 
 // Providers implements lang.Language.
 func (Language) Providers(r lang.Reader, origin *lang.File, module lang.Module, name string) []string {
 	folder := module.Folders[0]
-	seesTests := isTestFile(origin.Path) && path.Dir(origin.Path) == folder
+	catalogs := []*lang.Catalog{nativeNames, foreignNames, testNames}
+	if !isTestFile(origin.Path) || path.Dir(origin.Path) != folder {
+		catalogs = catalogs[:2]
+	}
 	var elsewhere []string
 	var platform *platform
-	for declarer := range slices.Chunk(r.Find(packageNames, folder, name), 3) {
-		file := declarer[0]
-		if declarer[1] != module.Package || isTestFile(file) && !seesTests {
-			continue
-		}
-		if platform == nil {
-			platform = platformOf(origin)
-		}
-		switch when := conditionOf(file, declarer[2]); {
-		case file == origin.Path || platform.builds(when) && !when.isIgnored():
-			return declarer[:1]
-		case !when.isIgnored():
-			elsewhere = append(elsewhere, file)
+	for _, catalog := range catalogs {
+		for declarer := range slices.Chunk(r.Find(catalog, folder, name), 3) {
+			if declarer[1] != module.Package {
+				continue
+			}
+			if platform == nil {
+				platform = platformOf(origin)
+			}
+			switch when := conditionOf(declarer[0], declarer[2]); {
+			case declarer[0] == origin.Path || platform.builds(when) && !when.isIgnored():
+				return declarer[:1]
+			case !when.isIgnored():
+				elsewhere = append(elsewhere, declarer[0])
+			}
 		}
 	}
 	// With one declaration on any platform there is no doubt which is meant.

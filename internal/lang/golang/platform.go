@@ -77,14 +77,18 @@ func platformOf(file *lang.File) *platform {
 	return conditionOf(file.Path, file.Text(file.Constraint)).home()
 }
 
+// isForeign reports a file whose name alone keeps it from being built on this machine.
+func isForeign(file string) bool { return !host.builds(conditionOf(file, "")) }
+
 // isIgnored reports a file that is only ever run by itself, such as a generator.
 func (c *condition) isIgnored() bool { return slices.Contains(c.home().flipped, "ignore") }
+
+var host = &platform{system: runtime.GOOS, architecture: runtime.GOARCH}
 
 const maxFlippedTags = 6
 
 // satisfy prefers the host, then other platforms, then setting or clearing tags.
 func satisfy(expr constraint.Expr) *platform {
-	host := &platform{system: runtime.GOOS, architecture: runtime.GOARCH}
 	if expr == nil {
 		return host
 	}
