@@ -19,7 +19,7 @@ import (
 	"xfile/internal/logs"
 )
 
-// connectTimeout is how long a shared process may take to start or to accept a hello.
+// connectTimeout is how long a shared process may take to start and to accept a hello, all told.
 const connectTimeout = 3 * time.Second
 
 var errDisabled = errors.New("the shared process is not in use")
@@ -70,6 +70,10 @@ func readReply(replies *bufio.Reader) (line reply, err error) {
 
 // dial connects to a shared process that is running.
 func (b *backend) dial(greeting hello) (*connection, error) {
+	return b.dialBy(greeting, time.Now().Add(connectTimeout))
+}
+
+func (b *backend) dialBy(greeting hello, deadline time.Time) (*connection, error) {
 	socket, err := b.socketPath(projectOf(greeting.Target))
 	if err != nil {
 		return nil, err
@@ -79,7 +83,7 @@ func (b *backend) dial(greeting hello) (*connection, error) {
 		return nil, err
 	}
 	c := &connection{bufio.NewReader(conn), conn}
-	_ = conn.SetDeadline(time.Now().Add(connectTimeout))
+	_ = conn.SetDeadline(deadline)
 	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
 		_, err = readReply(c.Reader)
 	}
@@ -93,11 +97,11 @@ func (b *backend) dial(greeting hello) (*connection, error) {
 // dialOrStart connects to the shared process, and starts it if need be.
 func (b *backend) dialOrStart(greeting hello) (*connection, error) {
 	for deadline := time.Now().Add(connectTimeout); ; {
-		c, err := b.dial(greeting)
+		c, err := b.dialBy(greeting, deadline)
 		if err == nil || errors.Is(err, errDisabled) || errors.Is(err, fs.ErrPermission) || time.Now().After(deadline) {
 			return c, err
 		}
-		if err := b.start(projectOf(greeting.Target)); errors.Is(err, errTaken) {
+		if err := b.start(projectOf(greeting.Target), deadline); errors.Is(err, errTaken) {
 			time.Sleep(10 * time.Millisecond) // its holder is starting or ending
 		} else if err != nil {
 			return nil, err
@@ -106,7 +110,7 @@ func (b *backend) dialOrStart(greeting hello) (*connection, error) {
 }
 
 // start runs this executable as the shared process, and waits until it listens.
-func (b *backend) start(project string) error {
+func (b *backend) start(project string, deadline time.Time) error {
 	socket, err := b.socketPath(project)
 	if err != nil {
 		return err
@@ -128,7 +132,7 @@ func (b *backend) start(project string) error {
 	if err != nil {
 		return err
 	}
-	timeout := time.AfterFunc(connectTimeout, func() { _ = output.Close() })
+	timeout := time.AfterFunc(time.Until(deadline), func() { _ = output.Close() })
 	said, _ := bufio.NewReader(output).ReadString('\n')
 	timeout.Stop()
 	go func() { _ = command.Wait() }()

@@ -79,7 +79,7 @@ func (s *sqlite) replace(failed *sql.DB, discard bool) {
 
 func (s *sqlite) connect() error {
 	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(s.path), OmitHost: true,
-		RawQuery: "_pragma=busy_timeout(5000)&_pragma=page_size(8192)&_pragma=journal_mode(WAL)&_pragma=synchronous(OFF)&_txlock=immediate"}
+		RawQuery: "_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)&_pragma=wal_autocheckpoint(512)&_txlock=immediate"}
 	if filepath.VolumeName(s.path) == "" {
 		name.Path = s.path
 	}
@@ -89,7 +89,9 @@ func (s *sqlite) connect() error {
 	}
 	db.SetMaxOpenConns(4)
 	db.SetMaxIdleConns(4)
-	if _, err = db.Exec(`CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, blob BLOB NOT NULL)`); err == nil {
+	// The driver would sort these, and the size of a page is fixed once there is a log.
+	if _, err = db.Exec(`PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
+		CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, blob BLOB NOT NULL)`); err == nil {
 		s.get, err = db.Prepare(`SELECT blob FROM facts WHERE key = ?`)
 	}
 	if err != nil {

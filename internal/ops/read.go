@@ -61,7 +61,7 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 			}
 			request.Path, request.Symbol, request.Lines = symbol.Path, symbol.QualifiedName, related.LinesOf(symbol)
 		}
-		info := view.File(request.Path) // before the text, so that a write in between is noticed
+		view.File(request.Path) // before the text, so that a write in between is noticed
 		window, err := readWindow(ctx, workspace.Place{Checkout: target.Checkout, Path: request.Path},
 			narrow(request.Lines, in), MaxResultTokens-frameTokens-request.Budget)
 		if err != nil {
@@ -70,7 +70,8 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 		if request.Lines = window.shown; request.Budget > 0 {
 			request.Tasks, tasksMissing = call.tasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
 		}
-		body, notes, block = window.String(), fileNotes(view, request.Path, info, window), related.Compose(view, request)
+		block = related.Compose(view, request)
+		body, notes = window.String(), fileNotes(view, request.Path, window)
 		record.read(view, request, block)
 		return nil
 	})
@@ -145,12 +146,12 @@ func narrow(lines related.Lines, in readInput) related.Lines {
 	return lines
 }
 
-func fileNotes(view *workspace.View, path string, info graph.FileInfo, w *window) (notes []string) {
+func fileNotes(view *workspace.View, path string, w *window) (notes []string) {
 	if w.cutShort {
 		notes = append(notes, fmt.Sprintf("stopped at line %d to stay under %d tokens; continue with offset=%d.",
 			w.shown.Last, MaxResultTokens, w.shown.Last+1))
 	}
-	notes = append(notes, analysisNotes(info)...)
+	notes = append(notes, analysisNotes(view.File(path))...)
 	if view.Checkout.HasUnsaved(path) {
 		notes = append(notes, "someone has unsaved changes to this file in an editor. This is the version on disk.")
 	}
