@@ -134,6 +134,14 @@ func (c *client) tool(name string, arguments object) (string, error) {
 	return result.Content[0].Text, nil
 }
 
+func (c *client) toolJSON(name string, arguments object, result any) error {
+	text, err := c.tool(name, arguments)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), result)
+}
+
 func (c *client) document(file string) object { return object{"uri": "file://" + c.project.path(file)} }
 
 func (c *client) cursor(at place, column int) object {

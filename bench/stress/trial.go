@@ -33,7 +33,7 @@ type trial struct {
 }
 
 func tryShapes(wanted *regexp.Regexp) error {
-	fmt.Printf("%-44s %-10s %-16s %s\n", "Shape", "Use", "Most CPU", "Peak memory")
+	fmt.Printf("%-48s %-10s %-16s %s\n", "Shape", "Use", "Most CPU", "Peak memory")
 	tried, failed := 0, 0
 	for _, s := range slices.Concat(nestingShapes(), chainShapes(), genericShapes(), wideShapes(), treeShapes(), settingsShapes()) {
 		if !wanted.MatchString(s.name) {
@@ -43,7 +43,7 @@ func tryShapes(wanted *regexp.Regexp) error {
 		if err := t.run(); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
-		fmt.Printf("%-44s %-10s %5.1f s %-8s %4d MB\n", s.name, map[bool]string{true: "resolved", false: "unknown"}[t.resolved],
+		fmt.Printf("%-48s %-10s %5.1f s %-8s %4d MB\n", s.name, map[bool]string{true: "resolved", false: "unknown"}[t.resolved],
 			t.longest.Seconds(), t.slowest, t.peakKB>>10)
 		for _, fault := range t.faults {
 			fmt.Println("  FAULT:", strings.ReplaceAll(fault.Error(), "\n", " "))
@@ -68,20 +68,19 @@ func (t *trial) run() (err error) {
 	t.files = files{t.use.file: t.files[t.use.file], t.declared.file: t.files[t.declared.file]}
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
-	for _, arguments := range [][]string{{"index"}, {"read", t.use.file}, {"deps", t.use.file}, {"find", targetName}} {
-		if t.xfileSays(arguments...); len(t.faults) > 0 {
+	for _, step := range []func(){
+		func() { t.runCommand("index") },
+		func() { t.runCommand("read", t.use.file) },
+		func() { t.session("editor", t.editor, t.askAsEditor) },
+		func() { t.session("agent", t.agent, t.askAsAgent) },
+	} {
+		if step(); len(t.faults) > 0 {
 			return nil // the rest would fail likewise, and as slowly
 		}
 	}
-	t.checkExport()
-	t.checkEditor()
 	if t.mustResolve && !t.resolved {
 		t.fail(errors.New("the use was not resolved"))
 	}
-	// A comment breaks nothing, and a break gives exit code 1.
-	comment := map[bool]string{true: "\n# edited\n", false: "\n// edited\n"}[strings.HasSuffix(t.declared.file, ".py")]
-	t.fail(t.write(t.declared.file, t.files[t.declared.file]+comment))
-	t.xfileSays("check")
 	return nil
 }
 
@@ -114,13 +113,21 @@ func (t *trial) account(name string, state *os.ProcessState, err error) {
 	}
 }
 
-func (t *trial) xfileSays(arguments ...string) []byte {
+func (t *trial) runCommand(arguments ...string) {
 	out, state, err := t.xfile(arguments...)
 	t.account(arguments[0], state, err)
 	if i := bytes.Index(out, []byte(" failed: ")); i >= 0 { // a panic that was recovered
 		t.fail(fmt.Errorf("%s: …%.200s", arguments[0], out[max(0, i-60):]))
 	}
-	return out
+}
+
+func (t *trial) session(name string, start func(reads bool) (*client, error), ask func(*client) error) {
+	c, err := start(true)
+	if t.fail(err); err == nil {
+		t.fail(ask(c))
+		state, err := c.leave()
+		t.account(name, state, err)
+	}
 }
 
 func (t *trial) judge(front string, answer place) {
@@ -129,34 +136,7 @@ func (t *trial) judge(front string, answer place) {
 	}
 }
 
-func (t *trial) checkExport() {
-	var exported struct {
-		Relationships []struct {
-			From   string `json:"source_file"`
-			Line   int    `json:"line_number"`
-			To     string `json:"target_file"`
-			ToLine int    `json:"target_line"`
-			Symbol string `json:"target_symbol"`
-		}
-	}
-	t.fail(json.Unmarshal(t.xfileSays("export"), &exported))
-	for _, r := range exported.Relationships {
-		if (place{r.From, r.Line}) == t.use && strings.HasSuffix(r.Symbol, targetName) {
-			t.judge("export", place{r.To, r.ToLine})
-			return
-		}
-	}
-}
-
-func (t *trial) checkEditor() {
-	editor, err := t.editor(true)
-	if t.fail(err); err != nil {
-		return
-	}
-	defer func() {
-		state, err := editor.leave()
-		t.account("editor", state, err)
-	}()
+func (t *trial) askAsEditor(editor *client) error {
 	t.fail(editor.open(t.use.file, t.files[t.use.file]))
 	params := editor.cursor(t.use, t.column)
 	found, err := editor.places("textDocument/definition", params)
@@ -169,5 +149,50 @@ func (t *trial) checkEditor() {
 			_, err = editor.request("textDocument/"+method, params)
 		}
 	}
-	t.fail(err)
+	return err
+}
+
+func (t *trial) askAsAgent(agent *client) error {
+	_, relatedErr := agent.tool("query_relationships", object{"filepath": t.use.file})
+	_, findErr := agent.tool("find_symbol", object{"query": targetName})
+	return errors.Join(relatedErr, findErr, t.checkExport(agent), t.checkChanges(agent))
+}
+
+func (t *trial) checkExport(agent *client) error {
+	var exported struct {
+		// Path is that of a file, if the graph is too large for a result.
+		Path          string
+		Relationships []struct {
+			From   string `json:"source_file"`
+			Line   int    `json:"line_number"`
+			To     string `json:"target_file"`
+			ToLine int    `json:"target_line"`
+			Symbol string `json:"target_symbol"`
+		}
+	}
+	err := agent.toolJSON("export_graph", object{}, &exported)
+	if exported.Path != "" {
+		content, unread := os.ReadFile(exported.Path)
+		err = errors.Join(unread, json.Unmarshal(content, &exported))
+	}
+	for _, r := range exported.Relationships {
+		if (place{r.From, r.Line}) == t.use && strings.HasSuffix(r.Symbol, targetName) {
+			t.judge("export", place{r.To, r.ToLine})
+			break
+		}
+	}
+	return err
+}
+
+// checkChanges adds a declaration beside the one that is used, which breaks nothing.
+func (t *trial) checkChanges(agent *client) error {
+	added := map[bool]string{true: "\nadded = 1\n", false: "\nvar added = 1\n"}[strings.HasSuffix(t.declared.file, ".py")]
+	var checked struct {
+		Breaks *int `json:"break_count"`
+	}
+	err := errors.Join(t.write(t.declared.file, t.files[t.declared.file]+added), agent.toolJSON("check_changes", object{}, &checked))
+	if err == nil && (checked.Breaks == nil || *checked.Breaks > 0) {
+		return errors.New("check_changes does not say that nothing is broken")
+	}
+	return err
 }

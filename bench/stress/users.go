@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -186,10 +185,7 @@ func (u *user) find(about *unit) (string, func(state) bool, error) {
 			Line                    int
 		}
 	}
-	text, err := u.client.tool("find_symbol", object{"query": about.name()})
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &found)
-	}
+	err := u.client.toolJSON("find_symbol", object{"query": about.name()}, &found)
 	var states []state
 	for _, s := range found.Symbols {
 		if strings.HasSuffix(s.Symbol, "::"+about.name()) {
