@@ -1,18 +1,5 @@
 package disk
 
-import (
-	"io/fs"
-	"syscall"
-	"time"
-)
+import "syscall"
 
-const (
-	openFlags   = syscall.O_NONBLOCK | syscall.O_NOFOLLOW
-	folderFlags = syscall.O_DIRECTORY
-)
-
-// identity returns a file's inode and its change time, which no program can set back.
-func identity(info fs.FileInfo) (inode uint64, changed time.Time) {
-	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ino, time.Unix(stat.Ctimespec.Unix())
-}
+func changeTime(stat *syscall.Stat_t) *syscall.Timespec { return &stat.Ctimespec }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 
 	"xfile/analysis"
 	"xfile/graph"
@@ -30,6 +32,8 @@ type Tree struct {
 	checkout repo.Checkout
 	ignores  ignores
 	read     sync.Map // the set of paths given to ReadFile
+	// mishaps counts the failures that say nothing about a file. Each changes every stamp, so that it is not remembered.
+	mishaps atomic.Uint64
 }
 
 // NewTree reads nothing yet.
@@ -92,7 +96,14 @@ func (t *Tree) open(file string, flags int) (opened *os.File, target string, err
 	if target, err = t.resolve(file); err == nil {
 		opened, err = os.OpenFile(t.Abs(target), os.O_RDONLY|openFlags|flags, 0)
 	}
-	return opened, target, err
+	return opened, target, t.noteMishap(err)
+}
+
+func (t *Tree) noteMishap(err error) error {
+	if cause, _ := errors.AsType[syscall.Errno](err); cause == syscall.EMFILE || cause == syscall.ENFILE || cause == syscall.ENOMEM || cause == syscall.EIO {
+		t.mishaps.Add(1)
+	}
+	return err
 }
 
 func openRegular(absolute string) (*os.File, fs.FileInfo, error) {
@@ -119,7 +130,8 @@ func (t *Tree) ReadFile(file string) ([]byte, error) {
 	if !t.HasRead(file) {
 		t.read.Store(strings.Clone(file), true)
 	}
-	return readAll(t.Open(file))
+	content, err := readAll(t.Open(file))
+	return content, t.noteMishap(err)
 }
 
 func readAll(opened *os.File, info fs.FileInfo, err error) ([]byte, error) {
@@ -152,7 +164,7 @@ func (t *Tree) ReadDir(folder string) ([]graph.Entry, error) {
 	}
 	found, err := opened.ReadDir(-1)
 	if _ = opened.Close(); err != nil {
-		return nil, err
+		return nil, t.noteMishap(err)
 	}
 	slices.SortFunc(found, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	rules := t.ignores.listed(folder, found)
@@ -187,8 +199,11 @@ func (t *Tree) followLink(link string, entry *graph.Entry) bool {
 func (t *Tree) Stamp(file string) uint64 {
 	info, err := os.Stat(t.Abs(file))
 	stamp := trustedStamp(info, err)
-	if stamp != 0 && err == nil && info.IsDir() {
+	if stamp == 0 || err != nil {
+		return stamp
+	}
+	if info.IsDir() {
 		stamp += 2 * t.ignores.generation.Load() // other rules give another listing
 	}
-	return stamp
+	return stamp + 2*t.mishaps.Load()
 }

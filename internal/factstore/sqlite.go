@@ -48,11 +48,13 @@ type sqlite struct {
 	flushed, closed bool
 }
 
-func (s *sqlite) start() {
-	s.once.Do(func() {
-		info, err := os.Stat(s.path)
-		s.replace(nil, err == nil && info.Size() > maxDatabaseSize)
-	})
+var errTooLarge = errors.New("the database has outgrown its limit")
+
+func (s *sqlite) start() { s.once.Do(func() { s.replace(nil, s.isTooLarge()) }) }
+
+func (s *sqlite) isTooLarge() bool {
+	info, err := os.Stat(s.path)
+	return err == nil && info.Size() > maxDatabaseSize
 }
 
 // replace opens the database, unless someone has already replaced the failed one.
@@ -112,7 +114,7 @@ func (s *sqlite) disconnect() {
 func isDamage(err error) bool {
 	failure, ok := errors.AsType[*driver.Error](err)
 	if !ok {
-		return false
+		return errors.Is(err, errTooLarge)
 	}
 	code := failure.Code() & 0xff
 	return code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB || code == codes.SQLITE_ERROR
@@ -192,6 +194,9 @@ func (s *sqlite) Flush() {
 }
 
 func (s *sqlite) write(batch map[string][]byte) error {
+	if s.isTooLarge() {
+		return errTooLarge
+	}
 	tx, err := s.db.Begin()
 	if err != nil {
 		return err

@@ -73,3 +73,20 @@ func TestUnusedCachesAreRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestADatabaseThatOutgrowsItsLimitInUseStartsAfresh(t *testing.T) {
+	folder := t.TempDir()
+	store := factstore.Open("sqlite", folder, "project", "build")
+	defer store.Close()
+	store.Put("old", []byte("facts"))
+	store.Flush()
+	path := filepath.Join(folder, "project-build.db")
+	if err := os.Truncate(path, 1<<30+1); err != nil { // it is sparse, and takes no room
+		t.Fatal(err)
+	}
+	store.Put("new", []byte("facts"))
+	store.Flush()
+	if info, err := os.Stat(path); err != nil || info.Size() > 1<<20 || store.Get("old") != nil {
+		t.Errorf("it was kept: %v", err)
+	}
+}
