@@ -61,6 +61,8 @@ var linksThatFollow = []linkScenario{
 	{"a class renamed", "lib::Store", "moved lib::Vault", []string{classSketch, "lib: Vault{open,save:write,shut} | app: main>lib.Vault.save"}},
 	{"a line, in a function that is renamed", "lib@do_parse_c", "moved lib::read", []string{usualSketch, "lib: extra first read:parse last"}},
 	{"a file moved", "lib", "moved core", []string{usualSketch, "core: first load:parse last"}},
+	{"a file moved, and its path reused", "lib", "moved core", []string{"lib: load:parse", "core: load:parse | lib: save:other"}},
+	{"a file rewritten beside its twin", "lib", "ok lib", []string{"lib: load:parse | core: load:parse", "core: load:parse | lib: save:other"}},
 	{"a file moved and edited", "lib", "moved core", []string{usualSketch, "core: first load:parse+ last"}},
 }
 

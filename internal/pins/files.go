@@ -28,21 +28,19 @@ func (f *finder) fileFingerprint(file string) (fingerprint string, size int) {
 func (f *finder) findFile(anchors []tasks.Anchor) (Pin, bool) {
 	places := latest(anchors)
 	present := filter(places, func(anchor tasks.Anchor) bool { return f.exists(anchor.Path) })
-	// As with a declaration's names, a path alone is enough only if it is the newest.
 	for _, anchor := range present {
-		if len(places) == 1 || f.isStillAlike(anchor) {
+		if f.isStillAlike(anchor) {
 			return f.findLine(anchor.Path, evidenceOf(anchor))
 		}
 	}
+	// A path alone is enough only if it is the newest, and its old text has not gone to another.
 	if len(present) > 0 && present[0] == places[0] {
-		return f.findLine(places[0].Path, evidenceOf(places[0]))
+		if places = places[:1]; len(f.successors(places[0])) == 0 {
+			return f.findLine(places[0].Path, evidenceOf(places[0]))
+		}
 	}
 	for _, anchor := range places {
-		e := evidenceOf(anchor)
-		found := filter(f.lookalikes(anchor, e), func(file string) bool { return !e.Rivals.has(file) })
-		if len(found) == 0 || len(found) <= e.Rivals.missingFrom(f.files()) { // they may be the rivals, moved
-			continue
-		}
+		e, found := evidenceOf(anchor), f.successors(anchor)
 		if len(found) > 1 {
 			found = filter(found, func(file string) bool { return path.Base(file) == path.Base(anchor.Path) })
 		}
@@ -51,6 +49,16 @@ func (f *finder) findFile(anchors []tasks.Anchor) (Pin, bool) {
 		}
 	}
 	return Pin{}, false
+}
+
+// successors returns the lookalikes that were not there beside a file.
+func (f *finder) successors(anchor tasks.Anchor) []string {
+	e := evidenceOf(anchor)
+	found := filter(f.lookalikes(anchor, e), func(file string) bool { return !e.Rivals.has(file) })
+	if len(found) == 0 || len(found) <= e.Rivals.missingFrom(f.files()) { // they may be the rivals, moved
+		return nil
+	}
+	return found
 }
 
 func (f *finder) isStillAlike(anchor tasks.Anchor) bool {
