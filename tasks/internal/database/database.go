@@ -53,7 +53,7 @@ type engine interface {
 // session is an engine's side of a transaction. It may put off a statement that gives no
 // rows, and report its failure with a later one.
 type session interface {
-	version() (int, error)
+	version() int
 	now() time.Time
 	exec(statement string, args []any) error
 	insert(rows *Rows, project int64, values []any) error
@@ -101,8 +101,7 @@ func (db *DB) run(ctx context.Context, project int64, m mode, work func(*Tx) err
 	}
 	return db.finish(s, project, func(tx *Tx) error {
 		// Another release may have migrated the database since it was opened.
-		found, err := s.version()
-		if tx.Check(err); found != db.version {
+		if found := s.version(); found != db.version {
 			return db.tooNew(found)
 		}
 		return work(tx)

@@ -44,8 +44,8 @@ type pgSession struct {
 	changes, analysed int
 }
 
-func (s *pgSession) version() (int, error) { return s.found, nil }
-func (s *pgSession) now() time.Time        { return s.began }
+func (s *pgSession) version() int   { return s.found }
+func (s *pgSession) now() time.Time { return s.began }
 
 // numbered rewrites each ? as $1, $2 and so on.
 func numbered(statement string) string {

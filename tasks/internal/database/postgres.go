@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -177,6 +178,9 @@ func reasonFor(err error) string {
 	}
 	if isSilence(err) {
 		return "it does not answer"
+	}
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		err = network.Err
 	}
 	lines := strings.Split(err.Error(), "\n")
 	return text.Shorten(strings.TrimSpace(lines[len(lines)-1]), 300)

@@ -64,10 +64,15 @@ func (s *sqlite) exists() bool {
 }
 
 func (s *sqlite) currentVersion(ctx context.Context) (version int, err error) {
-	if s.exists() {
-		err = s.pool.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
+	if !s.exists() {
+		return 0, nil
 	}
-	return version, err
+	t, err := s.begin(ctx, 0, reading)
+	if err != nil {
+		return 0, err
+	}
+	defer t.end()
+	return t.version(), nil
 }
 
 // upgrade returns the version that the database then has.
@@ -183,7 +188,13 @@ func (s *sqlite) begin(ctx context.Context, _ int64, m mode) (_ session, err err
 			return nil, err
 		}
 	}
-	return beginSQLite(ctx, s.pool, &s.statements, m != writing, unlock)
+	t, err := beginSQLite(ctx, s.pool, &s.statements, m != writing, unlock)
+	if m != writing && lacksLog(err) {
+		if still, _ := s.beginWithoutLog(ctx); still != nil {
+			return still, nil
+		}
+	}
+	return t, err
 }
 
 var marks = strings.NewReplacer("{search}", "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')", "{long}", "", "{sqlite}", "")

@@ -13,6 +13,7 @@ type sqliteSession struct {
 	pool   *sql.DB
 	inner  *sql.Tx
 	unlock func()
+	found  int
 
 	prepared map[string]*sql.Stmt
 	inserts  map[*Rows]string
@@ -29,9 +30,15 @@ func beginSQLite(ctx context.Context, pool *sql.DB, shared *statements, readOnly
 		unlock()
 		return nil, err
 	}
-	return &sqliteSession{ctx: ctx, pool: pool, inner: inner, unlock: unlock, shared: shared, prepared: map[string]*sql.Stmt{}, inserts: map[*Rows]string{}}, nil
+	s := &sqliteSession{ctx: ctx, pool: pool, inner: inner, unlock: unlock, shared: shared, prepared: map[string]*sql.Stmt{}, inserts: map[*Rows]string{}}
+	if err := s.query("PRAGMA user_version", nil, func(scan func(...any) error) error { return scan(&s.found) }); err != nil {
+		s.end()
+		return nil, err
+	}
+	return s, nil
 }
 
+func (s *sqliteSession) version() int   { return s.found }
 func (s *sqliteSession) now() time.Time { return time.Now() }
 func (s *sqliteSession) commit() error  { return s.inner.Commit() }
 
@@ -41,11 +48,6 @@ func (s *sqliteSession) end() {
 	for _, text := range s.unshared {
 		s.shared.add(s.ctx, s.pool, text)
 	}
-}
-
-func (s *sqliteSession) version() (version int, err error) {
-	err = s.query("PRAGMA user_version", nil, func(scan func(...any) error) error { return scan(&version) })
-	return version, err
 }
 
 func (s *sqliteSession) prepare(text string) (statement *sql.Stmt, err error) {
