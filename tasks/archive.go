@@ -95,14 +95,19 @@ func writeLine(w *bufio.Writer, kind string, record any) {
 
 func (a *archive) sections() []section {
 	return []section{
-		sectionOf("task", &a.tasks, func(t *Task) error { return cmp.Or(checkIdentity(t.ID, t.UID, t.CreatedAt), t.clean().check()) }),
+		sectionOf("task", &a.tasks, func(t *Task) error {
+			t.Version = min(t.Version, maxID)
+			return cmp.Or(checkTimes(&t.CreatedAt, &t.UpdatedAt, &t.CompletedAt, &t.DeletedAt), checkIdentity(t.ID, t.UID, t.CreatedAt), t.clean().check())
+		}),
 		sectionOf("entry", &a.entries, func(e *Entry) error {
-			return cmp.Or(checkIdentity(e.ID, e.UID, e.At), checkChoice("kind", e.Kind, []Kind{Comment, History, Activity}), checkText("author", e.Author, maxName),
+			return cmp.Or(checkTimes(&e.At), checkIdentity(e.ID, e.UID, e.At), checkChoice("kind", e.Kind, []Kind{Comment, History, Activity}), checkText("author", e.Author, maxName),
 				checkText("subject", e.Subject, maxName), checkText("old", e.Old, maxStoredText), checkText("text", e.Text, maxStoredText))
 		}),
-		sectionOf("entity", &a.entities, func(e *Entity) error { return cmp.Or(checkIdentity(e.ID, e.UID, e.CreatedAt), e.check()) }),
+		sectionOf("entity", &a.entities, func(e *Entity) error {
+			return cmp.Or(checkTimes(&e.CreatedAt, &e.UpdatedAt, &e.DeletedAt), checkIdentity(e.ID, e.UID, e.CreatedAt), e.check())
+		}),
 		sectionOf("entity_link", &a.entityLinks, func(l *EntityLink) error {
-			return cmp.Or(checkIdentity(l.ID, "none", l.CreatedAt), checkText("created_by", l.CreatedBy, maxName))
+			return cmp.Or(checkTimes(&l.CreatedAt, &l.DeletedAt), checkIdentity(l.ID, "none", l.CreatedAt), checkText("created_by", l.CreatedBy, maxName))
 		}),
 		sectionOf("link", &a.links, func(l *Link) (err error) {
 			for _, a := range l.Anchors {
@@ -110,8 +115,10 @@ func (a *archive) sections() []section {
 			}
 			return err
 		}),
-		sectionOf("snippet", &a.snippets, (*Snippet).check),
-		sectionOf("purged", &a.tombstones, func(t *tombstone) error { return checkIdentity(t.ID, t.UID, t.DeletedAt) }),
+		sectionOf("snippet", &a.snippets, func(s *Snippet) error { return cmp.Or(checkTimes(&s.UpdatedAt), s.check()) }),
+		sectionOf("purged", &a.tombstones, func(t *tombstone) error {
+			return cmp.Or(checkTimes(&t.DeletedAt), checkIdentity(t.ID, t.UID, t.DeletedAt))
+		}),
 	}
 }
 
@@ -120,6 +127,16 @@ const (
 	maxStoredText = 2 << 20
 	maxID         = 1 << 30
 )
+
+// checkTimes rounds times as the store does. It refuses those that the store would take for none, or that JSON cannot spell.
+func checkTimes(times ...*time.Time) error {
+	for _, t := range times {
+		if *t = t.UTC().Truncate(time.Millisecond); !t.IsZero() && (t.UnixMilli() <= 0 || t.Year() > 9999) {
+			return invalid("the time", "must be after the start of 1970, and before the year 10000")
+		}
+	}
+	return nil
+}
 
 func checkIdentity(id int, uid string, at time.Time) error {
 	switch {
@@ -162,7 +179,7 @@ func readArchive(records []record) (*archive, error) {
 	if a.Version > formatVersion {
 		return nil, fault.New(fault.NewerDatabase, "the export has format version %d, and this xfile knows only up to %d", a.Version, formatVersion).Suggest("Upgrade xfile.")
 	}
-	if max(a.Last.Task, a.Last.Entity, a.Last.Entry, a.Last.Link) > maxID {
+	if a.Last.highest() > maxID {
 		return nil, records[0].blame(invalid("last_ids", "must not be over %d", maxID))
 	}
 	readers, ended := map[string]func([]byte) error{}, false
@@ -189,8 +206,12 @@ func readArchive(records []record) (*archive, error) {
 	if !ended {
 		return nil, badImport(`the export is cut short: it has no line {"type":"end"}`)
 	}
-	return a, cmp.Or(unique("task", a.tasks, func(t Task) (int, string) { return t.ID, t.UID }),
-		unique("entry", a.entries, func(e Entry) (int, string) { return e.ID, e.UID }),
+	return a, a.checkUnique()
+}
+
+// checkUnique lets entries repeat, as two equal comments from another program do.
+func (a *archive) checkUnique() error {
+	return cmp.Or(unique("task", a.tasks, func(t Task) (int, string) { return t.ID, t.UID }),
 		unique("entity", a.entities, func(e Entity) (int, string) { return e.ID, e.UID }))
 }
 

@@ -44,8 +44,8 @@ var timeLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05.999999999", "2
 // parseTime takes a time without a zone for a local one. It returns zero for what it cannot read.
 func parseTime(value string) time.Time {
 	for _, layout := range timeLayouts {
-		if t, err := time.ParseInLocation(layout, strings.Replace(strings.TrimSpace(value), " ", "T", 1), time.Local); err == nil {
-			return t.UTC().Truncate(time.Millisecond)
+		if t, err := time.ParseInLocation(layout, strings.Replace(strings.TrimSpace(value), " ", "T", 1), time.Local); err == nil && checkTimes(&t) == nil {
+			return t
 		}
 	}
 	return time.Time{}

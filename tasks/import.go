@@ -41,20 +41,23 @@ type Report struct {
 // Import adds an export of xfile's, or one of beads', to a project: all of it or nothing.
 // Tasks that the project has already take only changes that are newer than their own.
 func (p *Project) Import(ctx context.Context, from io.Reader) (Report, error) {
-	records, err := readRecords(from)
-	if err != nil {
-		return Report{}, err
-	}
-	var first struct{ Format any }
-	parse := readBeads
-	if json.Unmarshal(records[0].json, &first) == nil && first.Format == formatName {
-		parse = readArchive
-	}
-	a, err := parse(records)
+	a, err := parseExport(from)
 	if err != nil {
 		return Report{}, err
 	}
 	return p.merge(ctx, a)
+}
+
+func parseExport(from io.Reader) (*archive, error) {
+	records, err := readRecords(from)
+	if err != nil {
+		return nil, err
+	}
+	var first struct{ Format any }
+	if json.Unmarshal(records[0].json, &first) == nil && first.Format == formatName {
+		return readArchive(records)
+	}
+	return readBeads(records)
 }
 
 func badImport(format string, args ...any) *Error {

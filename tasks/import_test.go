@@ -232,3 +232,15 @@ func TestALargeImportIsWhole(t *testing.T) {
 		s.checkDerived()
 	})
 }
+
+func TestAnEditedExportOverwritesNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		s.load(strings.Replace(smallExport, `"uid":"e","id":3`, `"uid":"e","id":1`, 1))
+		contains(t, s.load(strings.Replace(smallExport, `"uid":"b","title":"B"`, `"uid":"e","title":"E"`, 1)).Notes[0], "came back as the deleted task #4")
+		equal(t, []string{s.get(1).Title, s.get(4).Title}, []string{"A", "E"})
+		for want, edit := range map[string][2]string{"must be after the start of 1970": {"2026", "1970"}, "would pass the limit": {`"task":3`, `"task":1073741824`}} {
+			contains(t, refusal(s.Import(t.Context(), strings.NewReader(strings.NewReplacer(edit[0], edit[1], `"uid":"a"`, `"uid":"z"`).Replace(smallExport)))), want)
+		}
+	})
+}

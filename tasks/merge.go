@@ -27,37 +27,43 @@ type arrival struct {
 	// old is the project's version, and is empty if it has none.
 	old, task Task
 	label     string
+	wasPurged bool
 	// news are the entries that the project lacks.
 	news []Entry
 }
 
 func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
-	return write(ctx, p, importer, func(tx *transaction) (Report, error) {
-		m := &merger{transaction: tx, from: a, wasEmpty: tx.last == counters{},
-			report: Report{Format: a.Format, ProjectName: a.Name, Renumbered: map[string]int{}, Notes: append([]string{}, a.notes...)}}
-		m.buried = byKey(tombstones.all(tx, ""), func(t tombstone) string { return t.UID })
-		arrivals := m.arrivals()
-		m.breakCycles(arrivals, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
-			func(t *Task, _ int) { t.ParentID = 0 })
-		m.breakCycles(arrivals, "dependency", tx.dependenciesOf, func(t *Task) []int { return t.DependsOn },
-			func(t *Task, id int) {
-				t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
-			})
-		m.addEntries(arrivals)
-		m.addTasks(ctx, arrivals)
-		for _, arrived := range arrivals {
-			if ctx.Err() != nil {
-				return Report{}, ctx.Err()
-			} else if arrived.old.ID != 0 {
-				m.updateTask(arrived)
-			}
+	return write(ctx, p, importer, func(tx *transaction) (Report, error) { return tx.merge(ctx, a) })
+}
+
+func (tx *transaction) merge(ctx context.Context, a *archive) (Report, error) {
+	m := &merger{transaction: tx, from: a, wasEmpty: tx.last == counters{},
+		report: Report{Format: a.Format, ProjectName: a.Name, Renumbered: map[string]int{}, Notes: append([]string{}, a.notes...)}}
+	m.buried = byKey(tombstones.all(tx, ""), func(t tombstone) string { return t.UID })
+	arrivals := m.arrivals()
+	m.breakCycles(arrivals, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
+		func(t *Task, _ int) { t.ParentID = 0 })
+	m.breakCycles(arrivals, "dependency", tx.dependenciesOf, func(t *Task) []int { return t.DependsOn },
+		func(t *Task, id int) {
+			t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
+		})
+	m.addEntries(arrivals)
+	m.addTasks(ctx, arrivals)
+	for _, arrived := range arrivals {
+		if ctx.Err() != nil {
+			return Report{}, ctx.Err()
+		} else if arrived.old.ID != 0 {
+			m.updateTask(arrived)
 		}
-		m.mergeEntities()
-		m.mergeEntityLinks()
-		m.mergeLinks(arrivals)
-		m.mergeRest()
-		return m.report, nil
-	})
+	}
+	m.mergeEntities()
+	m.mergeEntityLinks()
+	m.mergeLinks(arrivals)
+	m.mergeRest()
+	if m.last.highest() > maxID {
+		return Report{}, badImport("the ids would pass the limit of %d", maxID)
+	}
+	return m.report, nil
 }
 
 func byKey[Key comparable, T any](all []T, key func(T) Key) map[Key]T {
@@ -80,7 +86,7 @@ func number(ids []*int, counter *int, highest int) {
 	var taken []*int
 	used, kept := *counter, map[int]bool{}
 	for _, id := range ids {
-		if *id <= used || kept[*id] {
+		if *id <= used || *id > maxID || kept[*id] {
 			taken = append(taken, id)
 		} else {
 			kept[*id], *counter = true, max(*counter, *id)
@@ -92,7 +98,8 @@ func number(ids []*int, counter *int, highest int) {
 	}
 }
 
-// exhume returns what is left of something that was purged, and forgets that it was.
+// exhume returns what is left of something that was purged, and forgets that it was. Its number
+// may be in use, if the tombstone came from an export that was edited.
 func (m *merger) exhume(uid string) *tombstone {
 	found, isBuried := m.buried[uid]
 	if !isBuried {
@@ -132,6 +139,7 @@ func (m *merger) arrivals() []*arrival {
 	ourTasks, ourEntries := m.known()
 	arrivals := make([]*arrival, len(m.from.tasks))
 	var fresh []*int
+	revived := map[int]bool{}
 	for i, t := range m.from.tasks {
 		a := &arrival{task: t, label: cmp.Or(m.from.labels[t.ID], "#"+strconv.Itoa(t.ID))}
 		if arrivals[i] = a; m.from.labels != nil {
@@ -140,9 +148,10 @@ func (m *merger) arrivals() []*arrival {
 		if known, isKnown := ourTasks[t.UID]; isKnown {
 			a.old, a.task.ID = known, known.ID
 		} else if purged := m.exhume(t.UID); purged != nil {
-			a.task.ID, a.task.DeletedAt = purged.ID, purged.DeletedAt
-			a.news = []Entry{{UID: newUID(), TaskID: purged.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(purged.DeletedAt)}}
-			m.note("%s was purged here, so it came back as the deleted task #%d", a.label, purged.ID)
+			if a.task.ID, a.task.DeletedAt = purged.ID, purged.DeletedAt; purged.ID > m.last.Task || revived[purged.ID] || m.anyTask(purged.ID) != nil {
+				fresh = append(fresh, &a.task.ID)
+			}
+			a.wasPurged, revived[purged.ID] = true, true
 		} else {
 			fresh = append(fresh, &a.task.ID)
 		}
@@ -161,6 +170,10 @@ func (m *merger) arrivals() []*arrival {
 	}
 	for i, a := range arrivals {
 		theirs := m.from.tasks[i].ID
+		if a.wasPurged {
+			a.news = []Entry{{UID: newUID(), TaskID: a.task.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(a.task.DeletedAt)}}
+			m.note("%s was purged here, so it came back as the deleted task #%d", a.label, a.task.ID)
+		}
 		if m.translateTask(a); a.old.ID != 0 {
 			m.reconcile(a, ourEntries[a.old.ID], entries[theirs])
 		} else if a.news = append(a.news, entries[theirs]...); a.task.ID != theirs || m.from.labels != nil {

@@ -111,8 +111,11 @@ func (m *merger) mergeRest() {
 	}
 	// A tombstone holds a number, which means the same only in a project that starts from this archive.
 	if m.wasEmpty {
+		tasks, entities := byKey(m.from.tasks, func(t Task) string { return t.UID }), byKey(m.from.entities, func(e Entity) string { return e.UID })
 		for _, t := range m.from.tombstones {
-			tombstones.put(m.transaction, &t)
+			if t.ID <= max(m.last.Task, m.last.Entity) && tasks[t.UID].ID == 0 && entities[t.UID].ID == 0 {
+				tombstones.put(m.transaction, &t)
+			}
 		}
 	}
 }

@@ -46,6 +46,8 @@ type counters struct {
 	Link   int `json:"entity_link"`
 }
 
+func (c counters) highest() int { return max(c.Task, c.Entity, c.Entry, c.Link) }
+
 func next(counter *int) int {
 	*counter++
 	return *counter

@@ -26,13 +26,8 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 	if !exists(file) {
 		return Report{}, fault.New(fault.NotFound, "%s does not exist", file).Suggest("Name a file such as ~/.task-mcp/databases/project_ID.db.")
 	}
-	tables := map[string][]foreignRow{}
-	if err := database.ReadForeignSQLite(ctx, file, func(tx *database.Tx) error {
-		for _, name := range []string{"projects", "tasks", "entities", "task_entity_links"} {
-			tables[name] = readTable(tx, name)
-		}
-		return nil
-	}); err != nil {
+	tables, err := readTables(ctx, file)
+	if err != nil {
 		return Report{}, err
 	}
 	switch rows := tables["tasks"]; {
@@ -50,6 +45,16 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 		return Report{}, err
 	}
 	return p.merge(ctx, a)
+}
+
+func readTables(ctx context.Context, file string) (map[string][]foreignRow, error) {
+	tables := map[string][]foreignRow{}
+	return tables, database.ReadForeignSQLite(ctx, file, func(tx *database.Tx) error {
+		for _, name := range []string{"projects", "tasks", "entities", "task_entity_links"} {
+			tables[name] = readTable(tx, name)
+		}
+		return nil
+	})
 }
 
 func (p *Project) listedBy(master string, projects []foreignRow) (string, error) {
@@ -115,7 +120,7 @@ func readTaskMCP(tables map[string][]foreignRow) (*archive, error) {
 		l.CreatedAt, _, l.DeletedAt = a.times("link "+row["id"], row)
 		a.entityLinks = append(a.entityLinks, l)
 	}
-	return a, unique("task", a.tasks, func(t Task) (int, string) { return t.ID, t.UID })
+	return a, a.checkUnique()
 }
 
 func (a *archive) times(label string, row foreignRow) (created, updated, deleted time.Time) {
