@@ -92,7 +92,7 @@ func TestTwoClonesShareTasksAndLensesThroughARestartOfTheServer(t *testing.T) {
 
 	must(t, server.Stop())
 	failure := kim.fails("UNAVAILABLE", "create_task", object{"title": "Refused"})
-	contains(t, kim.read("cart.py"), "def total(items)", "no tasks are shown while the team's database")
+	contains(t, kim.read("cart.py"), "def total(items)", "no tasks are shown: the team's database")
 	contains(t, editor.hover("prices.py", "total"), "def total")
 	must(t, server.Start())
 	kim.update(1, object{"title": "Round up"})
@@ -175,6 +175,7 @@ func TestEachClientHasItsOwnStoreAndTasksMoveEitherWay(t *testing.T) {
 
 	s.git("remote", "remove", "origin")
 	contains(t, joined.xfileFails(1, "task"), "it has no remote", "team_project")
+	contains(t, joined.xfile("read", "cart.py"), "def checkout", "it has no remote")
 }
 
 func TestCodeAnswersDoNotWaitForAServerThatHangs(t *testing.T) {

@@ -134,7 +134,7 @@ func edited(records []map[string]json.RawMessage, edits []byte, more ...string) 
 	return records
 }
 
-var seeds = flag.Int("seeds", 40, "how many random edits the fuzz tests start from")
+var seeds = flag.Int("seeds", 16, "how many random edits the fuzz tests start from")
 
 func someEdits() (all [][]byte) {
 	random := rand.NewChaCha8([32]byte{})

@@ -71,7 +71,7 @@ func (c *projectCall) mentionLeftBehind(ctx context.Context, out any, err error)
 	if count == 0 {
 		return err
 	}
-	note := fmt.Sprintf("This machine's own store still has %s, not all of which the team project %s has. To add them: xfile task export --local | xfile task import",
+	note := fmt.Sprintf("This machine still has %s of its own, apart from the team project %s. To add what the team lacks: xfile task export --local | xfile task import",
 		text.Count(count, "task"), c.Team)
 	if err != nil {
 		return fault.From(err).Suggest("%s %s", fault.From(err).Suggestion, note)

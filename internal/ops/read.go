@@ -108,18 +108,18 @@ func (c *Client) TasksIn(ctx context.Context, code pins.Code, path string) []pin
 func (c *Client) tasksIn(ctx context.Context, code pins.Code, path string) ([]pins.TaskPin, error) {
 	project, err := c.Tasks.Find(ctx, code.Checkout.Project)
 	if err != nil {
-		return nil, nil // it is for task calls to report
+		return nil, err
 	}
 	return code.InFile(ctx, project, path)
 }
 
-// outageNotes tells a client once for each outage of a team's server that it is shown no tasks.
+// outageNotes tells a client once for each outage of a team's server, or mistake in naming it, that it is shown no tasks.
 func (c *Client) outageNotes(err error) []string {
 	type outage struct{}
-	if err == nil || fault.From(err).Details["database"] == nil {
+	if err == nil || fault.From(err).Details["database"] == nil && fault.From(err).Code != fault.InvalidArgument {
 		c.told.Delete(outage{})
 	} else if _, told := c.told.LoadOrStore(outage{}, true); !told {
-		return []string{"no tasks are shown while " + err.Error()}
+		return []string{"no tasks are shown: " + err.Error()}
 	}
 	return nil
 }
