@@ -208,24 +208,16 @@ const maxFlow = 2000
 // unions, narrowing, and names that the file binds. Those past the limit are one unknown value.
 func (f *File) Alternatives(e ExprID, visit func(ExprID, *Expr)) {
 	var stackSpace [8]ExprID
-	var seen map[ExprID]bool // made only at a union, which most names do not have
+	var seen exprSet // used only from the first union on, which most names do not have
 	for stack, steps := append(stackSpace[:0], e), 0; len(stack) > 0; steps++ {
 		if steps == maxFlow {
 			visit(0, &f.Exprs[0])
 			return
 		}
 		e, stack = stack[len(stack)-1], stack[:len(stack)-1]
-		if seen != nil {
-			if seen[e] {
-				continue
-			}
-			seen[e] = true
-		}
 		switch x := &f.Exprs[e]; {
+		case (seen.count > 0 || x.Op == OpUnion) && !seen.add(e, len(f.Exprs)):
 		case x.Op == OpUnion:
-			if seen == nil {
-				seen = map[ExprID]bool{e: true}
-			}
 			stack = append(stack, ExprID(x.B), ExprID(x.A))
 		case x.Op == OpNarrow, x.Op == OpExclude, x.Op == OpGuard, x.Op == OpAssigned, x.Op == OpName && x.A != 0:
 			stack = append(stack, ExprID(x.A))
