@@ -132,6 +132,14 @@ func (e *Engine) Doubtful() bool { return e.doubtful || e.lowest != settled }
 // Exhausted reports that the file's allowance of work is spent.
 func (e *Engine) Exhausted() bool { return e.steps > stepsPerFile }
 
+// step accounts for some work, and reports whether more may follow.
+func (e *Engine) step() bool {
+	if e.steps++; e.steps > e.stepLimit {
+		e.lowest = 0
+	}
+	return e.steps <= e.stepLimit
+}
+
 // descend accounts for a step of a recursion that no memo guards. If it reports true,
 // ascend must follow.
 func (e *Engine) descend() bool {

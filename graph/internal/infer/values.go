@@ -164,6 +164,9 @@ func (e *Engine) unionOf(f *lang.File, id facts.ExprID, evaluate func(*lang.File
 		if count == 16 {
 			seen = map[facts.ExprID]bool{}
 		}
+		if count > 2*maxAlternatives && count%4 == 0 && !e.step() { // alternatives that are known already take no step of their own
+			return t
+		}
 		if x := &f.Exprs[id]; x.Op != facts.OpUnion {
 			t = join(t, evaluate(f, id))
 		} else if !seen[id] {
