@@ -38,7 +38,6 @@ func (k inputKey) owned() inputKey {
 // input is one version of something that resolution reads.
 type input struct {
 	inputKey
-	id int32 // -1 for an edit, which belongs to no lineage
 	// edited inputs do not come from the source as they are.
 	edited bool
 	text   *string // of an edit; nil if it removes the file

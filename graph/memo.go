@@ -16,10 +16,11 @@ type result struct {
 	dependencies []dependency
 	edges        []edge
 	catalog      map[string][]string
-	// These spare an index a pass over every edge and expression. targets has the dependencies
-	// that edges lead to, and imports the edges that load a module at import time.
-	targets, imports []int32
-	mentions         []facts.ExprID
+	// These spare an index a pass over every edge and expression. imports has the edges that
+	// load a module at import time.
+	targets  []target
+	imports  []int32
+	mentions []facts.ExprID
 	// doubtful is set if inference met a cycle or a limit, and exhausted if that was the file's own limit.
 	doubtful, exhausted bool
 	// failure says why a file has no edges.
@@ -27,6 +28,9 @@ type result struct {
 	// edited is set if some dependency is an edit.
 	edited bool
 }
+
+// target is a file that edges lead to: its id in the lineage, and its place among the dependencies.
+type target struct{ id, dependency int32 }
 
 type edge struct {
 	from int32
@@ -87,7 +91,7 @@ func (s *Snapshot) carryOver(old *result) *result {
 	r := old
 	for i := range old.dependencies {
 		d := &old.dependencies[i]
-		now := s.current(d.in)
+		now := s.current(d)
 		if now == d.in || now.built != nil && now.built == d.in.built {
 			continue
 		}

@@ -15,6 +15,8 @@ type dependency struct {
 	in *input
 	// names are the exports of a file, the entries of a folder, or the keys of a catalog.
 	names []string
+	// id numbers the input's key in the lineage.
+	id    int32
 	whole bool
 	// Of a source file, one may have read the outline, the facts, or both.
 	skimmed, parsed bool
@@ -39,9 +41,10 @@ func newReader(s *Snapshot) *reader {
 func (r *reader) use(key inputKey) *dependency {
 	i, ok := r.byKey[key]
 	if !ok {
-		in := r.snapshot.input(key)
+		id := r.snapshot.id(key)
+		in := r.snapshot.inputByID(key, id)
 		i = len(r.dependencies)
-		r.byKey[key], r.dependencies = i, append(r.dependencies, dependency{in: in})
+		r.byKey[key], r.dependencies = i, append(r.dependencies, dependency{in: in, id: id})
 	}
 	return &r.dependencies[i]
 }

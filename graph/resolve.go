@@ -88,7 +88,7 @@ func (d *describer) summarise() {
 	used := make([]bool, len(d.dependencies))
 	for i, e := range d.edges {
 		if !used[e.target] {
-			used[e.target], d.targets = true, append(d.targets, e.target)
+			used[e.target], d.targets = true, append(d.targets, target{d.dependencies[e.target].id, e.target})
 		}
 		if d.loadsModule(i) {
 			d.imports = append(d.imports, int32(i))

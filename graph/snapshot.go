@@ -64,12 +64,12 @@ func Reread(path string) Change { return Change{path: path} }
 // Edit replaces a source file's text, or adds the file, leaving the Source alone.
 // Using the same Change again does not parse the text again.
 func Edit(path, text string) Change {
-	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, id: -1, edited: true, text: &text}}
+	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true, text: &text}}
 }
 
 // Remove hides a source file, leaving the Source alone.
 func Remove(path string) Change {
-	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, id: -1, edited: true}}
+	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true}}
 }
 
 // Path returns the file or folder that the change is to.
@@ -162,15 +162,12 @@ func (l *lineage) id(key inputKey) int32 {
 // input returns the snapshot's version of a file, folder or catalog.
 func (s *Snapshot) input(key inputKey) *input { return s.inputByID(key, s.id(key)) }
 
-// current returns the snapshot's version of an input from any snapshot of its lineage.
-func (s *Snapshot) current(in *input) *input {
-	if in.id < 0 {
-		return s.input(in.inputKey)
+// current returns the snapshot's version of a dependency from any snapshot of its lineage.
+func (s *Snapshot) current(d *dependency) *input {
+	if len(s.edits) == 0 && s.read.get(d.id) == d.in {
+		return d.in
 	}
-	if len(s.edits) == 0 && s.read.get(in.id) == in {
-		return in
-	}
-	return s.inputByID(in.inputKey, in.id)
+	return s.inputByID(d.in.inputKey, d.id)
 }
 
 func (s *Snapshot) inputByID(key inputKey, id int32) *input {
@@ -179,7 +176,7 @@ func (s *Snapshot) inputByID(key inputKey, id int32) *input {
 	}
 	// Two goroutines may both derive an input; the first to finish wins.
 	if key.kind == catalogInput {
-		return s.derived.settle(id, &input{inputKey: key.owned(), id: id, built: s.catalog(key, id)})
+		return s.derived.settle(id, &input{inputKey: key.owned(), built: s.catalog(key, id)})
 	}
 	if edit := s.edits[key.path]; edit != nil && key.kind == sourceInput {
 		edit.load(s.lineage)
@@ -195,7 +192,7 @@ func (s *Snapshot) inputByID(key inputKey, id int32) *input {
 func (s *Snapshot) fromSource(key inputKey, id int32) *input {
 	in := s.read.get(id)
 	if in == nil {
-		in = s.read.settle(id, &input{inputKey: key.owned(), id: id})
+		in = s.read.settle(id, &input{inputKey: key.owned()})
 	}
 	in.load(s.lineage)
 	return in
@@ -224,7 +221,7 @@ func (s *Snapshot) withEdits(folder *input) *input {
 	if slices.Equal(entries, folder.entries) {
 		return folder
 	}
-	return &input{inputKey: folder.inputKey, id: folder.id, edited: true, entries: entries, under: folder}
+	return &input{inputKey: folder.inputKey, edited: true, entries: entries, under: folder}
 }
 
 func (s *Snapshot) isAbsent(path string, kind lang.EntryKind) bool {

@@ -184,7 +184,6 @@ func (x *indexer) publish(turn int, snapshot *graph.Snapshot, current *settings.
 	}
 	x.mu.Unlock()
 	if isNew {
-		x.wake() // to watch any new folders
 		x.tell(func(l Listener) { l.Indexed(x.checkout) })
 	}
 }
