@@ -5,8 +5,6 @@ package daemon
 
 import (
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -36,7 +34,7 @@ const serveArgument = "--serve-shared"
 
 // Main runs a command, and exits.
 func Main(command Command) {
-	postponeCollection()
+	paceCollector()
 	b := &backend{folders: home.Find(), build: xfile.BuildID()}
 	if len(os.Args) == 3 && os.Args[1] == serveArgument {
 		os.Exit(b.serveShared(os.Args[2]))
@@ -57,15 +55,6 @@ func Main(command Command) {
 		b.own.close()
 	}
 	os.Exit(code)
-}
-
-// postponeCollection lets the heap reach 24 MB before it is first collected. A first answer
-// would otherwise wait for a dozen collections that free next to nothing.
-func postponeCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(600)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
 }
 
 // backend implements cli.Backend.

@@ -81,7 +81,7 @@ func (s *sqlite) replace(failed *sql.DB, discard bool) {
 
 func (s *sqlite) connect() error {
 	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(s.path), OmitHost: true,
-		RawQuery: "_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)&_pragma=wal_autocheckpoint(512)&_txlock=immediate"}
+		RawQuery: "_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)&_pragma=wal_autocheckpoint(256)&_txlock=immediate"}
 	if filepath.VolumeName(s.path) == "" {
 		name.Path = s.path
 	}

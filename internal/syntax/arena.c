@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 
@@ -61,3 +64,9 @@ void xf_arena_begin(void *start) {
 }
 
 bool xf_arena_overflowed(void) { return !block || outside != 0; }
+
+void xf_return_memory(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}

@@ -96,6 +96,8 @@ static xf_tree flatten(const grammar *g, subtree root, uint32_t max_depth) {
   return out;
 }
 
+enum { LARGE_TEXT = 256 << 10 };
+
 xf_tree xf_parse(const void *language, void *arena, const char *text, uint32_t length, uint32_t max_depth, uint64_t timeout_micros) {
   xf_tree out = {NULL, 0, XF_TIMED_OUT};
   xf_arena_begin(arena);
@@ -109,5 +111,6 @@ xf_tree xf_parse(const void *language, void *arena, const char *text, uint32_t l
     if (xf_arena_overflowed()) ts_tree_delete(tree);
   }
   xf_arena_begin(NULL);
+  if (length > LARGE_TEXT) xf_return_memory();
   return out;
 }

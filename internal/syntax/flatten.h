@@ -19,14 +19,15 @@ typedef struct {
   int status;
 } xf_tree;
 
-enum { XF_ARENA_SIZE = 8 << 20 };
+enum { XF_ARENA_SIZE = 4 << 20 };
 
 void xf_install_arena(void);
 // This thread's allocations come from a block of XF_ARENA_SIZE bytes, until it is given NULL.
 void xf_arena_begin(void *block);
 // It reports whether anything outside the block is still to be freed.
 bool xf_arena_overflowed(void);
-// It returns NULL for a grammar of an unknown version.
+// glibc would keep what an arena or a large tree took, for each thread that has parsed one.
+void xf_return_memory(void);
 const void *xf_unpack_grammar(const void *language);
 xf_tree xf_parse(const void *language, void *arena, const char *text, uint32_t length, uint32_t max_depth, uint64_t timeout_micros);
 

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -23,6 +24,8 @@ const (
 	MaxDepth = 2000
 	// Timeout stops error recovery that has gone quadratic.
 	Timeout = 20 * time.Second
+	// unpackAfter is in bytes of source.
+	unpackAfter = 128 << 10
 )
 
 // The reasons why Parse gives no tree.
@@ -37,19 +40,21 @@ func init() { C.xf_install_arena() }
 // Grammar is a tree-sitter language with its names read out once.
 type Grammar struct {
 	language unsafe.Pointer
-	kinds    []string
-	named    []bool
-	fields   []string
+	// unpacked is a faster copy, which is worth making once enough has been parsed.
+	unpacked func() unsafe.Pointer
+	parsed   atomic.Int64
+
+	kinds  []string
+	named  []bool
+	fields []string
 }
 
 // NewGrammar wraps one of go-tree-sitter's languages.
 func NewGrammar(language *sitter.Language) *Grammar {
 	// The C pointer is the struct's first word; a test guards that layout.
-	pointer := C.xf_unpack_grammar(*(*unsafe.Pointer)(unsafe.Pointer(language)))
-	if pointer == nil {
-		panic("the grammar was generated for another version of tree-sitter")
-	}
+	pointer := *(*unsafe.Pointer)(unsafe.Pointer(language))
 	g := &Grammar{language: pointer, fields: []string{""}}
+	g.unpacked = sync.OnceValue(func() unsafe.Pointer { return C.xf_unpack_grammar(pointer) })
 	for symbol := range C.uint16_t(C.ts_language_symbol_count(pointer)) {
 		g.kinds = append(g.kinds, C.GoString(C.ts_language_symbol_name(pointer, symbol)))
 		g.named = append(g.named, C.ts_language_symbol_type(pointer, symbol) == 0)
@@ -80,15 +85,22 @@ type arena struct{ block unsafe.Pointer }
 
 var arenas = sync.Pool{New: func() any {
 	a := &arena{C.malloc(C.XF_ARENA_SIZE)}
-	runtime.AddCleanup(a, func(block unsafe.Pointer) { C.free(block) }, a.block)
+	runtime.AddCleanup(a, func(block unsafe.Pointer) {
+		C.free(block)
+		C.xf_return_memory()
+	}, a.block)
 	return a
 }}
 
 // Parse parses UTF-8 text. Syntax errors do not fail it: they become nodes.
 func (g *Grammar) Parse(text string) (*Tree, error) {
+	language := g.language
+	if g.parsed.Add(int64(len(text))) > unpackAfter {
+		language = g.unpacked()
+	}
 	memory := arenas.Get().(*arena)
 	defer arenas.Put(memory)
-	flat := C.xf_parse(g.language, memory.block, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
+	flat := C.xf_parse(language, memory.block, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
 		MaxDepth, C.uint64_t(Timeout.Microseconds()))
 	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {

@@ -31,7 +31,7 @@ func TestTheLayoutsThatWeRelyOn(t *testing.T) {
 
 func TestTheFlatTreeIsTheLibrarysTree(t *testing.T) {
 	// Long enough to outgrow the arena.
-	compareTrees(t, python.GetLanguage(), strings.Repeat("class A(B):\n    def f(self, é=1):  # note\n        return [x for x in y]\n", 4000))
+	compareTrees(t, python.GetLanguage(), strings.Repeat("class A(B):\n    def f(self, é=1):  # note\n        return [x for x in y]\n", 2000))
 	grammars := map[string]*sitter.Language{".py": python.GetLanguage(), ".go": golang.GetLanguage(),
 		".js": javascript.GetLanguage(), ".ts": typescript.GetLanguage(), ".tsx": tsx.GetLanguage()}
 	for _, project := range fixture.All(t) {
@@ -79,6 +79,7 @@ func compareTrees(t *testing.T, language *sitter.Language, text string) {
 	list(0)
 	if unpacked[*language] == nil {
 		unpacked[*language] = NewGrammar(language)
+		unpacked[*language].parsed.Store(unpackAfter)
 	}
 	tree, err := unpacked[*language].Parse(text)
 	if err != nil {

@@ -8,7 +8,6 @@
 // Unpacked, they take up to 5 MB. The result is never freed.
 const void *xf_unpack_grammar(const void *language) {
   const grammar *packed = language;
-  if (packed->version != 14) return NULL;
   grammar *unpacked = malloc(sizeof(grammar));
   uint16_t *table = calloc((size_t)packed->states * packed->symbols, sizeof(uint16_t));
   if (!unpacked || !table) abort();
