@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"xfile/internal/fault"
+	"xfile/tasks/internal/database"
 )
 
 // Create adds a task. The change must have a title.
@@ -74,11 +75,13 @@ func (p *Project) Claim(ctx context.Context, assignee string, id int) (Task, err
 	assignee = strings.TrimSpace(assignee)
 	return write(ctx, p, assignee, func(tx *transaction) (Task, error) {
 		if id == 0 {
-			ready := tx.list(Filter{Ready: true, Assignee: new(""), Order: ByPriority, Window: Window{Limit: 1}})
-			if len(ready.Items) == 0 {
+			// A list would also count all that are ready, while every other writer waits.
+			ready := Filter{Ready: true, Assignee: new(""), Order: ByPriority}
+			where := ready.conditions()
+			if id = database.Value[int](tx.Tx, "SELECT t.id FROM tasks t"+tx.Using("tasks_by_readiness")+" WHERE t.project = {project}"+where.text+
+				" ORDER BY "+ready.ordering().text+" LIMIT 1", where.args...); id == 0 {
 				return Task{}, fault.New(fault.NotFound, "no unassigned task is ready").Suggest("Look at the blocked tasks, or create one.")
 			}
-			id = ready.Items[0].ID
 		}
 		old, err := tx.liveTask("task_id", id)
 		if err != nil {
