@@ -13,7 +13,7 @@ export function registerMcpServers(context: vscode.ExtensionContext): void {
       changed.fire();
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("xfile.mcp") || event.affectsConfiguration("xfile.server")) {
+      if (["xfile.mcp", "xfile.server", "mcp"].some((section) => event.affectsConfiguration(section))) {
         changed.fire();
       }
     }),
@@ -24,11 +24,16 @@ export function registerMcpServers(context: vscode.ExtensionContext): void {
   );
 }
 
+/** `xfile setup vscode` puts one in .vscode/mcp.json, and a second would list every tool twice. */
+function lacksOwnServer(folder: vscode.WorkspaceFolder): boolean {
+  return !vscode.workspace.getConfiguration("mcp", folder).has("servers.xfile");
+}
+
 function definitions(context: vscode.ExtensionContext): vscode.McpServerDefinition[] {
   const settings = vscode.workspace.getConfiguration("xfile.mcp");
   const folders = settings.get("enabled") ? (vscode.workspace.workspaceFolders ?? []) : [];
   const { version } = context.extension.packageJSON as { version: string };
-  return folders.map((folder) => {
+  return folders.filter(lacksOwnServer).map((folder) => {
     const label = folders.length > 1 ? `xfile (${folder.name})` : "xfile";
     const flags = ["--root", folder.uri.fsPath, `--tools=${settings.get("tools", "code,tasks")}`];
     return new vscode.McpStdioServerDefinition(label, findProgram(context, "xfile-mcp"), flags, {}, version);

@@ -213,3 +213,15 @@ step("VS Code starts the MCP server and finds its tools", async () => {
   await page.locator(".panel .view-line", { hasText: /Discovered\s\d\d\stools/ }).waitFor();
   await code.screenshot("mcp");
 });
+
+step("a server that the folder names itself takes the place of the extension's", async () => {
+  writeFileSync(".vscode/mcp.json", JSON.stringify({ servers: { xfile: { type: "stdio", command: mcp } } }));
+  await eventually(async () => {
+    await code.run("MCP: List Servers");
+    await code.entry("Add Server").waitFor({ timeout: 10_000 });
+    const listed = await page.locator(".quick-input-list .monaco-list-row", { hasText: "xfile" }).allInnerTexts();
+    await page.keyboard.press("Escape");
+    assert.equal(listed.length, 1);
+    assert.match(listed[0], /mcp\.json/);
+  });
+});
