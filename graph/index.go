@@ -37,6 +37,7 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 	x := &Index{snapshot: s}
 	x.list(ctx, progress)
 	x.results = make([]*result, len(x.files))
+	ids := make([]int32, len(x.files))
 	var halves atomic.Int64
 	forEach := func(work func(i int)) {
 		inParallel(len(x.files), 2, func(i int) {
@@ -47,8 +48,12 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 		})
 	}
 	// Neighbours need the same files, so one would often wait for what the other is parsing.
-	forEach(func(i int) { s.input(inputKey{kind: sourceInput, path: x.files[i]}).parse(s.lineage) })
-	forEach(func(i int) { x.results[i] = s.resolve(x.files[i], false) })
+	forEach(func(i int) {
+		key := inputKey{kind: sourceInput, path: x.files[i]}
+		ids[i] = s.id(key)
+		s.inputByID(key, ids[i]).parse(s.lineage)
+	})
+	forEach(func(i int) { x.results[i] = s.resolveByID(x.files[i], ids[i], false) })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

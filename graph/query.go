@@ -54,7 +54,7 @@ func (q *Query) resolved(path string) *describer {
 	if q.reader.whole(path) == nil {
 		return nil
 	}
-	return q.describe(q.reader.snapshot.resolve(path, true))
+	return q.describe(q.reader.snapshot.resolve(path))
 }
 
 // resolvedWithin has at least the edges of a span of a file.

@@ -10,10 +10,13 @@ import (
 	"xfile/internal/facts"
 )
 
-// resolve returns the edges of a file, which need not exist. If someone is waiting for just
-// this file, the files that it needs are parsed side by side.
-func (s *Snapshot) resolve(path string, urgent bool) *result {
-	return s.memoised(s.id(inputKey{kind: sourceInput, path: path}), func() *result {
+// resolve returns the edges of a file, which need not exist, for someone who is waiting for just that.
+func (s *Snapshot) resolve(path string) *result {
+	return s.resolveByID(path, s.id(inputKey{kind: sourceInput, path: path}), true)
+}
+
+func (s *Snapshot) resolveByID(path string, id int32, urgent bool) *result {
+	return s.memoised(id, func() *result {
 		r := s.infer(path, 0, math.MaxInt32, urgent)
 		if d := describe(r); d != nil {
 			s.resolved.Add(1)
@@ -34,7 +37,7 @@ func (s *Snapshot) resolveWithin(path string, start, end int32) *result {
 			return part
 		}
 	}
-	return s.resolve(path, true)
+	return s.resolve(path)
 }
 
 // maxWaves bounds the repeats of inference along a long chain of imports.

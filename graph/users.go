@@ -11,10 +11,22 @@ import (
 // user is a position in Index.files, and the dependency of that file that is used.
 type user struct{ file, target int32 }
 
-func (x *Index) findUsers() (users [][]user) {
+func (x *Index) findUsers() [][]user {
+	var counts []int
+	total := 0
+	for _, r := range x.results {
+		for _, t := range r.targets {
+			counts = append(counts, make([]int, max(0, int(t.id)+1-len(counts)))...)
+			counts[t.id]++
+		}
+		total += len(r.targets)
+	}
+	users, room := make([][]user, len(counts)), make([]user, total)
+	for id, count := range counts {
+		users[id], room = room[:0:count], room[count:]
+	}
 	for i, r := range x.results {
 		for _, t := range r.targets {
-			users = append(users, make([][]user, max(0, int(t.id)+1-len(users)))...)
 			users[t.id] = append(users[t.id], user{int32(i), t.dependency})
 		}
 	}

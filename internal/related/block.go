@@ -55,7 +55,7 @@ func Block(view *workspace.View, request Request) string { return Compose(view, 
 
 // Compose is Block for a caller that keeps a record.
 func Compose(view *workspace.View, request Request) (c Context) {
-	b := block{budget: request.Budget, counter: tokens.Counter{}}
+	b := block{budget: request.Budget}
 	b.entries, b.changed = collect(view, request.Index, request.Path, request.Lines)
 	b.footer = footer(view, request)
 	aboutFile := func(line string) Statement { return Statement{Subject: request.Path + "\n" + line} }
@@ -87,7 +87,6 @@ func Compose(view *workspace.View, request Request) (c Context) {
 
 type block struct {
 	budget  int
-	counter tokens.Counter
 	entries []*entry // most useful first
 	changed map[string]time.Duration
 	footer  []string
@@ -97,7 +96,7 @@ type block struct {
 	namesNotShown int
 }
 
-func (b *block) fits() bool { return b.counter.Fits(b.render(), b.budget) }
+func (b *block) fits() bool { return tokens.Fits(b.render(), b.budget) }
 
 // fill spends the budget on signatures first, then on mute entries, then on docs.
 func (b *block) fill() {
@@ -110,16 +109,16 @@ func (b *block) fill() {
 	// The line "Not shown" takes its room only if some signature has to go.
 	if !b.addSignatures(0) {
 		b.namesNotShown = min(maxNotShown, b.budget/40)
-		b.addSignatures(b.counter.Count(b.notShown()))
+		b.addSignatures(tokens.Count(b.notShown()))
 	}
 	for b.shrink() {
 	}
-	room := b.budget - b.counter.Count(b.render())
+	room := b.budget - tokens.Count(b.render())
 	for _, e := range b.entries {
 		if !b.shown[e] || e.Doc == "" {
 			continue
 		}
-		if cost := b.counter.Count(b.line(e, true)) - b.counter.Count(b.line(e, false)); cost <= room {
+		if cost := tokens.Count(b.line(e, true)) - tokens.Count(b.line(e, false)); cost <= room {
 			b.documented[e], room = true, room-cost
 		}
 	}
@@ -130,16 +129,16 @@ func (b *block) fill() {
 // addSignatures shows the entries that fit beside a reserve, and reports whether all did.
 func (b *block) addSignatures(reserve int) (all bool) {
 	clear(b.shown)
-	room := b.budget - reserve - b.counter.Count(Heading+"\n"+strings.Join(b.footer, "\n"))
+	room := b.budget - reserve - tokens.Count(Heading+"\n"+strings.Join(b.footer, "\n"))
 	headed := map[string]bool{}
 	const cheapestLine = 6
 	for _, e := range b.entries {
 		if room < cheapestLine {
 			break
 		}
-		cost := b.counter.Count(b.line(e, false))
+		cost := tokens.Count(b.line(e, false))
 		if !headed[e.Path] {
-			cost += b.counter.Count(b.fileHeading(e.Path))
+			cost += tokens.Count(b.fileHeading(e.Path))
 		}
 		if cost <= room {
 			b.shown[e], headed[e.Path], room = true, true, room-cost

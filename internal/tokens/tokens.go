@@ -3,7 +3,6 @@
 package tokens
 
 import (
-	"math"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -17,10 +16,50 @@ var o200k = sync.OnceValue(codec.NewO200kBase)
 func Preload() { go o200k() }
 
 // Count returns the number of tokens in text.
-func Count(text string) int {
-	count, err := o200k().Count(text)
+func Count(text string) (total int) {
+	start := 0
+	for i := 1; i < len(text); i++ {
+		if endsWord(text[i-1], text[i]) {
+			total, start = total+countFragment(text[start:i]), i
+		}
+	}
+	return total + countFragment(text[start:])
+}
+
+// endsWord reports a place that no token spans. The encoding cuts text into pieces before it
+// merges bytes, and within ASCII a word's piece takes in only letters, digits and endings like 's.
+func endsWord(last, next byte) bool {
+	return isAlphanumeric(last) && !isAlphanumeric(next) && next != '\'' && next < utf8.RuneSelf
+}
+
+func isAlphanumeric(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 26 }
+
+const maxFragments, maxFragmentSize = 30_000, 80
+
+// Code repeats its words, and to look one up costs a twentieth of counting it.
+var fragments = struct {
+	sync.RWMutex
+	counts map[string]int
+}{counts: map[string]int{}}
+
+func countFragment(fragment string) int {
+	fragments.RLock()
+	count, known := fragments.counts[fragment]
+	fragments.RUnlock()
+	if known {
+		return count
+	}
+	count, err := o200k().Count(fragment)
 	if err != nil {
-		return len(text)
+		return len(fragment)
+	}
+	if len(fragment) <= maxFragmentSize {
+		fragments.Lock()
+		defer fragments.Unlock()
+		if len(fragments.counts) == maxFragments {
+			clear(fragments.counts)
+		}
+		fragments.counts[strings.Clone(fragment)] = count
 	}
 	return count
 }
@@ -29,38 +68,4 @@ func Count(text string) int {
 // and in practice under 128, which settles many cases without counting.
 func Fits(text string, limit int) bool {
 	return len(text) <= limit || len(text) <= 128*limit && Count(text) <= limit
-}
-
-// Counter is for texts that share most of their lines. It remembers what each line takes.
-type Counter map[string]int
-
-// Count gives the same as the function Count.
-func (c Counter) Count(text string) int { return c.countUpTo(text, math.MaxInt) }
-
-// Fits gives the same as the function Fits.
-func (c Counter) Fits(text string, limit int) bool {
-	return len(text) <= limit || c.countUpTo(text, limit) <= limit
-}
-
-func (c Counter) countUpTo(text string, limit int) (total int) {
-	for text != "" && total <= limit {
-		part := text[:firstBoundary(text)]
-		if _, known := c[part]; !known {
-			c[part] = Count(part)
-		}
-		total, text = total+c[part], text[len(part):]
-	}
-	return total
-}
-
-// firstBoundary returns the first line end that no token can span. The encoding cuts text into
-// pieces before it merges bytes, and a piece takes in only blank lines and slashes after a line end.
-func firstBoundary(text string) (end int) {
-	for line := range strings.Lines(text) {
-		if rest := strings.TrimLeft(line, " \t"); end > 0 && rest != "" && ' ' < rest[0] && rest[0] < utf8.RuneSelf && line[0] != '/' {
-			break
-		}
-		end += len(line)
-	}
-	return end
 }

@@ -153,7 +153,7 @@ func (c *Checkout) AskIndex(ctx context.Context, edits []graph.Change, progress 
 		}
 		if len(edits) == 0 {
 			c.indexer.publish(turn, snapshot, current, index)
-			c.indexer.wake() // to watch any new folders
+			c.indexer.nudge() // to watch any new folders
 		}
 	}
 	return &View{Query: index.Query(), Checkout: c, Settings: current, Index: index}, nil

@@ -55,10 +55,13 @@ type indexer struct {
 	quiet    chan struct{} // closed when requests drops to 0
 	// turn orders sweeps, so that an index of an older one never replaces a newer.
 	turn, publishedTurn int
-	snapshot            *graph.Snapshot
-	settings            *settings.Settings
-	index               *graph.Index
-	listeners           map[Listener]bool
+	// A sweep that began after the last change makes another needless.
+	changedInTurn, sweptTurn int
+
+	snapshot  *graph.Snapshot
+	settings  *settings.Settings
+	index     *graph.Index
+	listeners map[Listener]bool
 }
 
 func newIndexer(c *Checkout) *indexer {
@@ -77,7 +80,15 @@ func newIndexer(c *Checkout) *indexer {
 	return x
 }
 
+// wake says that something may have changed.
 func (x *indexer) wake() {
+	x.mu.Lock()
+	x.changedInTurn = x.turn
+	x.mu.Unlock()
+	x.nudge()
+}
+
+func (x *indexer) nudge() {
 	select {
 	case x.awake <- struct{}{}:
 	default:
@@ -121,6 +132,12 @@ func (x *indexer) pass() {
 			log.Printf("indexing %s failed: %v\n%s", x.checkout.Root, cause, debug.Stack())
 		}
 	}()
+	x.mu.Lock()
+	upToDate := x.sweptTurn > x.changedInTurn
+	x.mu.Unlock()
+	if upToDate {
+		return
+	}
 	turn := x.nextTurn()
 	snapshot, current := x.checkout.sweep()
 	index := x.indexOf(snapshot)
@@ -175,6 +192,7 @@ func (x *indexer) nextTurn() int {
 
 func (x *indexer) publish(turn int, snapshot *graph.Snapshot, current *settings.Settings, index *graph.Index) {
 	x.mu.Lock()
+	x.sweptTurn = max(x.sweptTurn, turn)
 	isNew := turn > x.publishedTurn && (index != x.index || current != x.settings)
 	if isNew {
 		if x.index == nil {

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"xfile/internal/lang"
@@ -30,18 +29,18 @@ func namesOf(wanted func(file string) bool) *lang.Catalog {
 	}}
 }
 
-// declarers maps each top-level name to the files that declare it, each as its path, its
-// package and its build constraint. It parses none of them.
+// declarers maps each top-level name to the files that declare it, each as its package, its
+// build constraint and its path, on three lines. It parses none of them.
 func declarers(r lang.Reader, files []string) map[string][]string {
 	names, votes := map[string][]string{}, map[string]int{}
 	for i, outline := range r.Outlines(files) {
 		file := files[i]
-		declarer := []string{file, outline.Package, outline.Constraint}
+		declarer := []string{outline.Package + "\n" + outline.Constraint + "\n" + file}
 		for name := range strings.FieldsSeq(outline.Exports) {
 			if others := names[name]; others == nil {
 				names[name] = declarer
-			} else if others[len(others)-len(declarer)] != file {
-				names[name] = append(others, declarer...)
+			} else if others[len(others)-1] != declarer[0] {
+				names[name] = append(others, declarer[0])
 			}
 		}
 		if name := outline.Package; name != "" && name != "main" && !isTestFile(file) && !conditionOf(file, outline.Constraint).isIgnored() {
@@ -63,18 +62,20 @@ func (Language) Providers(r lang.Reader, origin *lang.File, module lang.Module, 
 	var elsewhere []string
 	var platform *platform
 	for _, catalog := range catalogs {
-		for declarer := range slices.Chunk(r.Find(catalog, folder, name), 3) {
-			if declarer[1] != module.Package {
+		for _, declarer := range r.Find(catalog, folder, name) {
+			itsPackage, rest, _ := strings.Cut(declarer, "\n")
+			if itsPackage != module.Package {
 				continue
 			}
+			buildLine, file, _ := strings.Cut(rest, "\n")
 			if platform == nil {
 				platform = platformOf(origin)
 			}
-			switch when := conditionOf(declarer[0], declarer[2]); {
-			case declarer[0] == origin.Path || platform.builds(when) && !when.isIgnored():
-				return declarer[:1]
+			switch when := conditionOf(file, buildLine); {
+			case file == origin.Path || platform.builds(when) && !when.isIgnored():
+				return []string{file}
 			case !when.isIgnored():
-				elsewhere = append(elsewhere, declarer[0])
+				elsewhere = append(elsewhere, file)
 			}
 		}
 	}
