@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -9,10 +11,10 @@ import (
 	"time"
 )
 
-// awaitLens asks only when told to, as editors do.
-func (e *editor) awaitLens(name, title string) {
+// awaitLens waits for a lens in retry.py, and asks again only when told to, as editors do.
+func (e *editor) awaitLens(title string) {
 	e.t.Helper()
-	for !strings.Contains(strings.Join(e.lensTitles(name), "\n"), title) {
+	for !strings.Contains(strings.Join(e.lensTitles("retry.py"), "\n"), title) {
 		e.next("workspace/codeLens/refresh")
 	}
 }
@@ -35,7 +37,7 @@ func TestADeletedCheckoutIsMissedAndThenFoundAgain(t *testing.T) {
 	s := newChatbot(t)
 	a, e := s.agent(), s.editor()
 	s.xfile("task", "add", "Outlast it", "--at", "retry.py::retry_with_backoff")
-	e.awaitLens("retry.py", "4: used by 1 file")
+	e.awaitLens("4: used by 1 file")
 	cursor, copied := e.at("bot.py", "await ^retry"), filepath.Join(s.base, "copy")
 	must(t, os.CopyFS(copied, os.DirFS(s.root)))
 	s.remove(".")
@@ -49,7 +51,7 @@ func TestADeletedCheckoutIsMissedAndThenFoundAgain(t *testing.T) {
 	s.at(copied).write("late.py", "from retry import retry_with_backoff\n")
 	must(t, os.Rename(copied, s.root))
 	eventually(t, true, func() bool { return s.indexed().Files > 0 }) // by itself, with no question to prompt it
-	e.awaitLens("retry.py", "4: used by 2 files")
+	e.awaitLens("4: used by 2 files")
 	contains(t, a.read("retry.py"), `#1 todo "Outlast it"`)
 }
 
@@ -120,4 +122,37 @@ func TestAMessagePastTheLimitCostsOnlyItself(t *testing.T) {
 		}
 		equal(t, p.request("no/such", object{}).code(), -32601)
 	}
+}
+
+func TestAClientThatStopsReadingHoldsUpNobodyElse(t *testing.T) {
+	s := newChatbot(t)
+	a, e := s.agent(), s.editor()
+	for program, flood := range map[string]struct {
+		*peer
+		request object
+	}{
+		"xfile-mcp": {&peer{}, object{"method": "tools/call", "params": object{"name": "read_with_context", "arguments": object{"filepath": "bot.py"}}}},
+		"xfile-lsp": {e.peer, object{"method": "textDocument/hover", "params": e.at("bot.py", "await ^retry")}},
+	} {
+		command := s.command(t.Context(), program)
+		input, inputErr := command.StdinPipe()
+		_, outputErr := command.StdoutPipe()
+		must(t, errors.Join(inputErr, outputErr, command.Start()))
+		t.Cleanup(func() { _ = command.Wait() })
+		_, err := io.WriteString(input, flood.frame(encode(t, object{"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": object{"rootUri": s.uri(".")}})))
+		flood.request["jsonrpc"], flood.request["id"] = "2.0", 1
+		// Once every buffer on the way is full, the server must stop taking requests.
+		for sent := 0; err == nil; sent++ {
+			if sent > 100_000 {
+				t.Fatalf("%s takes requests without end", program)
+			}
+			must(t, input.(interface{ SetWriteDeadline(time.Time) error }).SetWriteDeadline(time.Now().Add(500*time.Millisecond)))
+			_, err = io.WriteString(input, flood.frame(encode(t, flood.request)))
+		}
+		equal(t, errors.Is(err, os.ErrDeadlineExceeded), true)
+	}
+	s.write("late.py", "from retry import retry_with_backoff\n")
+	contains(t, a.read("late.py"), retrySignature)
+	s.xfile("task", "add", "Unhindered", "--at", "retry.py")
+	e.awaitLens("Unhindered")
 }

@@ -90,9 +90,9 @@ func TestLensesFollowChangesWhenInotifyHasRunOut(t *testing.T) {
 			e := s.confined("echo " + limit).editor()
 			eventually(t, 0, func() int { return s.indexed().Watches })
 			s.write("net/late.py", "from retry import retry_with_backoff\n")
-			e.awaitLens("retry.py", "4: used by 2 files")
+			e.awaitLens("4: used by 2 files")
 			s.withEnv("XFILE_NO_DAEMON=1").xfile("task", "add", "Seen by polling", "--at", "retry.py")
-			e.awaitLens("retry.py", "Seen by polling")
+			e.awaitLens("Seen by polling")
 		})
 	}
 }

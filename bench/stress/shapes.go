@@ -153,6 +153,19 @@ func nestingShapes() (shapes []shape) {
 				text(n.head, n.before, repeated{depth, n.opening}, n.middle, repeated{depth, n.closing}, n.after, "\n")))
 		}
 	}
+	for _, depth := range []int{90, 1500} { // Python itself stops at 100 blocks
+		shapes = append(shapes, python.shape(fmt.Sprint("nested blocks ", depth), depth < 100, func() string {
+			var blocks strings.Builder
+			for level := range depth {
+				blocks.WriteString(strings.Repeat(" ", level) + "if a:\n")
+			}
+			return python.head + blocks.String() + strings.Repeat(" ", depth) + "@function()\n"
+		}), python.shape(fmt.Sprint("nested f-strings ", depth), depth < 100,
+			text(python.head, "x = ", repeated{depth, "f'{"}, "@function()", repeated{depth, "}'"}, "\n")))
+	}
+	for _, l := range []language{python, typescript, golang} {
+		shapes = append(shapes, l.shape("nested brackets 1000000", false, text(l.head, "var x = @function(", repeated{1_000_000, "["}, repeated{1_000_000, "]"}, ")\n")))
+	}
 	return shapes
 }
 
@@ -299,7 +312,7 @@ func settingsShapes() []shape {
 		py("nested YAML", file(".cross_file_context_links.yml", "source_roots: ", repeated{deep, "["})),
 		ts("nested JSON", file("tsconfig.json", repeated{2 * deep, "["})),
 		ts("nested exports", file("package.json", `{"name": "other", "exports": `, repeated{9000, `{"default":`}, `"./lib.ts"`, repeated{9001, "}"})),
-		ts("configs that extend each other", file("tsconfig.json", `{"extends": [`, repeated{50_000, `"./tsconfig.json",`}, `], "references": [`, repeated{50_000, `{"path": "."},`}, "]}")),
+		ts("a config that extends itself", file("tsconfig.json", `{"extends": [`, repeated{50_000, `"./tsconfig.json",`}, `], "references": [`, repeated{50_000, `{"path": "."},`}, "]}")),
 		ts("exploding globs", file("package.json", `{"workspaces": [`, globs, `]}`), file("tsconfig.json", `{"include": [`, globs, `]}`)),
 		ts("YAML aliases", file("pnpm-workspace.yaml", "a0: &a0 [x]\n", laughs, "packages: *a40\n")),
 		golang.shape("settings: many replacements", true, text("package m\nimport \"x1/a\"\nvar x = @function(a.B)\n"),

@@ -33,7 +33,7 @@ type trial struct {
 }
 
 func tryShapes(wanted *regexp.Regexp) error {
-	fmt.Printf("%-48s %-10s %-16s %s\n", "Shape", "Use", "Most CPU", "Peak memory")
+	fmt.Printf("%-50s %-10s %-16s %s\n", "Shape", "Use", "Most CPU", "Peak memory")
 	tried, failed := 0, 0
 	for _, s := range slices.Concat(nestingShapes(), chainShapes(), genericShapes(), wideShapes(), treeShapes(), settingsShapes()) {
 		if !wanted.MatchString(s.name) {
@@ -43,7 +43,7 @@ func tryShapes(wanted *regexp.Regexp) error {
 		if err := t.run(); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
-		fmt.Printf("%-48s %-10s %5.1f s %-8s %4d MB\n", s.name, map[bool]string{true: "resolved", false: "unknown"}[t.resolved],
+		fmt.Printf("%-50s %-10s %5.1f s %-8s %4d MB\n", s.name, map[bool]string{true: "resolved", false: "unknown"}[t.resolved],
 			t.longest.Seconds(), t.slowest, t.peakKB>>10)
 		for _, fault := range t.faults {
 			fmt.Println("  FAULT:", strings.ReplaceAll(fault.Error(), "\n", " "))
