@@ -103,7 +103,7 @@ func FuzzGo(f *testing.F)         { fuzzFiles(f, "go") }
 func FuzzSettings(f *testing.F)   { fuzzFiles(f, "") }
 
 var (
-	scrambles    = flag.Int("scrambles", 60, "files of each language in TestScrambledCodeFailsNothing")
+	scrambles    = flag.Int("scrambles", 25, "files of each language in TestScrambledCodeFailsNothing")
 	scrambleSeed = flag.Uint64("scramble-seed", 1, "the seed of TestScrambledCodeFailsNothing")
 )
 

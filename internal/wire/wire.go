@@ -40,13 +40,14 @@ type Stream struct {
 	// skip is the length of a refused body that has not been passed yet.
 	skip int64
 
-	mu  sync.Mutex
-	out io.Writer
+	mu         sync.Mutex
+	out        io.Writer
+	maxWritten int
 }
 
 // NewStream wraps two directions of a connection.
 func NewStream(framing Framing, in io.Reader, out io.Writer) *Stream {
-	return &Stream{framing: framing, in: bufio.NewReaderSize(in, 64<<10), out: out}
+	return &Stream{framing: framing, in: bufio.NewReaderSize(in, 64<<10), out: out, maxWritten: MaxMessageSize}
 }
 
 // Read returns the next message. Any error but a BadFrame ends the stream.
@@ -122,7 +123,7 @@ func (s *Stream) readWithHeaders() ([]byte, error) {
 
 // Write sends one message. A response that is over the limit becomes an error, and any other is dropped.
 func (s *Stream) Write(message []byte) error {
-	if len(message) > MaxMessageSize {
+	if len(message) > s.maxWritten {
 		envelope := Open(message)
 		if envelope.Method != "" {
 			return nil

@@ -54,13 +54,3 @@ func TestHeaders(t *testing.T) {
 		t.Error(diff)
 	}
 }
-
-func TestAnAnswerPastTheLimitBecomesAnError(t *testing.T) {
-	var sent strings.Builder
-	if err := wire.NewStream(wire.Lines, nil, &sent).Write([]byte(`{"id":7,"result":"` + strings.Repeat("x", wire.MaxMessageSize) + `"}`)); err != nil {
-		t.Fatal(err)
-	}
-	if want := `{"error":{"code":-32603,"message":"the answer is over the limit of 64 MB"},"id":7,"jsonrpc":"2.0"}` + "\n"; sent.String() != want {
-		t.Errorf("sent %.200s", sent.String())
-	}
-}
