@@ -3,6 +3,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -62,6 +63,14 @@ const maxSize = 1 << 20
 // The parser quotes values, which may be secrets, and names our types.
 var noise = regexp.MustCompile("yaml: (unmarshal errors:\\s*)?| `[^`]*`| in type config\\.\\w+")
 
+var mismatch = regexp.MustCompile(`cannot unmarshal \S+ into (\S+)`)
+
+// wanted says in a user's words what a type of ours looks like in YAML.
+func wanted(complaint string) string {
+	shape := map[string]string{"string": "a single value", "int": "a whole number", "[]string": "a list, as in [a, b],"}[mismatch.FindStringSubmatch(complaint)[1]]
+	return cmp.Or(shape, "a mapping, with its keys indented below it,") + " is expected"
+}
+
 // A colon without a space after it makes a key of a whole line, which the parser then names.
 var address = regexp.MustCompile(`(?://|=).*`)
 
@@ -97,7 +106,8 @@ func parse(path string, content []byte, err error) (c Config, _ error) {
 		err = decoder.Decode(&c)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return c, fault.New(fault.InvalidArgument, "%s: %s", path, text.OneLine(address.ReplaceAllString(noise.ReplaceAllString(err.Error(), ""), "…"))).With("path", path).Suggest("Correct that file.")
+		said := mismatch.ReplaceAllStringFunc(address.ReplaceAllString(noise.ReplaceAllString(err.Error(), ""), "…"), wanted)
+		return c, fault.New(fault.InvalidArgument, "%s: %s", path, text.OneLine(said)).With("path", path).Suggest("Correct that file.")
 	}
 	return c, nil
 }

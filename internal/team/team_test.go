@@ -60,6 +60,8 @@ func TestTheVariableComesBeforeTheCloneAndTheCloneBeforeItsRemote(t *testing.T) 
 
 	expect("{ } <nil>", "executors: mistaken")
 	expect("neither an absolute path nor a remote", "projects: {shop: {database_url: a}}")
+	expect("line 2: a mapping, with its keys indented below it, is expected", "projects:\n  CLONE: postgres://kim:sesame@host")
+	expect("line 1: a single value is expected", "projects: {CLONE: {team_project: [a]}}")
 	expect("field database_uri not found", "projects: {CLONE: {database_uri: 'postgres://kim:sesame@host'}}")
 	expect("line 1", "projects: {CLONE: {database_url:postgres://kim:sesame@host}}")
 	expect("line 1", "projects: {CLONE: 'password=sesame'}")
