@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -120,8 +121,13 @@ func (c converter) leaf(n ast.Node) (Node, bool) {
 	return Node{}, false
 }
 
+var escape = regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`)
+
+// unescape takes one escape at a time, so that what one stands for is not read as the start of another.
 func unescape(raw []byte) string {
-	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(raw))))
+	return string(escape.ReplaceAllFunc(raw, func(one []byte) []byte {
+		return util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(one)))
+	}))
 }
 
 // link shows an address that a browser must not follow as text, after the label.

@@ -26,6 +26,7 @@ func TestParse(t *testing.T) {
 		"```go\nif a < b {}\n```":          "pre[if a < b {}\n]",
 		"a | b\n--|--\n1 | 2":              "table[tr[th[a]th[b]]tr[td[1]td[2]]]",
 		"\\*x\\* &amp; &#65;":              "p[*x* & A]",
+		"\\&amp; &#38;lt; &#92;&#42;":      "p[&amp; &lt; \\*]",
 		"a <b onclick=x>b</b>":             "p[a <b onclick=x>b</b>]",
 		"<script>\nalert(1)\n</script>":    "pre[<script>\nalert(1)\n</script>]",
 		"[x](https://example.com/?a&b)":    "p[a https://example.com/?a&b[x]]",
