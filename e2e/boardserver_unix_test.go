@@ -5,6 +5,7 @@ package e2e
 import (
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -100,6 +101,17 @@ func TestTheBoardHearsOfChangesAndOutlivesTheSharedProcess(t *testing.T) {
 		}
 		b.stop()
 	}
+}
+
+func TestTheBoardOutlivesItsFolder(t *testing.T) {
+	s := newSandbox(t, shop).otherProject("doomed", "-- lone.py --\n")
+	s.xfile("task", "add", "Kept", "--at", "lone.py")
+	b := s.board()
+	id := decode[struct{ ID string }](t, b.expect(200, "GET /api/project", "")).ID
+	must(t, os.RemoveAll(s.root))
+	contains(t, b.expect(200, "GET /api/session", ""), `"project_id":null`)
+	contains(t, b.expect(200, "GET /api/tasks/1/page?project_id="+id, ""), "Kept", `"state":"lost"`)
+	must(t, os.Mkdir(s.root, 0o755)) // for the clean-up, which runs there
 }
 
 type withToken string

@@ -1,6 +1,7 @@
 // A browser on the board that e2e/board_unix_test.go has started, and an agent beside it.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -95,4 +96,19 @@ export async function fill(values) {
 export async function submit(action) {
   await press(action, page.getByRole("dialog"));
   await page.locator("dialog").waitFor({ state: "detached" });
+}
+
+export const task = (id) => call("get_task", { task_id: id });
+
+export async function openTask(id) {
+  await go("Board");
+  await card(id).locator(".title").click();
+  await page.getByRole("heading", { name: `#${id} ` }).waitFor();
+}
+
+export async function startAttempt(id, script) {
+  writeFileSync(path.join(process.env.XFILE_HOME, `script${id}`), script);
+  await press("Start an attempt");
+  await fill({ Agent: { label: "script" } });
+  await submit("Start");
 }

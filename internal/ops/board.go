@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"xfile/internal/fault"
 	"xfile/internal/markdown"
 	"xfile/tasks"
 )
@@ -12,7 +13,7 @@ import (
 // Session is who uses the board, and on what.
 type Session struct {
 	User string `json:"user"`
-	// ProjectID is null if the board was started in none.
+	// ProjectID is null if the board was started in none, or if that folder is gone.
 	ProjectID *string `json:"project_id"`
 }
 
@@ -22,6 +23,9 @@ var getSession = define(Operation{Name: "get_session", Description: "Get the use
 			return Session{User: call.Author}, nil
 		}
 		path, _, err := call.identify(ctx, inProject{})
+		if err != nil && fault.From(err).Code == fault.NotFound {
+			return Session{User: call.Author}, nil // its tasks, and the other projects, can still be shown
+		}
 		var project *tasks.Project
 		if err == nil {
 			project, err = call.Tasks.Project(ctx, path)

@@ -120,7 +120,7 @@ interface Attempt {
   executor: string;
   created_at: string;
   cleaned_at?: string;
-  runs: { kind: "agent" | "dev_script"; state: string }[];
+  runs: { kind: "agent" | "dev_script"; state: string; exit_code?: number }[];
   repos: {
     repo_id: string;
     repo_name: string;
@@ -191,6 +191,7 @@ type Topic = "tasks" | "attempts" | "code";
 /** What fills the window below the header. */
 interface Page {
   element: HTMLElement;
+  title?: string;
   topics: Topic[];
   /** Fetches and shows. It is never called while an earlier call runs. */
   refresh(): Promise<void>;

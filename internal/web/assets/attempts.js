@@ -79,8 +79,10 @@ class AttemptView {
 
   update() {
     const { attempt } = this;
+    const exitCode = attempt.state === "failed" && attempt.runs.findLast(({ kind }) => kind === "agent")?.exit_code;
     draw(this.summary, attempt, () => [
       el("span", `badge ${attempt.state}`, attempt.state),
+      exitCode && el("span", "faint", `exit code ${exitCode}`),
       el("strong", "", executorName(attempt.executor)),
       el("code", { title: attempt.path }, attempt.branch),
       this.outcomes(),

@@ -10,6 +10,9 @@ import { statusDot, statusNames } from "./words.js";
 const cardsAtFirst = 40;
 const moreCards = 100;
 
+/** Where the user was on the board that they last left. @type {{address: string, focused?: string, across: number, columns: {limit: number, down: number}[]} | undefined} */
+let leftAt;
+
 /** @param {string} key */
 const kbd = (key) => el("kbd", "", key);
 
@@ -28,8 +31,10 @@ export class BoardPage {
   constructor(client, state, reload) {
     this.client = client;
     this.reload = reload;
+    this.title = client.project.name;
     this.filters = new Filters(client, state, reload);
-    this.columns = /** @type {Status[]} */ (Object.keys(statusNames)).map((status) => this.column(status));
+    this.place = leftAt?.address === this.filters.address ? leftAt : undefined;
+    this.columns = /** @type {Status[]} */ (Object.keys(statusNames)).map((status, i) => this.column(status, this.place?.columns[i]?.limit));
     this.lanes = el("div", "columns", this.columns.map((column) => column.element));
     this.carrier = new Carrier(this.lanes, (id, status) => this.move(id, status), () => this.show());
     this.note = el("p", { className: "callout", hidden: true });
@@ -49,11 +54,24 @@ export class BoardPage {
 
   close() {
     document.removeEventListener("keydown", this.shortcut);
+    const columns = this.columns.map(({ limit, list }) => ({ limit, down: list.scrollTop }));
+    leftAt = this.place ?? { address: this.filters.address, focused: this.lanes.contains(document.activeElement) ? focusedKey() : undefined, across: this.lanes.scrollLeft, columns };
+  }
+
+  /** Takes a user who comes back to where they were, once. */
+  resume() {
+    const { place } = this;
+    this.place = undefined;
+    if (place) {
+      this.lanes.scrollLeft = place.across;
+      this.columns.forEach(({ list }, i) => (list.scrollTop = place.columns[i]?.down ?? 0));
+      focusKey(this.lanes, document.activeElement === document.body ? place.focused : undefined);
+    }
   }
 
   /** @param {KeyboardEvent} event */
   shortcut = (event) => {
-    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    const isTyping = event.target instanceof Element && (event.target.closest("input, textarea, select") ?? document.querySelector("dialog"));
     const act = { n: () => createTask(this.client), "/": () => this.filters.search.focus() }[event.key];
     if (act && !isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
@@ -62,18 +80,18 @@ export class BoardPage {
   };
 
   /** @param {Status} status */
-  column(status) {
+  column(status, limit = cardsAtFirst) {
     const total = el("span", "faint");
     const list = el("ul", "cards");
     const element = el("section", { className: "column", ariaLabel: statusNames[status] }, el("h2", "", statusDot(status), statusNames[status], total), list);
     element.dataset.status = status;
-    return { status, element, total, list, limit: cardsAtFirst };
+    return { status, element, total, list, limit };
   }
 
   async refresh() {
     this.board = await this.client.get("board", { ...this.filters.query(), limits: this.columns.map(({ limit }) => limit).join() });
-    document.title = `${this.client.project.name} · xfile`;
     this.show();
+    this.resume();
   }
 
   /** @param {number} id @param {Status} status */
@@ -84,7 +102,9 @@ export class BoardPage {
       if (await moveTask(this.client, { ...seen.task, version: seen.version }, status)) {
         await this.reload();
       }
-      this.pending.delete(id);
+      if (this.pending.get(id) === status) {
+        this.pending.delete(id); // otherwise it is on its way further
+      }
       this.show();
     }
   }

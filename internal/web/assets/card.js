@@ -35,8 +35,8 @@ export function cardElement(client, card, chooseTag) {
       task.priority !== "medium" && el("span", `priority ${task.priority}`, task.priority),
       task.assignee && el("span", { className: "assignee", title: task.assignee }, task.assignee),
     ),
-    el("a", { className: "title", href: client.href(`task/${task.id}`), draggable: false, tabIndex: -1, title: task.title }, task.title),
-    task.blocker_reason && el("p", "reason", task.blocker_reason),
+    el("a", { className: "title", href: client.href(`task/${task.id}`), draggable: false, tabIndex: -1, title: task.title, dir: "auto" }, task.title),
+    task.blocker_reason && el("p", { className: "reason", dir: "auto" }, task.blocker_reason),
     el("div", "badges", badgesOf(card), splitTags(task.tags).map((tag) => el("button", { className: "tag", tabIndex: -1, onclick: () => chooseTag(tag) }, tag))),
   );
   made.dataset.id = String(task.id);

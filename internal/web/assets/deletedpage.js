@@ -10,13 +10,13 @@ export class DeletedPage {
   /** @type {Topic[]} */
   topics = ["tasks"];
   element = el("main", "scrolls");
+  title = "Deleted tasks";
   offset = 0;
 
   /** @param {import("./api.js").Client} client @param {() => Promise<void>} reload */
   constructor(client, reload) {
     this.client = client;
     this.reload = reload;
-    document.title = "Deleted tasks · xfile";
   }
 
   /** @returns {Promise<void>} */
@@ -44,6 +44,6 @@ export class DeletedPage {
   /** @param {Task} task */
   row({ id, title, status, deleted_at }) {
     const restore = () => this.client.send("POST", `tasks/${id}/restore`).then(() => tell(`Restored #${id}.`), complain);
-    return el("div", "", statusDot(status), el("span", "faint", `#${id}`), el("span", "", title), el("span", "faint users", deleted_at && when(deleted_at)), button("Restore", restore));
+    return el("div", "", statusDot(status), el("span", "faint", `#${id}`), el("bdi", "", title), el("span", "faint users", deleted_at && when(deleted_at)), button("Restore", restore));
   }
 }

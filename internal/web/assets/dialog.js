@@ -1,5 +1,5 @@
 // A form above the page.
-import { button, el } from "./dom.js";
+import { button, el, focusedKey, focusKey } from "./dom.js";
 import { explain } from "./notices.js";
 
 /** @param {string} label @param {HTMLElement} control */
@@ -23,23 +23,29 @@ export function ask({ title, action, fields, submit }) {
   const confirm = el("button", "primary", action);
   const dialog = el("dialog", { ariaLabel: title });
   const form = el("form", "", el("h2", "", title), fields, problem, el("footer", "", button("Cancel", () => dialog.close()), confirm));
+  const cameFrom = focusedKey();
+  const closing = new AbortController();
   let hasTyping = false;
-  form.oninput = () => (hasTyping = true);
-  form.onkeydown = (event) => {
+  let isWarned = false;
+  form.oninput = () => ([hasTyping, isWarned] = [true, false]);
+  // The focus may be outside the form: a button loses it when it is disabled.
+  addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
       form.requestSubmit();
-    } else if (event.key === "Escape" && hasTyping) {
+    } else if (event.key === "Escape" && hasTyping && !isWarned) {
       event.preventDefault();
-      hasTyping = false;
+      isWarned = true;
       problem.replaceChildren("Press Escape again to discard what you typed.");
     }
-  };
+  }, { signal: closing.signal });
+  addEventListener("beforeunload", (event) => hasTyping && event.preventDefault(), { signal: closing.signal });
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (confirm.disabled) {
       return;
     }
     confirm.disabled = true;
+    isWarned = false;
     problem.replaceChildren();
     try {
       const objection = await submit();
@@ -52,13 +58,20 @@ export function ask({ title, action, fields, submit }) {
       problem.append(...explain(error));
     }
     confirm.disabled = false;
+    if (document.activeElement === document.body) {
+      confirm.focus();
+    }
   };
   dialog.append(form);
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
+      closing.abort();
       dialog.remove();
+      if (document.activeElement === document.body) {
+        focusKey(document.body, cameFrom); // it was drawn anew meanwhile
+      }
       resolve(dialog.returnValue === "submitted");
     };
   });

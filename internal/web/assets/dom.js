@@ -76,12 +76,3 @@ export function focusKey(parent, key) {
     found.focus({ preventScroll: true });
   }
 }
-
-/** @param {() => unknown} act */
-export function debounced(act) {
-  let timer = 0;
-  return () => {
-    clearTimeout(timer);
-    timer = setTimeout(act, 150);
-  };
-}

@@ -1,5 +1,6 @@
 // The bar above the board. Its state is in the address, so that it can be kept and shared.
-import { button, debounced, draw, el, select } from "./dom.js";
+import { button, draw, el, select } from "./dom.js";
+import { debounced } from "./pacing.js";
 import { priorityNames, splitTags } from "./words.js";
 
 /** No name has a space at its start. */
@@ -42,8 +43,12 @@ export class Filters {
         this.state.delete(name);
       }
     }
-    history.replaceState(null, "", this.client.href("board", Object.fromEntries(this.state)));
+    history.replaceState(null, "", this.address);
     this.changed();
+  }
+
+  get address() {
+    return this.client.href("board", Object.fromEntries(this.state));
   }
 
   get narrows() {

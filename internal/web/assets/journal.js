@@ -15,12 +15,12 @@ function build({ tag, text = "", href, start, children = [] }) {
 }
 
 /** @param {MarkdownNode[]} tree */
-export const markdown = (tree) => el("div", "markdown", tree.map(build));
+export const markdown = (tree) => el("div", "markdown", tree.map(build).map((block) => (typeof block === "string" ? block : Object.assign(block, { dir: "auto" }))));
 
 /** @param {HistoryEntry} entry */
 function change({ field_changed: field, old_value: old, new_value: value }) {
   /** @param {string} text */
-  const shown = (text) => el("q", { title: text }, field === "status" ? (statusNames[/** @type {Status} */ (text)] ?? text) : text);
+  const shown = (text) => el("q", { title: text, dir: "auto" }, field === "status" ? (statusNames[/** @type {Status} */ (text)] ?? text) : text);
   const name = field.replaceAll("_", " ");
   if (["created", "imported"].includes(field)) {
     return [`${field} the task`];
@@ -44,7 +44,7 @@ export function historyList({ history, agent_metadata }) {
     return el("p", "faint", "Nothing is recorded.");
   }
   entries.sort((a, b) => a.at.localeCompare(b.at)).reverse();
-  return el("ul", "history", entries.map(({ at, who, what }) => el("li", "", el("span", "", el("strong", "", who), " ", what), when(at))));
+  return el("ul", "history", entries.map(({ at, who, what }) => el("li", "", el("span", "", el("strong", "", el("bdi", "", who)), " ", what), when(at))));
 }
 
 /** A task's comments, and a box for another whose draft outlasts a reload. */

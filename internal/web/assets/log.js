@@ -1,13 +1,17 @@
 // An attempt's log, as it grows.
 import { checkbox } from "./dialog.js";
 import { el } from "./dom.js";
+import { coalesced } from "./pacing.js";
 
 const pollInterval = 400;
 /** The most characters that are kept on the page. */
 const maxKept = 512 * 1024;
 
-// eslint-disable-next-line no-control-regex -- colours and cursor moves mean nothing here
-const terminalCodes = /\x1b\[[0-9;?]*[A-Za-z]/g;
+// eslint-disable-next-line no-control-regex -- colours, cursor moves and window titles mean nothing here
+const terminalCodes = /\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g;
+
+/** What a terminal would be left with, of a progress bar. @param {string} line */
+const lastDrawn = (line) => line.replace(/^[^\n]*\r(?=[^\r\n])/, "");
 
 /** @param {{type?: string, text?: string, name?: string, input?: unknown, is_error?: boolean, content?: unknown}} part */
 function partInWords({ type, text, name, input, is_error, content }) {
@@ -44,27 +48,25 @@ export class LogView {
   text = "";
   /** @type {number | undefined} */
   offset;
-  isReading = false;
+  /** It is remembered, since an element that is put back on the page starts at its top. */
+  followsEnd = true;
+  refresh = coalesced(() => this.follow());
 
   /** @param {import("./api.js").Client} client @param {string} path @param {boolean} ofDevScript */
   constructor(client, path, ofDevScript) {
     this.fetchPart = () => client.get(`${path}/log`, { offset: this.offset, dev_script: ofDevScript });
     this.raw.input.onchange = () => this.add("", true);
+    this.output.onscroll = () => (this.followsEnd = this.output.scrollHeight - this.output.scrollTop - this.output.clientHeight < 30);
   }
 
   /** Reads for as long as the run lasts and the log is in view. */
-  async refresh() {
-    if (this.isReading) {
-      return;
-    }
-    this.isReading = true;
+  async follow() {
     for (let goesOn = true; goesOn && this.element.isConnected && this.element.closest("details")?.open; ) {
       goesOn = await this.read().catch(() => true); // the page's banner says what is wrong
       if (goesOn) {
         await new Promise((resolve) => setTimeout(resolve, pollInterval));
       }
     }
-    this.isReading = false;
   }
 
   async read() {
@@ -87,7 +89,6 @@ export class LogView {
   /** @param {string} text @param {boolean} anew */
   add(text, anew) {
     const { output } = this;
-    const isAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 30;
     // Appending keeps a selection, but a line that came in two parts has to be worded again.
     anew ||= text !== "" && this.text !== "" && !this.text.endsWith("\n");
     this.text += text;
@@ -96,13 +97,13 @@ export class LogView {
       this.noteCut();
     }
     const added = (anew ? this.text : text).replace(terminalCodes, "");
-    const shown = this.raw.input.checked ? added : added.split(/(?<=\n)/).map(inWords).join("");
+    const shown = this.raw.input.checked ? added : added.split(/(?<=\n)/).map(lastDrawn).map(inWords).join("");
     if (anew) {
       output.textContent = shown;
     } else if (shown) {
       output.append(shown);
     }
-    if (isAtEnd) {
+    if (this.followsEnd) {
       output.scrollTop = output.scrollHeight;
     }
   }

@@ -6,6 +6,7 @@ import { draw, el, emptyState } from "./dom.js";
 import { Header } from "./header.js";
 import { MapPage } from "./mappage.js";
 import { dismissProblem, explain, notices } from "./notices.js";
+import { coalesced } from "./pacing.js";
 import { TaskView } from "./taskpage.js";
 
 const retryTime = 2000;
@@ -19,31 +20,26 @@ let current;
 let retry = 0;
 let navigations = 0;
 
-/** Shows a failure until a later try succeeds. @param {() => Promise<void>} work @param {() => unknown} again */
-async function reporting(work, again) {
+/**
+ * Shows a failure until a later try succeeds. A page that was left has no say, and so cannot cancel the retry of the next.
+ * @param {number} turn the navigation that the work is for
+ * @param {() => Promise<void>} work
+ * @param {() => unknown} again
+ */
+async function reporting(turn, work, again) {
+  if (turn !== navigations) {
+    return;
+  }
   clearTimeout(retry);
-  try {
-    await work();
-    draw(banner, null, () => null);
-  } catch (error) {
-    draw(banner, String(error), () => explain(error));
+  const failure = await work().then(() => undefined, (error) => ({ error }));
+  if (turn !== navigations) {
+    return;
+  }
+  document.title = current?.page.title ? `${current.page.title} · xfile` : "xfile";
+  draw(banner, String(failure?.error), () => failure && explain(failure.error));
+  if (failure) {
     retry = setTimeout(again, retryTime);
   }
-}
-
-/**
- * Runs one at a time. The promise of each call is that of a run which starts after it.
- * @param {() => Promise<void>} work
- */
-function coalesced(work) {
-  let running = Promise.resolve();
-  /** @type {Promise<void> | undefined} */
-  let waiting;
-  return () =>
-    (waiting ??= running.then(() => {
-      waiting = undefined;
-      return (running = work());
-    }));
 }
 
 /** @param {Client} client @param {string[]} path @param {URLSearchParams} query @param {() => Promise<void>} reload @returns {Page} */
@@ -67,8 +63,8 @@ function noProject(hasOthers) {
 /** @returns {Promise<Project[]>} */
 const listProjects = async () => (await request("GET", "projects")).projects;
 
-async function open() {
-  const turn = ++navigations;
+/** @param {number} turn */
+async function open(turn) {
   const [, address = "", query = ""] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
   const [id, ...path] = address.split("/");
   const session = await request("GET", "session");
@@ -78,11 +74,11 @@ async function open() {
   }
   const wanted = id || session.project_id;
   const project = wanted ? projects.find((other) => other.id === wanted) : projects[0];
-  const reload = coalesced(async () => (current?.page === page ? reporting(() => page.refresh(), reload) : undefined));
+  const reload = coalesced(() => reporting(turn, () => page.refresh(), reload));
   const client = project && new Client(project, session.user, () => void current?.reload());
-  const page = client ? pageAt(client, path, new URLSearchParams(query), reload) : noProject(projects.length > 0);
   current?.stop?.();
   current?.page.close?.();
+  const page = client ? pageAt(client, path, new URLSearchParams(query), reload) : noProject(projects.length > 0);
   current = { page, client, reload, stop: client?.follow((topics) => topics.some((topic) => page.topics.includes(topic)) && reload()) };
   header.showProjects(projects, project);
   header.showPages(client, path[0] || "board");
@@ -92,7 +88,8 @@ async function open() {
 }
 
 function navigate() {
-  return reporting(open, navigate);
+  const turn = ++navigations;
+  return reporting(turn, () => open(turn), navigate);
 }
 
 history.replaceState(null, "", `/${location.hash}`); // the token is in a cookie now

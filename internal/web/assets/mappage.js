@@ -1,9 +1,10 @@
 // Finding a file, and its place among the others.
 import { isRefusal } from "./api.js";
 import { checkbox } from "./dialog.js";
-import { button, debounced, draw, el, emptyState } from "./dom.js";
+import { button, draw, el, emptyState } from "./dom.js";
 import { mapDrawing, pathLabel, taskMark } from "./mapdrawing.js";
 import { sentence } from "./notices.js";
+import { debounced } from "./pacing.js";
 import { createTask } from "./taskform.js";
 import { count } from "./words.js";
 
@@ -17,6 +18,8 @@ export class MapPage {
   search = el("input", { type: "search", placeholder: "Find a file or a declaration", ariaLabel: "Find a file" });
   tests = checkbox("Show tests");
   content = el("div", "map", el("p", "faint", "Reading the code…"));
+  /** The query whose results were last shown. */
+  listed = "";
   opened = { used_by: new Set(), uses: new Set() };
 
   /** @param {import("./api.js").Client} client @param {string} file @param {() => Promise<void>} reload */
@@ -24,7 +27,14 @@ export class MapPage {
     this.client = client;
     this.file = file;
     this.search.oninput = debounced(reload);
-    this.search.onkeydown = (event) => void (event.key === "Enter" && this.content.querySelector(".found")?.querySelector("a")?.click());
+    this.search.onkeydown = async (event) => {
+      if (event.key === "Enter") {
+        await reload(); // the list may still be that of an earlier word
+        if (this.content.isConnected && this.listed === this.search.value.trim()) {
+          this.content.querySelector(".found")?.querySelector("a")?.click();
+        }
+      }
+    };
     this.tests.input.checked = localStorage.getItem("tests") !== "false";
     this.tests.input.onchange = () => {
       localStorage.setItem("tests", String(this.tests.input.checked));
@@ -32,7 +42,7 @@ export class MapPage {
     };
     const tools = file && [this.tests.row, button("New task here", () => createTask(client, { file_references: [file] }), "primary")];
     this.element = el("main", "scrolls", el("div", "toolbar", this.search, tools), this.content);
-    document.title = `${file || "Map"} · xfile`;
+    this.title = file || "Map";
   }
 
   async refresh() {
@@ -65,6 +75,7 @@ export class MapPage {
 
   /** @param {FoundCode} found @param {string} query */
   showFound({ files, symbols, total_count, notes }, query) {
+    this.listed = query;
     /** @param {string} file @param {import("./dom.js").Child[]} content */
     const row = (file, ...content) => el("a", { href: this.client.href("map", { file }), onclick: file === this.file ? () => this.clear() : null }, content);
     draw(this.content, [files, symbols, query, notes], () => {

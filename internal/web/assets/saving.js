@@ -44,25 +44,44 @@ export async function saveChanges(client, seen, changes) {
   return saveChanges(client, latest, changes);
 }
 
+/** By task, what the user's own last move made of it. @type {WeakMap<import("./api.js").Client, Map<number, Promise<Seen | undefined>>>} */
+const ownMoves = new WeakMap();
+
 /**
- * Asks for a reason if the status needs one, and says why if the move is refused.
+ * Follows any earlier move that the page does not show yet, which would otherwise pass for someone else's.
  * @param {import("./api.js").Client} client
  * @param {Seen} seen
  * @param {Status} status
  * @returns {Promise<boolean>} whether it moved
  */
 export async function moveTask(client, seen, status) {
+  const moves = ownMoves.get(client) ?? new Map();
+  const earlier = Promise.resolve(moves.get(seen.id));
+  const moved = earlier.then((own) => move(client, own && own.version > seen.version ? own : seen, status));
+  ownMoves.set(client, moves.set(seen.id, moved.then((task) => task ?? earlier)));
+  return (await moved) !== undefined;
+}
+
+/**
+ * Asks for a reason if the status needs one, and says why if the move is refused.
+ * @param {import("./api.js").Client} client
+ * @param {Seen} seen
+ * @param {Status} status
+ */
+async function move(client, seen, status) {
+  /** @type {Task | undefined} */
+  let moved;
   dismissProblem();
   if (status === "blocked") {
     const reason = el("input", { required: true });
-    const submit = async () => void (await saveChanges(client, seen, { status, blocker_reason: reason.value }));
-    return ask({ title: `Block #${seen.id}`, action: "Block", fields: [field("What blocks it?", reason)], submit });
+    const submit = async () => void (moved = await saveChanges(client, seen, { status, blocker_reason: reason.value }));
+    await ask({ title: `Block #${seen.id}`, action: "Block", fields: [field("What blocks it?", reason)], submit });
+    return moved;
   }
   try {
-    await saveChanges(client, seen, { status });
-    return true;
+    moved = await saveChanges(client, seen, { status });
   } catch (error) {
     complain(error, `#${seen.id} was not moved to “${statusNames[status]}”. `);
-    return false;
   }
+  return moved;
 }

@@ -1,7 +1,8 @@
 // Creating and editing a task.
 import { ask, field } from "./dialog.js";
-import { debounced, el, select } from "./dom.js";
+import { el, select } from "./dom.js";
 import { tell } from "./notices.js";
+import { debounced } from "./pacing.js";
 import { Contested, saveChanges } from "./saving.js";
 import { priorityNames, statusNames } from "./words.js";
 

@@ -31,6 +31,7 @@ export class TaskView {
   constructor(client, id) {
     this.client = client;
     this.id = id;
+    this.title = `#${id}`;
     this.attempts = new AttemptList(client, id);
     this.comments = new Comments(client, id);
     this.whole = el("div", { className: "task", hidden: true }, this.heading, el("div", "", this.about, this.attempts.element, this.comments.element, this.history), this.side);
@@ -57,16 +58,16 @@ export class TaskView {
   /** @param {TaskPage} page */
   show(page) {
     const task = page.current_task;
-    document.title = `#${task.id} ${task.title} · xfile`;
+    this.title = `#${task.id} ${task.title}`;
     this.whole.hidden = false;
     draw(this.missing, null, () => null);
     draw(this.heading, task, () => [
-      el("h1", "", el("span", "faint", `#${task.id} `), task.title),
+      el("h1", "", el("span", "faint", `#${task.id} `), el("bdi", "", task.title)),
       button("Edit", () => editTask(this.client, task)),
       button("Delete", () => this.remove().catch(complain), "danger"),
     ]);
     draw(this.about, [page.description_tree, task.links, task.blocker_reason], () => [
-      task.blocker_reason && el("p", "callout", el("strong", "", "Blocked: "), task.blocker_reason),
+      task.blocker_reason && el("p", "callout", el("strong", "", "Blocked: "), el("bdi", "", task.blocker_reason)),
       page.description_tree.length > 0 ? markdown(page.description_tree) : none("No description."),
       section("Linked code", task.links.map((link) => this.codeLink(page.checkout, link)), task.links.length === 0 && none("None. A linked task shows to whoever reads that code.")),
     ]);

@@ -31,5 +31,5 @@ export const statusDot = (status) => el("span", { className: `dot ${status}`, ti
 
 /** @param {import("./api.js").Client} client @param {Pick<Summary, "id" | "title" | "status">} task */
 export function taskLink(client, task) {
-  return el("a", { className: "task-link", href: client.href(`task/${task.id}`) }, statusDot(task.status), el("span", "", el("span", "faint", `#${task.id} `), task.title));
+  return el("a", { className: "task-link", href: client.href(`task/${task.id}`) }, statusDot(task.status), el("span", "", el("span", "faint", `#${task.id} `), el("bdi", "", task.title)));
 }
