@@ -38,7 +38,7 @@ var sections = []section{
 // bench is one run.
 type bench struct {
 	sections, corpora, peers []string
-	bin, cache               string
+	bin, cache, page         string
 	runs, requests           int
 	idle                     time.Duration
 
@@ -76,7 +76,11 @@ func run(arguments []string, out, log io.Writer) (err error) {
 	if b.scratch, err = filepath.EvalSymlinks(b.scratch); err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintf(out, "%s\n", machine())
+	heading := machine() + "\n"
+	_, _ = io.WriteString(out, heading)
+	if err := b.update(machineLine, heading); err != nil {
+		return err
+	}
 	var failures []error
 	for _, s := range sections {
 		if slices.Contains(b.sections, s.name) {
@@ -107,7 +111,10 @@ func (b *bench) runSection(s section, out io.Writer) error {
 		}
 	}
 	_, _ = fmt.Fprintf(out, "\n## %s\n\n%s", s.title, &t)
-	return errors.Join(failures...)
+	if len(failures) > 0 {
+		return errors.Join(failures...)
+	}
+	return b.update(tableUnder(s.title), t.String())
 }
 
 func (b *bench) parseFlags(arguments []string) (err error) {
@@ -135,6 +142,7 @@ func (b *bench) parseFlags(arguments []string) (err error) {
 	cache, _ := os.UserCacheDir() // without one, the flag is needed
 	flags.StringVar(&b.cache, "cache", filepath.Join(cache, "xfile-bench"), "the `folder` for corpora and peers")
 	flags.StringVar(&b.bin, "bin", "bin", "the `folder` with xfile's commands")
+	flags.StringVar(&b.page, "update", "", "a Markdown `file` in which to replace the tables, as docs/performance.md")
 	flags.IntVar(&b.runs, "runs", 5, "how often to run a whole process, unless that takes over "+enoughTime.String())
 	flags.IntVar(&b.requests, "requests", 400, "how many requests make a percentile")
 	flags.DurationVar(&b.idle, "idle", 10*time.Second, "how long to watch an idle process")

@@ -63,3 +63,16 @@ func TestCoverageCountsEachCalleeOfTheLinesShownOnce(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+func TestAnUpdateReplacesOnlyTheTableOfItsSection(t *testing.T) {
+	folder := t.TempDir()
+	fixture.WriteFile(t, folder, "page.md", "## Empty\n\nWords.\n\n## One\n\nMethod.\n\n| old |\n|---|\n\n| kept |\n")
+	b := &bench{page: filepath.Join(folder, "page.md")}
+	if err := b.update(tableUnder("Empty"), "| wrong |\n"); err == nil {
+		t.Error("a section without a table took the next one's")
+	}
+	err := b.update(tableUnder("One"), "| $1 |\n")
+	if got, _ := os.ReadFile(b.page); err != nil || !strings.HasSuffix(string(got), "Words.\n\n## One\n\nMethod.\n\n| $1 |\n\n| kept |\n") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

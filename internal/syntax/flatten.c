@@ -28,7 +28,7 @@ typedef struct {
   uint8_t field;
 } frame;
 
-enum { HIDDEN = -1 };
+#define HIDDEN UINT32_MAX
 
 static uint8_t field_of(const grammar *g, const frame *parent) {
   field_range range = g->field_ranges[parent->node->production];
@@ -65,8 +65,12 @@ static xf_tree flatten(const grammar *g, subtree root, uint32_t max_depth) {
   uint8_t field = 0;
   for (bool visible = true;; visible = alias || OF(tree, visible)) {
     if (visible) {
-      if (!make_room(&nodes, out.count, &capacity, sizeof(xf_node))) out.status = XF_NO_MEMORY;
-      else ((xf_node *)nodes)[out.count] = describe(g, tree, alias, field, start, out.count + 1), out.count++;
+      if (!make_room(&nodes, out.count, &capacity, sizeof(xf_node))) {
+        out.status = XF_NO_MEMORY;
+        break;
+      }
+      ((xf_node *)nodes)[out.count] = describe(g, tree, alias, field, start, out.count + 1);
+      out.count++;
     }
     if (shows_children(tree)) {
       if (visible && ++depth > max_depth) out.status = XF_TOO_DEEP;
@@ -76,8 +80,13 @@ static xf_tree flatten(const grammar *g, subtree root, uint32_t max_depth) {
     if (out.status != XF_OK) break;
 
     frame *parent = NULL;
-    for (; open > 0 && (parent = (frame *)frames + open - 1)->next == parent->node->children; open--) {
-      if (parent->index != HIDDEN) ((xf_node *)nodes)[parent->index].after = out.count, depth--;
+    for (; open > 0; open--) {
+      parent = (frame *)frames + open - 1;
+      if (parent->next < parent->node->children) break;
+      if (parent->index != HIDDEN) {
+        ((xf_node *)nodes)[parent->index].after = out.count;
+        depth--;
+      }
     }
     if (open == 0) break;
     tree = ((const subtree *)parent->node - parent->node->children)[parent->next];
