@@ -130,3 +130,14 @@ step("a diff names renamed, binary and foreign files, and a long log keeps to it
   assert.ok(await log.evaluate((pre) => pre.scrollHeight - pre.scrollTop - pre.clientHeight < 30));
   await sees("exit code 3", region("Attempts").locator("summary"));
 });
+
+step("a page without a project finds one that has come since", async () => {
+  const address = page.url();
+  await page.route("**/api/projects?*", (route) => route.fulfill({ json: { projects: [] } }));
+  await page.reload();
+  await sees("There are none yet");
+  await page.unrouteAll({ behavior: "wait" });
+  await page.evaluate("dispatchEvent(new Event('focus'))");
+  await sees("Shuffle the files");
+  assert.equal(page.url(), address);
+});

@@ -10,9 +10,9 @@ const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
 const drag = (id, column) => card(id).dragTo(region(column), { sourcePosition: { x: 60, y: 10 } });
 const hasNoMarkup = async () => assert.equal(await page.locator("main img, main b, main script, main [href^=javascript]").count(), 0);
 
-step("an empty project says what to do, and the token leaves the address", async () => {
+step("an empty project says what to do, and the address has its id in place of the token", async () => {
   await sees("No tasks yet");
-  assert.doesNotMatch(page.url(), /token/);
+  assert.match(page.url(), /:\d+\/#\/\w{8}\/board$/);
   await screenshots("board-empty");
   await go("Deleted");
   await sees("No deleted tasks");

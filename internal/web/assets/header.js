@@ -29,7 +29,7 @@ export class Header {
     /** @type {[string, string][]} */
     const choices = projects.map((project) => [project.id, label(project)]);
     draw(this.switcher, [choices, current?.id, current?.team_project], () => {
-      const menu = select(choices, { ariaLabel: "Project", key: "project", className: "project", title: current?.workspace_path ?? "", value: current?.id ?? "" });
+      const menu = select(current ? choices : [["", "Choose a project"], ...choices], { ariaLabel: "Project", key: "project", className: "project", title: current?.workspace_path ?? "", value: current?.id ?? "" });
       menu.onchange = () => (location.hash = `#/${menu.value}/board`);
       return [projects.length > 0 && menu, current?.team_project && el("span", { className: "badge running", title: `${current.team_project} on ${current.database}` }, "team")];
     });

@@ -76,6 +76,9 @@ async function open(turn) {
   const project = wanted ? projects.find((other) => other.id === wanted) : projects[0];
   const reload = coalesced(() => reporting(turn, () => page.refresh(), reload));
   const client = project && new Client(project, session.user, () => void current?.reload());
+  if (client && !id) {
+    history.replaceState(null, "", client.href("board")); // or a reload could show another project
+  }
   current?.stop?.();
   current?.page.close?.();
   const page = client ? pageAt(client, path, new URLSearchParams(query), reload) : noProject(projects.length > 0);
@@ -92,8 +95,16 @@ function navigate() {
   return reporting(turn, () => open(turn), navigate);
 }
 
+/** No event tells of a new project. */
+function lookForProjects() {
+  if (!current?.client) {
+    return navigate();
+  }
+  return listProjects().then((projects) => header.showProjects(projects, current?.client?.project), () => undefined);
+}
+
 history.replaceState(null, "", `/${location.hash}`); // the token is in a cookie now
 document.body.append(header.element, banner, stage, notices);
 addEventListener("hashchange", navigate);
-addEventListener("focus", () => listProjects().then((projects) => header.showProjects(projects, current?.client?.project), () => undefined));
+addEventListener("focus", lookForProjects);
 navigate();
