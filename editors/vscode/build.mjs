@@ -6,6 +6,7 @@ const outdir = path.resolve(process.argv[2] ?? import.meta.dirname, "out");
 const common = { absWorkingDir: import.meta.dirname, outdir, bundle: true, minify: true, target: "es2023", logLevel: "warning" };
 
 await Promise.all([
-  build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] }),
+  // The main file of jsonc-parser requires its parts in a way that cannot be bundled.
+  build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", mainFields: ["module", "main"], external: ["vscode"] }),
   build({ ...common, entryPoints: ["src/page/page.ts", "src/page/page.css"] }),
 ]);

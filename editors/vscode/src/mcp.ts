@@ -1,5 +1,8 @@
+import { parse } from "jsonc-parser";
 import * as vscode from "vscode";
 import { findProgram } from "./programs";
+
+const ownList = ".vscode/mcp.json";
 
 /** Offers VS Code's agents one MCP server for each folder, pinned to it. */
 export function registerMcpServers(context: vscode.ExtensionContext): void {
@@ -7,14 +10,20 @@ export function registerMcpServers(context: vscode.ExtensionContext): void {
     return; // some editors built on VS Code have their own agents
   }
   const changed = new vscode.EventEmitter<void>();
+  const announce = () => {
+    changed.fire();
+  };
+  const ownLists = vscode.workspace.createFileSystemWatcher(`**/${ownList}`);
   context.subscriptions.push(
     changed,
-    vscode.workspace.onDidChangeWorkspaceFolders(() => {
-      changed.fire();
-    }),
+    ownLists,
+    ownLists.onDidCreate(announce),
+    ownLists.onDidChange(announce),
+    ownLists.onDidDelete(announce),
+    vscode.workspace.onDidChangeWorkspaceFolders(announce),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (["xfile.mcp", "xfile.server", "mcp"].some((section) => event.affectsConfiguration(section))) {
-        changed.fire();
+      if (event.affectsConfiguration("xfile.mcp") || event.affectsConfiguration("xfile.server")) {
+        announce();
       }
     }),
     vscode.lm.registerMcpServerDefinitionProvider("xfile", {
@@ -24,16 +33,23 @@ export function registerMcpServers(context: vscode.ExtensionContext): void {
   );
 }
 
-/** `xfile setup vscode` puts one in .vscode/mcp.json, and a second would list every tool twice. */
-function lacksOwnServer(folder: vscode.WorkspaceFolder): boolean {
-  return !vscode.workspace.getConfiguration("mcp", folder).has("servers.xfile");
+/** `xfile setup vscode` gives a folder one, and a second would list every tool twice. */
+async function hasOwnServer(folder: vscode.WorkspaceFolder): Promise<boolean> {
+  try {
+    const content = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(folder.uri, ownList));
+    const list = parse(new TextDecoder().decode(content)) as { servers?: { xfile?: unknown } } | undefined;
+    return Boolean(list?.servers?.xfile);
+  } catch {
+    return false;
+  }
 }
 
-function definitions(context: vscode.ExtensionContext): vscode.McpServerDefinition[] {
+async function definitions(context: vscode.ExtensionContext): Promise<vscode.McpServerDefinition[]> {
   const settings = vscode.workspace.getConfiguration("xfile.mcp");
   const folders = settings.get("enabled") ? (vscode.workspace.workspaceFolders ?? []) : [];
+  const served = await Promise.all(folders.map(hasOwnServer));
   const { version } = context.extension.packageJSON as { version: string };
-  return folders.filter(lacksOwnServer).map((folder) => {
+  return folders.filter((_, i) => !served[i]).map((folder) => {
     const label = folders.length > 1 ? `xfile (${folder.name})` : "xfile";
     const flags = ["--root", folder.uri.fsPath, `--tools=${settings.get("tools", "code,tasks")}`];
     return new vscode.McpStdioServerDefinition(label, findProgram(context, "xfile-mcp"), flags, {}, version);
