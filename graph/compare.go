@@ -43,8 +43,9 @@ type Break struct {
 func (b Break) String() string { return fmt.Sprintf("%s:%d: %s", b.Path, b.Range.Start.Line, b.Reason) }
 
 // Compare finds what the index's snapshot has changed and broken. undo lists the changes,
-// made by Edit and Remove, that lead back to the earlier version.
-func (x *Index) Compare(ctx context.Context, undo ...Change) (*Comparison, error) {
+// made by Edit and Remove, that lead back to the earlier version. If pause is not nil, it is
+// called between steps, from several goroutines; blocking in it slows the work down.
+func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Comparison, error) {
 	var paths []string
 	for _, change := range undo {
 		paths = append(paths, change.path)
@@ -57,8 +58,12 @@ func (x *Index) Compare(ctx context.Context, undo ...Change) (*Comparison, error
 	}
 	inParallel(len(x.files), 2, func(i int) {
 		// If all that a file rests on was the same before, nothing in it has changed its meaning.
-		if ctx.Err() == nil && c.before.carryOver(x.results[i]) == nil {
+		isAffected := ctx.Err() == nil && c.before.carryOver(x.results[i]) == nil
+		if isAffected {
 			c.examine(x.files[i])
+		}
+		if pause != nil && (isAffected || i%filesPerStep == 0) {
+			pause()
 		}
 	})
 	for _, list := range [][]Break{c.Breaks, c.Doubts} {
@@ -68,6 +73,9 @@ func (x *Index) Compare(ctx context.Context, undo ...Change) (*Comparison, error
 	}
 	return &c.Comparison, cmp.Or(ctx.Err(), c.failure)
 }
+
+// filesPerStep is how many unaffected files count as one step of a comparison.
+const filesPerStep = 128
 
 type comparer struct {
 	changed []string

@@ -59,7 +59,7 @@ func askEverything(t *testing.T, original map[string]string, path, content strin
 		t.Fatal(err)
 	}
 	if analysis.Language(path) != "" {
-		if _, err := index.Compare(t.Context(), graph.Edit(path, original[path])); err != nil {
+		if _, err := index.Compare(t.Context(), nil, graph.Edit(path, original[path])); err != nil {
 			t.Fatalf("%v, with %s as:\n%s", err, path, content)
 		}
 	}

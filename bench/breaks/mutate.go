@@ -176,7 +176,7 @@ func (c *corpus) measure(m mutation, count int, random *rand.Rand) {
 			continue
 		}
 		index, _ := mutated.Index(context.Background(), nil) // it fails only when cancelled
-		comparison, err := index.Compare(context.Background(), graph.Edit(s.Path, s.text()))
+		comparison, err := index.Compare(context.Background(), nil, graph.Edit(s.Path, s.text()))
 		if err != nil {
 			log.Fatal(err)
 		}

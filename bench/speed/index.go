@@ -11,13 +11,12 @@ import (
 // totals is what `xfile index` reports.
 type totals struct{ Files, Parsed, Relationships int }
 
-func (b *bench) coldIndex(root string) (c cost, t totals, err error) {
-	c, err = b.repeat(func() (cost, error) {
+func (b *bench) coldIndex(root string, t *totals) func() (cost, error) {
+	return func() (cost, error) {
 		h := b.newHome(root)
 		defer h.close()
-		return measure(h.xfile("xfile", "index", "--json"), &t)
-	})
-	return c, t, err
+		return measure(h.xfile("xfile", "index", "--json"), t)
+	}
 }
 
 func (b *bench) index(c *corpus, out *column) error {
@@ -34,19 +33,16 @@ func (b *bench) index(c *corpus, out *column) error {
 
 	h := b.newHome(c.root)
 	defer h.close()
-	bare, err := b.repeat(func() (cost, error) { return measure(h.command(self, bareArgument), nil) })
+	var t totals
+	costs, err := b.inTurns(func() (cost, error) { return measure(h.command(self, bareArgument), nil) }, b.coldIndex(c.root, &t))
 	if err != nil {
 		return err
 	}
+	bare, cold := costs[0], costs[1]
 	out.set("Bare tree-sitter parse", "", "%s", bare)
-	cold, _, err := b.coldIndex(c.root)
-	if err != nil {
-		return err
-	}
 	out.set("`xfile index`, empty cache", "", "%s", cold)
 	out.set("Its time over the bare parse's", "≤ 2×", "%.2f×", ratio(cold.wall, bare.wall))
 
-	var t totals
 	indexAgain := func() (cost, error) { return measure(h.xfile("xfile", "index", "--json"), &t) }
 	if _, err := indexAgain(); err != nil {
 		return err
@@ -86,7 +82,7 @@ func (b *bench) scale(c *corpus, out *column) error {
 	for i, copies := range []int{1, scaleFactor} {
 		root, err := b.multiply(c, copies)
 		if err == nil {
-			costs[i], counts[i], err = b.coldIndex(root)
+			costs[i], err = b.repeat(b.coldIndex(root, &counts[i]))
 		}
 		if err := errors.Join(err, os.RemoveAll(root)); err != nil {
 			return err

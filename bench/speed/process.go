@@ -105,16 +105,28 @@ const enoughTime = 15 * time.Second
 
 // repeat returns the median of each figure.
 func (b *bench) repeat(once func() (cost, error)) (cost, error) {
-	var walls, processors []time.Duration
-	var memories []int64
-	for start := time.Now(); len(walls) < b.runs && time.Since(start) < enoughTime; {
-		c, err := once()
-		if err != nil {
-			return cost{}, err
+	costs, err := b.inTurns(once)
+	return costs[0], err
+}
+
+// inTurns repeats several programs in turn, so that a slow spell of the machine meets them all.
+func (b *bench) inTurns(programs ...func() (cost, error)) ([]cost, error) {
+	medians, samples := make([]cost, len(programs)), make([]struct {
+		walls, processors []time.Duration
+		memories          []int64
+	}, len(programs))
+	for start, run := time.Now(), 0; run < b.runs && time.Since(start) < enoughTime*time.Duration(len(programs)); run++ {
+		for i, once := range programs {
+			c, err := once()
+			if err != nil {
+				return medians, err
+			}
+			s := &samples[i]
+			s.walls, s.processors, s.memories = append(s.walls, c.wall), append(s.processors, c.processor), append(s.memories, c.megabytes)
+			medians[i] = cost{median(s.walls), median(s.processors), median(s.memories)}
 		}
-		walls, processors, memories = append(walls, c.wall), append(processors, c.processor), append(memories, c.megabytes)
 	}
-	return cost{median(walls), median(processors), median(memories)}, nil
+	return medians, nil
 }
 
 // processorTime returns how long a process's threads have run, if the system says.

@@ -42,16 +42,16 @@ func Since(ctx context.Context, checkout *workspace.Checkout, revision string, p
 	for _, file := range untracked {
 		undo = append(undo, graph.Remove(file))
 	}
-	return compare(ctx, view, commit, undo)
+	return compare(ctx, view, commit, undo, nil)
 }
 
-func compare(ctx context.Context, view *workspace.View, commit string, undo []graph.Change) (result *Result, err error) {
+func compare(ctx context.Context, view *workspace.View, commit string, undo []graph.Change, pause func()) (result *Result, err error) {
 	result = &Result{View: view, Commit: commit}
 	for _, change := range undo {
 		result.Paths = append(result.Paths, change.Path())
 	}
 	slices.Sort(result.Paths)
-	result.Comparison, err = view.Index.Compare(ctx, undo...)
+	result.Comparison, err = view.Index.Compare(ctx, pause, undo...)
 	return result, err
 }
 
@@ -86,7 +86,7 @@ func ByEdit(ctx context.Context, checkout *workspace.Checkout, path, before stri
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := view.Index.Compare(ctx, graph.Edit(path, before))
+	comparison, err := view.Index.Compare(ctx, nil, graph.Edit(path, before))
 	return comparison.Breaks, err
 }
 
@@ -107,7 +107,7 @@ func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.C
 			undo = append(undo, original)
 		}
 	}
-	return compare(ctx, view, head, undo)
+	return compare(ctx, view, head, undo, checkout.GiveWay) // nobody waits for it
 }
 
 // IsCause reports whether an alteration is what a use does not fit.

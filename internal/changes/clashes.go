@@ -127,11 +127,11 @@ func Clashes(ctx context.Context, checkout *workspace.Checkout, ours, theirs *Si
 	if err != nil {
 		return nil, err
 	}
-	byTheirs, err := view.Index.Compare(ctx, withoutTheirs...)
+	byTheirs, err := view.Index.Compare(ctx, nil, withoutTheirs...)
 	if err != nil || len(byTheirs.Breaks) == 0 {
 		return clashes, err
 	}
-	byOurs, err := view.Index.Compare(ctx, withoutOurs...)
+	byOurs, err := view.Index.Compare(ctx, nil, withoutOurs...)
 	// What either side breaks alone is its own affair.
 	for _, b := range byTheirs.Breaks {
 		if slices.ContainsFunc(byOurs.Breaks, func(other graph.Break) bool { return other.Path == b.Path && other.Range == b.Range }) {

@@ -153,16 +153,23 @@ func (x *indexer) progress(done, total int) {
 	if total > smallProject {
 		x.giveUp()
 	}
-	x.mu.Lock()
-	busy, quiet := x.requests > 0, x.quiet
-	x.mu.Unlock()
 	if done == total || done%32 == 1 {
 		x.tell(func(l Listener) { l.Indexing(x.checkout, done, total) })
 	}
+	x.awaitQuiet(max(maxPause, headStart-time.Since(x.opened)))
+}
+
+// GiveWay is for background work. It waits a moment if requests are being answered.
+func (c *Checkout) GiveWay() { c.indexer.awaitQuiet(maxPause) }
+
+func (x *indexer) awaitQuiet(most time.Duration) {
+	x.mu.Lock()
+	busy, quiet := x.requests > 0, x.quiet
+	x.mu.Unlock()
 	if busy {
 		select {
 		case <-quiet:
-		case <-time.After(max(maxPause, headStart-time.Since(x.opened))):
+		case <-time.After(most):
 		}
 	}
 }
