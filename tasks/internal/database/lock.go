@@ -23,6 +23,11 @@ func newFileLock(path string) *fileLock {
 	return &fileLock{flock.New(path), make(chan struct{}, 1)}
 }
 
+func (l *fileLock) release() {
+	_ = l.file.Unlock()
+	<-l.turn
+}
+
 func (l *fileLock) acquire(ctx context.Context) (release func(), err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, lockTimeout, errLockTimeout)
 	defer cancel()
@@ -31,22 +36,18 @@ func (l *fileLock) acquire(ctx context.Context) (release func(), err error) {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	release = func() {
-		_ = l.file.Unlock()
-		<-l.turn
-	}
 	locked := make(chan error, 1)
 	go func() { locked <- l.file.Lock() }()
 	select {
 	case err = <-locked:
 		if err != nil {
-			release()
+			l.release()
 		}
-		return release, err
+		return l.release, err
 	case <-ctx.Done():
 		go func() { // the system's wait cannot be interrupted
 			<-locked
-			release()
+			l.release()
 		}()
 		return nil, context.Cause(ctx)
 	}
