@@ -13,13 +13,14 @@ import (
 	"log"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"time"
 )
 
 var (
 	bin      = flag.String("bin", "bin", "the folder of the commands")
 	memory   = flag.Uint64("memory", 4096, "the most MB that any process may have")
-	cpu      = flag.Duration("cpu", 5*time.Minute, "the most processor time that any process may have")
+	cpu      = flag.Duration("cpu", 5*time.Minute, "the most processor time that any process may have, beyond the length of a soak")
 	timeout  = flag.Duration("timeout", 20*time.Minute, "the longest wait for a command or a request")
 	keep     = flag.Bool("keep", false, "leave the generated folders in place")
 	pattern  = flag.String("run", "", "shapes: only those whose names match")
@@ -46,6 +47,7 @@ func run(job string) (err error) {
 	case job == "shapes":
 		return tryShapes(wanted)
 	case job == "soak":
+		*cpu += *duration * time.Duration(runtime.NumCPU()) // one process serves all the clients throughout
 		return runSoak()
 	}
 	return fmt.Errorf("the job must be shapes or soak, after any flags, and is %q", job)
