@@ -182,7 +182,7 @@ step("create task here pins it to the declaration at the cursor", async () => {
   await page.locator(".quick-input-title", { hasText: "net/client.py::Client.send" }).waitFor();
   await code.screenshot("create");
   await page.locator(".quick-input-box input").fill("Limit the queue");
-  await page.keyboard.press("Enter");
+  await page.locator(".quick-input-box input").press("Enter");
   await code.lens("#3 todo · Limit the queue").waitFor();
   assert.deepEqual((await call("get_task", { task_id: 3 })).file_references, ["net/client.py::Client.send"]);
 });

@@ -17,6 +17,7 @@ const userSettings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.editor.enablePreview": false,
+  "workbench.quickOpen.closeOnFocusLost": false, // panels and pages take the focus whenever they finish loading
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
   "editor.occurrencesHighlight": "off",
@@ -116,7 +117,7 @@ export class Workbench {
   }
 
   async quickOpen(typed, label) {
-    // It closes if something else takes the focus meanwhile.
+    // The key can be lost to a page that is loading, and a list does not gain the entries that come later.
     await eventually(async () => {
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(typed, { timeout: 5000 });
