@@ -5,6 +5,7 @@ package watch
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -21,8 +22,10 @@ type Watcher struct {
 
 	mu     sync.Mutex
 	system *fsnotify.Watcher // nil while polling, and once closed
-	poll   *time.Timer
-	closed bool
+	// watched tells each folder from a later one of its name.
+	watched map[string]fs.FileInfo
+	poll    *time.Timer
+	closed  bool
 }
 
 // New returns a watcher of no folders yet. It calls changed, which must not block, when
@@ -74,11 +77,19 @@ func (w *Watcher) Follow(folders []string) {
 	for _, folder := range w.system.WatchList() {
 		unwanted[folder] = true
 	}
-	added, missing := false, false
+	before := w.watched
+	w.watched = make(map[string]fs.FileInfo, len(folders))
+	// Only a parent's watch is sure to tell of a folder's deletion, and an empty root needs no more to go.
+	added, missing := false, len(folders) == 1 && isEmpty(folders[0])
 	for _, folder := range folders {
+		w.watched[folder], _ = os.Stat(folder)
 		if unwanted[folder] {
 			delete(unwanted, folder)
-			continue
+			// A deleted folder keeps its watch for as long as it is some process's working directory.
+			if os.SameFile(before[folder], w.watched[folder]) {
+				continue
+			}
+			_ = w.system.Remove(folder)
 		}
 		switch err := w.system.Add(folder); {
 		case err == nil:
@@ -99,6 +110,11 @@ func (w *Watcher) Follow(folders []string) {
 	} else if missing { // nothing would tell of a deleted root's return
 		w.pollSoon()
 	}
+}
+
+func isEmpty(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return len(entries) == 0
 }
 
 // Count returns how many folders the system watches for us. It is 0 while polling.
