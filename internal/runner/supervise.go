@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -117,10 +118,10 @@ func (job Job) cleanUp() {
 func copyLog(log io.Writer, output io.Reader) {
 	redact, lines := config.Env(os.Environ()).Redactor(), bufio.NewReaderSize(output, 1<<20)
 	for size := 0; ; {
-		line, err := lines.ReadSlice('\n')
+		batch, err := readLines(lines)
 		if size < maxLogSize {
-			_, _ = io.WriteString(log, redact(string(line)))
-			if size += len(line); size >= maxLogSize {
+			_, _ = io.WriteString(log, redact(batch))
+			if size += len(batch); size >= maxLogSize {
 				_, _ = fmt.Fprintf(log, "\n[the log has reached its limit of %d MB]\n", maxLogSize>>20)
 			}
 		}
@@ -128,4 +129,16 @@ func copyLog(log io.Writer, output io.Reader) {
 			return
 		}
 	}
+}
+
+// readLines returns the next line and all the whole ones that came with it. A write for each
+// would fall behind a program that prints much, whose last words would then be lost.
+func readLines(in *bufio.Reader) (string, error) {
+	first, err := in.ReadSlice('\n')
+	batch := string(first)
+	rest, _ := in.Peek(in.Buffered())
+	rest = rest[:bytes.LastIndexByte(rest, '\n')+1]
+	batch += string(rest)
+	_, _ = in.Discard(len(rest))
+	return batch, err
 }
