@@ -115,6 +115,7 @@ func (p *pusher) follow(c *workspace.Checkout) {
 	defer p.followMu.Unlock()
 	if p.followed[c] == nil {
 		p.followed[c] = &following{stop: c.Listen(p), first: true}
+		p.reindexed.Store(true) // the first index may have come before there was a listener
 		p.wake()
 	}
 }

@@ -13,8 +13,12 @@ import (
 	"xfile/tasks"
 )
 
-// keepDelay lets a burst of saves cost one pass.
-const keepDelay = 150 * time.Millisecond
+const (
+	// keepDelay lets a burst of saves cost one pass.
+	keepDelay = 150 * time.Millisecond
+	// A pass that a store has failed is repeated, after a pause that doubles.
+	firstPause, longestPause = time.Second, time.Minute
+)
 
 // keeper adds an anchor whenever linked code has changed on disk. Many small steps can
 // each be followed with certainty, where their sum could not.
@@ -34,13 +38,19 @@ func Keep(ctx context.Context, registry *tasks.Registry, checkout *workspace.Che
 	if checkout.LatestIndex() != nil {
 		k.Indexed(checkout)
 	}
-	for {
+	var again <-chan time.Time
+	for pause := firstPause; ; {
 		select {
 		case <-ctx.Done():
 			return
+		case <-again:
 		case <-k.awake:
 			time.Sleep(keepDelay)
-			k.guardedPass(ctx, registry)
+		}
+		if failed := k.guardedPass(ctx, registry); failed {
+			again, pause = time.After(pause), min(2*pause, longestPause)
+		} else {
+			again, pause = nil, firstPause
 		}
 	}
 }
@@ -56,7 +66,7 @@ func (k *keeper) Indexed(*workspace.Checkout) {
 	}
 }
 
-func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) {
+func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) (failed bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Printf("following the links of %s failed: %v\n%s", k.checkout.Root, cause, debug.Stack())
@@ -66,10 +76,11 @@ func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) {
 		store := [2]string{project.Database(), project.Team}
 		// Whoever next uses the tasks is told of a database that fails.
 		if k.seen = k.seenIn[store]; ctx.Err() != nil || k.pass(ctx, project) != nil {
-			k.seen = nil
+			k.seen, failed = nil, true
 		}
 		k.seenIn[store] = k.seen
 	}
+	return failed
 }
 
 // Refresh brings the anchors of a project's open tasks up to date with the disk.

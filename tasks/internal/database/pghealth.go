@@ -29,6 +29,8 @@ type health struct {
 	failing, silent bool
 	probing         bool
 	recoveries      int
+	// reminding is set while the watchers are yet to be told to try again.
+	reminding bool
 	// waiting ends when a wait has run out, so that those queued behind it need not each wait in turn.
 	waiting    context.Context
 	endWaiting context.CancelFunc
@@ -77,6 +79,21 @@ func (h *health) failed(err error) {
 	if h.failing, h.silent = true, isSilence(err); h.silent {
 		h.endWaiting()
 		h.waiting, h.endWaiting = context.WithCancel(context.Background())
+	}
+	if !h.reminding {
+		h.reminding = true
+		time.AfterFunc(pauseAfter(err, longestPause), h.remind)
+	}
+}
+
+// remind has the watchers try again. If only the pool has failed, the listener has no return to tell them of.
+func (h *health) remind() {
+	h.mu.Lock()
+	isFailing := h.failing
+	h.reminding = false
+	h.mu.Unlock()
+	if isFailing {
+		h.changed()
 	}
 }
 

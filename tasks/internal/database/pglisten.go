@@ -19,17 +19,22 @@ const (
 // it connects, for those that it may have missed, and when it loses the connection.
 func (s *Server) Listen(ctx context.Context) {
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
-		switch err := s.postgres.listen(ctx); {
-		case err == nil:
+		err := s.postgres.listen(ctx)
+		if err == nil {
 			pause = firstPause
-		case stateOf(err) != "" && stateOf(err)[:2] != "57": // those are for starting and shutting down
-			pause = pauseAfterRefusal
 		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(pause):
+		case <-time.After(pauseAfter(err, pause)):
 		}
 	}
+}
+
+func pauseAfter(err error, usual time.Duration) time.Duration {
+	if state := stateOf(err); state != "" && state[:2] != "57" { // those are for starting and shutting down
+		return pauseAfterRefusal
+	}
+	return usual
 }
 
 // listen returns an error only if it never got to listen.
