@@ -122,7 +122,7 @@ step("markup is shown as text", async () => {
   await sees("<script>document.title=2</script>");
   await sees(markup, region("Comments").locator(".markdown"));
   await hasNoMarkup();
-  assert.equal(await page.title(), `#4 ${markup} · xfile`);
+  await page.waitForFunction((title) => globalThis.document.title === title, `#4 ${markup} · xfile`);
 });
 
 step("a deleted task can be restored", async () => {
@@ -169,6 +169,23 @@ step("two edits of different fields both stay, and of the same field neither is 
   assert.equal((await task(1)).tags, "theirs");
   await submit("Save");
   assert.equal((await task(1)).tags, "net retry");
+});
+
+step("a click outlasts a change that arrives while the button is down", async () => {
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await page.route(/\/tasks\/1\/page/, hold, { times: 1 });
+  await call("update_task", { task_id: 1, priority: "low" });
+  const refresh = await held;
+  await page.getByRole("button", { name: "Edit", exact: true }).hover();
+  await page.mouse.down();
+  await refresh.continue();
+  await (await refresh.request().response()).finished();
+  await page.evaluate(() => new Promise((resolve) => globalThis.setTimeout(resolve, 100))); // time enough to redraw
+  await page.mouse.up();
+  await submit("Cancel");
+  await sees("Low", page.locator("aside"));
+  await call("update_task", { task_id: 1, priority: "high" });
 });
 
 step("an attempt's log grows while it runs, and it can be stopped", async () => {

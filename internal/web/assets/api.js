@@ -1,4 +1,5 @@
 // The calls to the server, and its news.
+import { untilReleased } from "./pacing.js";
 
 export class Refusal extends Error {
   /** @param {string} code @param {string} message @param {string} suggestion @param {Record<string, unknown>} details */
@@ -31,6 +32,7 @@ export async function request(method, path, query = {}, body) {
     const doubt = method === "GET" ? "" : " The change may or may not have been made.";
     throw new Refusal("OFFLINE", "xfile does not answer", `Check that xfile board still runs.${doubt}`);
   }
+  await untilReleased();
   if (!response.ok) {
     throw new Refusal(result.error.code, result.error.message, result.suggestion, result.error.details);
   }

@@ -13,6 +13,7 @@ export class Filters {
     this.client = client;
     this.state = state;
     this.changed = changed;
+    this.hash = location.hash;
     this.search = el("input", { type: "search", placeholder: "Search, or #12 and Enter", ariaLabel: "Search", value: this.get("query") });
     this.search.oninput = debounced(() => this.set({ query: this.search.value }));
     this.search.onkeydown = (event) => {
@@ -33,7 +34,7 @@ export class Filters {
 
   /** @param {Record<string, string>} values */
   set(values) {
-    if (!this.search.isConnected) {
+    if (!this.search.isConnected || location.hash !== this.hash) {
       return; // the page was left before the typing had settled
     }
     for (const [name, value] of Object.entries(values)) {
@@ -44,6 +45,7 @@ export class Filters {
       }
     }
     history.replaceState(null, "", this.address);
+    this.hash = location.hash;
     this.changed();
   }
 

@@ -23,3 +23,22 @@ export function coalesced(work) {
       return (running = work());
     }));
 }
+
+/** @type {PromiseWithResolvers<void> | undefined} */
+let press;
+
+addEventListener("pointerdown", ({ button, target }) => {
+  if (button === 0 && target instanceof Element && target.closest("a, button, summary")) {
+    press ??= Promise.withResolvers();
+  }
+});
+for (const ending of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+  addEventListener(ending, () => {
+    const ended = press;
+    press = undefined;
+    setTimeout(() => ended?.resolve()); // after the click
+  });
+}
+
+/** Waits while a link or a button is held down. If a redraw replaced it, the click would be lost. */
+export const untilReleased = () => press?.promise;
