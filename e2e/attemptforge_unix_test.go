@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -28,20 +27,19 @@ type gitea struct {
 // gitea runs the real server on loopback, with the user "dev".
 func (s *sandbox) gitea() gitea {
 	t, installed := s.t, requireTool(s.t, "gitea")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := fixture.FreePort()
 	must(t, err)
-	g := gitea{t: t, host: listener.Addr().String()}
-	must(t, listener.Close())
+	g := gitea{t: t, host: fmt.Sprint("127.0.0.1:", port)}
 	// Gitea does not run as root, and another user may not be let into our folders. So it gets its own, with a copy of the program.
 	folder, err := os.MkdirTemp("", "gitea")
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
-	must(t, os.WriteFile(filepath.Join(folder, "gitea"), []byte(s.read(installed)), 0o755))
-	_, port, _ := net.SplitHostPort(g.host)
+	fixture.WriteFile(t, folder, "gitea", s.read(installed))
+	must(t, os.Chmod(filepath.Join(folder, "gitea"), 0o755))
 	fixture.WriteFile(t, folder, "app.ini", fmt.Sprintf(`
 [server]
 HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %s
+HTTP_PORT = %d
 ROOT_URL = http://%s/
 DISABLE_SSH = true
 OFFLINE_MODE = true

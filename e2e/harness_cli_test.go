@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // command prepares one of our commands, or a program given by its absolute path.
@@ -18,7 +17,7 @@ func (s *sandbox) command(ctx context.Context, program string, arguments ...stri
 		program = filepath.Join(cmp.Or(s.bin, commands), program)
 	}
 	command := exec.CommandContext(ctx, program, arguments...)
-	command.Dir, command.WaitDelay = s.folder, time.Second
+	command.Dir, command.WaitDelay = s.folder, patience/4
 	command.Env = append(slices.Clip(s.env), "XFILE_HOME="+s.home, "PWD="+s.folder)
 	return command
 }

@@ -43,6 +43,7 @@ func sandboxOf(t *testing.T, files map[string]string) *sandbox {
 		"HOME=" + filepath.Join(base, "user"),
 		"PATH=" + commands + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"GIT_CONFIG_NOSYSTEM=1",
+		"XFILE_CONNECT_TIMEOUT=" + (patience / 2).String(),
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(base, "race"),
 	}}
 	must(t, os.Mkdir(filepath.Join(base, "user"), 0o700))

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -77,10 +78,10 @@ func createUntilEnded(p *peer, name string, count, victim int) (acknowledged []s
 	for i := range count {
 		p.begin("tools/call", object{"name": "create_task", "arguments": object{"title": fmt.Sprint(name, "-", i), "tags": "written"}})
 	}
+	for range cmp.Or(victim, count) {
+		p.take("a result", func(m *message) bool { return m.Result != nil })
+	}
 	if victim > 0 {
-		for range victim {
-			p.take("a result", func(m *message) bool { return m.Result != nil })
-		}
 		_ = p.command.Process.Kill()
 	}
 	p.close()

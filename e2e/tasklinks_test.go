@@ -112,11 +112,18 @@ type stage struct {
 	dialect
 	// agent is nil if no process is to run between the commands.
 	agent *agent
+	pid   int
 	shown map[string]string
 	beats int
 }
 
 func (s *stage) show(sketch string) {
+	if s.agent != nil { // it would take half of a step for a state of its own
+		if s.pid == 0 {
+			s.pid = s.status().PID
+		}
+		defer s.pause(s.pid)()
+	}
 	files := s.files(sketch)
 	for name, content := range files {
 		s.write(name, content)

@@ -36,7 +36,7 @@ func (h home) command(program string, arguments ...string) *exec.Cmd {
 	command.Dir = h.root
 	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.folder, "XFILE_HOME=" + filepath.Join(h.folder, "xfile"),
 		"DO_NOT_TRACK=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_NO_UPDATE_CHECK=1", "GOPROXY=off", "GOTOOLCHAIN=local",
-		"GORACE=atexit_sleep_ms=0"}, goCaches()...)
+		"XFILE_CONNECT_TIMEOUT=1m", "GORACE=atexit_sleep_ms=0"}, goCaches()...)
 	return command
 }
 

@@ -19,8 +19,14 @@ import (
 	"xfile/internal/logs"
 )
 
-// connectTimeout is how long a shared process may take to start and to accept a hello, all told.
-const connectTimeout = 3 * time.Second
+// connectDeadline is when a shared process must have started and accepted a hello.
+func connectDeadline() time.Time {
+	limit, err := time.ParseDuration(os.Getenv("XFILE_CONNECT_TIMEOUT"))
+	if err != nil || limit <= 0 {
+		limit = 3 * time.Second
+	}
+	return time.Now().Add(limit)
+}
 
 var errDisabled = errors.New("the shared process is not in use")
 
@@ -70,7 +76,7 @@ func readReply(replies *bufio.Reader) (line reply, err error) {
 
 // dial connects to a shared process that is running.
 func (b *backend) dial(greeting hello) (*connection, error) {
-	return b.dialBy(greeting, time.Now().Add(connectTimeout))
+	return b.dialBy(greeting, connectDeadline())
 }
 
 func (b *backend) dialBy(greeting hello, deadline time.Time) (*connection, error) {
@@ -96,7 +102,7 @@ func (b *backend) dialBy(greeting hello, deadline time.Time) (*connection, error
 
 // dialOrStart connects to the shared process, and starts it if need be.
 func (b *backend) dialOrStart(greeting hello) (*connection, error) {
-	for deadline := time.Now().Add(connectTimeout); ; {
+	for deadline := connectDeadline(); ; {
 		c, err := b.dialBy(greeting, deadline)
 		if err == nil || errors.Is(err, errDisabled) || errors.Is(err, fs.ErrPermission) || time.Now().After(deadline) {
 			return c, err

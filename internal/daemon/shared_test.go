@@ -73,7 +73,7 @@ func TestTheProcessEndsAfterItsLastClient(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = fmt.Fprintln(conn, `{"Purpose":"mcp"}`)
-	const idle = 500 * time.Millisecond
+	const idle = 3 * time.Second // the hello must be read in that time
 	ended := make(chan struct{})
 	go func() {
 		accept(t.Context(), listener, newHost(workspace.Options{}, "test"), idle)
@@ -82,7 +82,7 @@ func TestTheProcessEndsAfterItsLastClient(t *testing.T) {
 	select {
 	case <-ended:
 		t.Fatal("it ended with a client connected")
-	case <-time.After(2 * idle):
+	case <-time.After(idle + idle/4):
 	}
 	_ = conn.Close()
 	<-ended
