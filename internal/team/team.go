@@ -32,7 +32,7 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 	if strings.EqualFold(url, config.LocalDatabase) {
 		return tasks.Team{}, nil
 	}
-	own, err := c.settingsOf(path)
+	own, doubt, err := c.settingsOf(path)
 	if err != nil {
 		return tasks.Team{}, err
 	}
@@ -40,7 +40,11 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 	switch {
 	case url == "" && c.Joined[path] != "":
 		return tasks.Team{}, config.ErrNoDatabase(name)
-	case url == "" || strings.EqualFold(url, config.LocalDatabase):
+	case strings.EqualFold(url, config.LocalDatabase):
+		return tasks.Team{}, nil
+	case doubt != nil && (url == "" || name == ""):
+		return tasks.Team{}, doubt
+	case url == "":
 		return tasks.Team{}, nil
 	case name == "":
 		name, err = c.defaultName(path)
@@ -49,32 +53,35 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 }
 
 func (c Chooser) defaultName(path string) (string, error) {
-	name, err := remoteName(path)
-	if err != nil {
-		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, err).With("path", path).
+	found := remotesOf(path)
+	if len(found.main) == 0 {
+		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, found.lack).With("path", path).
 			Suggest("Add the remote origin, or write in %s: projects: {%q: {team_project: NAME}}. For this machine's own tasks, set %s=%s.",
 				c.Config, path, config.DatabaseVariable, config.LocalDatabase)
 	}
-	return name, nil
+	return found.main[0], nil
 }
 
-// settingsOf prefers what is set for a clone to what is set for its remote.
-func (c Chooser) settingsOf(path string) (found config.Project, err error) {
+// settingsOf prefers what is set for a clone to what is set for its remote. doubt tells of a remote that may be the clone's.
+func (c Chooser) settingsOf(path string) (found config.Project, doubt, err error) {
 	all, err := config.ReadProjects(c.Config)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		own := all[key]
+		own, name := all[key], NameOf(key)
 		if folder, isFolder := folderOf(key); isFolder && isSameFolder(folder, path) {
 			found = config.Project{DatabaseURL: cmp.Or(own.DatabaseURL, found.DatabaseURL), TeamProject: cmp.Or(own.TeamProject, found.TeamProject)}
 		} else if isFolder {
 			continue
 		} else if !strings.ContainsAny(key, "/:") || strings.HasPrefix(key, ".") {
-			return found, fault.New(fault.InvalidArgument, "%s: a key under projects is neither an absolute path nor a remote", c.Config).With("path", c.Config).
+			return found, nil, fault.New(fault.InvalidArgument, "%s: a key under projects is neither an absolute path nor a remote", c.Config).With("path", c.Config).
 				Suggest("Write it as ~/code/shop or as github.com/acme/shop.")
-		} else if remote, _ := remoteName(path); remote == NameOf(key) {
+		} else if matches, unclear := remotesOf(path).include(name); matches {
 			found = config.Project{DatabaseURL: cmp.Or(found.DatabaseURL, own.DatabaseURL), TeamProject: cmp.Or(found.TeamProject, own.TeamProject)}
+		} else if unclear != nil {
+			doubt = fault.New(fault.InvalidArgument, "there is no telling whether %s is a clone of %s, since %v", path, name, unclear).With("path", path).
+				Suggest("Write in %s: projects: {%q: {database_url: URL, team_project: %s}}. For this machine's own tasks, the URL is %s.", c.Config, path, name, config.LocalDatabase)
 		}
 	}
-	return found, err
+	return found, doubt, err
 }
 
 func folderOf(key string) (string, bool) {

@@ -37,7 +37,7 @@ func TestTheVariableComesBeforeTheCloneAndTheCloneBeforeItsRemote(t *testing.T) 
 			t.Fatal(err)
 		}
 		team, err := Chooser{Env: env, Config: file}.Of(clone)
-		if got := fmt.Sprint(team, err); !strings.Contains(got, want) || strings.Contains(got, "sesame") {
+		if got := fmt.Sprintf("{%s %s} %v", team.URL, team.Name, err); !strings.Contains(got, want) || strings.Contains(got, "sesame") {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -49,6 +49,8 @@ func TestTheVariableComesBeforeTheCloneAndTheCloneBeforeItsRemote(t *testing.T) 
 	expect("{ } <nil>", byRemote)
 	fixture.Git(t, clone, "remote", "add", "fork", "https://example.test/kim/shop")
 	expect("several remotes", "", variable+"own")
+	expect("{ } <nil>", byRemote)
+	expect("a clone of example.test/acme/other, since it has several remotes", "projects: {example.test/acme/other: {database_url: remote}}")
 	fixture.Git(t, clone, "remote", "add", "origin", "ex:shop")
 	fixture.Git(t, clone, "config", "url.https://example.test/acme/.insteadOf", "ex:")
 
@@ -57,6 +59,25 @@ func TestTheVariableComesBeforeTheCloneAndTheCloneBeforeItsRemote(t *testing.T) 
 	expect("{ } <nil>", byRemote+"  CLONE: {database_url: local}")
 	expect("{own example.test/acme/shop}", byRemote, variable+"own")
 	expect("{ } <nil>", byRemote, variable+"local")
+
+	for _, alias := range []string{"git@work:acme/shop", "git@example.test-work:acme/shop.git"} {
+		fixture.Git(t, clone, "remote", "set-url", "origin", alias)
+		expect("may be an alias", byRemote)
+		expect("{ } <nil>", byRemote+"  CLONE: {database_url: local}")
+		expect("{clone shop}", byRemote+"  CLONE: {database_url: clone, team_project: shop}")
+	}
+	fixture.Git(t, clone, "remote", "set-url", "origin", "git@elsewhere.test:acme/shop")
+	expect("{ } <nil>", byRemote)
+	fixture.Git(t, clone, "remote", "set-url", "origin", "https://example.test/acme/shop")
+	fixture.Git(t, clone, "config", "url.git@mirror.test:.insteadOf", "https://example.test/")
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", "")
+	expect("since git cannot list its remotes", byRemote)
+	t.Setenv("PATH", path)
+	expect("{remote example.test/acme/shop}", byRemote)
+	fixture.Git(t, clone, "config", "core.abbrev", "12")
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	expect("{remote example.test/acme/shop}", byRemote)
 
 	expect("{ } <nil>", "executors: mistaken")
 	expect("neither an absolute path nor a remote", "projects: {shop: {database_url: a}}")
