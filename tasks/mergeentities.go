@@ -6,43 +6,66 @@ import (
 	"time"
 )
 
-// mergeEntities keeps, of each entity, the version that changed last.
+// mergeEntities keeps, of each entity, the version that changed last. Those that the project
+// has come first, since they may give up an identifier that a new one takes.
 func (m *merger) mergeEntities() {
-	incoming, olds := slices.Clone(m.from.entities), make([]Entity, len(m.from.entities))
+	m.entityIDs = map[int]int{}
+	var updated, unknown []Entity
+	for _, e := range m.from.entities {
+		known := entityRows.one(m.transaction, "AND t.uid = ?", e.UID)
+		if known == nil {
+			unknown = append(unknown, e)
+			continue
+		}
+		if m.entityIDs[e.ID], e.ID = known.ID, known.ID; e.UpdatedAt.After(known.UpdatedAt) {
+			m.storeEntity(*known, &e, nil)
+			updated = append(updated, e)
+		}
+	}
+	for _, e := range updated {
+		if settled := m.yieldIdentifier(e); settled != e {
+			m.storeEntity(e, &settled, nil)
+		}
+	}
+	m.addEntities(unknown)
+}
+
+// yieldIdentifier returns an entity without its identifier, if another has that.
+func (m *merger) yieldIdentifier(e Entity) Entity {
+	if rival := m.rivalOf(&e); rival != nil {
+		m.note("entity %d lost its identifier %q, which entity %d has", e.ID, e.Identifier, rival.ID)
+		e.Identifier = ""
+	}
+	return e
+}
+
+func (m *merger) addEntities(unknown []Entity) {
+	added := make([]*Entity, len(unknown))
 	var fresh []*int
 	revived := map[int]bool{}
-	for i := range incoming {
-		e := &incoming[i]
-		unnumbered := *e
+	for i, e := range unknown {
+		unnumbered := e
 		unnumbered.ID = 0
-		if known := entityRows.one(m.transaction, "AND t.uid = ?", e.UID); known != nil {
-			olds[i], e.ID = *known, known.ID
-		} else if purged := m.exhume(e.UID); purged != nil {
+		if purged := m.exhume(e.UID); purged != nil {
 			e.ID, e.DeletedAt, e.UpdatedAt = purged.ID, purged.DeletedAt, purged.DeletedAt
 			if e.ID > m.last.Entity || revived[e.ID] || entityRows.one(m.transaction, "AND t.id = ?", e.ID) != nil {
 				fresh = append(fresh, &e.ID)
 			}
-			revived[e.ID] = true
+			added[i], revived[e.ID] = &e, true
 		} else if rival := m.rivalOf(&unnumbered); rival != nil {
 			m.note("the entity %q was taken for entity %d, which has its identifier and keeps its own fields", e.Name, rival.ID)
-			olds[i], *e = *rival, *rival
+			m.entityIDs[e.ID] = rival.ID
 		} else {
-			fresh = append(fresh, &e.ID)
+			added[i], fresh = &e, append(fresh, &e.ID)
 		}
 	}
 	number(fresh, &m.last.Entity, m.from.Last.Entity)
-	m.entityIDs = map[int]int{}
-	for i, e := range incoming {
-		if m.entityIDs[m.from.entities[i].ID] = e.ID; olds[i].ID == 0 {
+	for i, e := range added {
+		if e != nil {
+			m.entityIDs[unknown[i].ID] = e.ID
+			m.storeEntity(Entity{}, new(m.yieldIdentifier(*e)), nil)
 			m.report.Entities++
-		} else if !e.UpdatedAt.After(olds[i].UpdatedAt) {
-			continue
 		}
-		if rival := m.rivalOf(&e); rival != nil {
-			m.note("entity %d lost its identifier %q, which entity %d has", e.ID, e.Identifier, rival.ID)
-			e.Identifier = ""
-		}
-		m.storeEntity(olds[i], &e, nil)
 	}
 }
 

@@ -84,7 +84,7 @@ func (m *merger) updateTask(a *arrival) {
 	}
 }
 
-// mergeLinks gives the archive's anchors to those links of entities and of older tasks whose code was never seen here.
+// mergeLinks gives the links of entities and of older tasks what the archive knows of their code, and the project does not.
 func (m *merger) mergeLinks(arrivals []*arrival) {
 	byID := byKey(arrivals, func(a *arrival) int { return a.task.ID })
 	var stored map[linkKey]Link
@@ -96,10 +96,25 @@ func (m *merger) mergeLinks(arrivals []*arrival) {
 		if stored == nil {
 			stored = byKey(m.links(""), Link.key)
 		}
-		if ours := stored[l.key()].Anchors; len(ours) > 0 && ours[0].Fingerprint == "" && !slices.Equal(ours, l.Anchors) {
+		switch ours := stored[l.key()].Anchors; {
+		case len(ours) == 0 || slices.Equal(ours, l.Anchors):
+		case ours[0].Fingerprint == "":
 			m.putLink(l)
+		default:
+			l.Anchors = anchorsAfter(ours, l.Anchors)
+			m.addAnchors(l)
 		}
 	}
+}
+
+// anchorsAfter returns those of theirs that are newer than all that we share. Older ones may have been dropped here on purpose.
+func anchorsAfter(ours, theirs []Anchor) []Anchor {
+	for i, anchor := range slices.Backward(theirs) {
+		if slices.Contains(ours, anchor) {
+			return theirs[i+1:]
+		}
+	}
+	return theirs
 }
 
 // mergeRest brings in snippets and tombstones.
