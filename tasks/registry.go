@@ -34,7 +34,7 @@ type shelf struct {
 	master    *database.DB
 	databases map[string]*database.DB     // by project id
 	servers   map[string]*database.Server // by URL
-	joined    map[string][]Team           // by project path
+	joined    map[membership]time.Time    // when each was last chosen
 }
 
 // ProjectInfo is what the registry knows of a project.
@@ -78,10 +78,10 @@ func Open(folder string) *Registry {
 		folder = absolute
 	}
 	return &Registry{shelf: &shelf{folder: folder, signal: signal{folder: filepath.Join(folder, "signals")},
-		databases: map[string]*database.DB{}, servers: map[string]*database.Server{}, joined: map[string][]Team{}}}
+		databases: map[string]*database.DB{}, servers: map[string]*database.Server{}, joined: map[membership]time.Time{}}}
 }
 
-// Close writes the usage that is pending, and closes the databases.
+// Close writes the usage that is pending, and closes the databases, also for the registries that WithTeams has made.
 func (r *Registry) Close() error {
 	r.flushUsage()
 	r.mu.Lock()
@@ -95,6 +95,7 @@ func (r *Registry) Close() error {
 		problems = append(problems, server.Close())
 	}
 	clear(r.servers)
+	clear(r.joined)
 	if clear(r.databases); r.master != nil {
 		problems, r.master = append(problems, r.master.Close()), nil
 	}

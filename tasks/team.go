@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"xfile/tasks/internal/database"
 )
@@ -17,9 +19,15 @@ import (
 type Team struct {
 	// URL may also be a list of keyword=value. It may hold a password, which no error repeats.
 	URL string
-	// Name is the same for all who share the project's tasks.
+	// Name is the same for all who share the project's tasks. Its letter case does not matter.
 	Name string
 }
+
+// String leaves out the URL, so that printing a team gives no password away.
+func (t Team) String() string { return t.Name }
+
+// GoString does the same for %#v.
+func (t Team) GoString() string { return fmt.Sprintf("tasks.Team{Name: %q}", t.Name) }
 
 // key is the number of the project's rows. Since it is a hash, finding a project takes no connection.
 func (t Team) key() int64 {
@@ -58,6 +66,7 @@ func (r *Registry) chosen(own *Project) (*Project, error) {
 }
 
 func (r *Registry) join(info ProjectInfo, team Team) (*Project, error) {
+	team.Name = strings.ToLower(strings.TrimSpace(team.Name))
 	if err := checkRequired("team_project", team.Name, maxReference); err != nil {
 		return nil, err
 	}
@@ -71,10 +80,13 @@ func (r *Registry) join(info ProjectInfo, team Team) (*Project, error) {
 		r.servers[team.URL] = server
 		r.signal.follow(server)
 	}
-	if !slices.Contains(r.joined[info.Path], team) {
-		r.joined[info.Path] = append(r.joined[info.Path], team)
-	}
-	return &Project{Info: info, Team: team.Name, db: r.servers[team.URL].DB, key: team.key(), changed: func() {}}, nil
+	r.joined[membership{info.Path, team}] = time.Now()
+	return r.onServer(info, team), nil
+}
+
+// onServer is called with mu held, once the server has been opened.
+func (r *Registry) onServer(info ProjectInfo, team Team) *Project {
+	return &Project{Info: info, Team: team.Name, db: r.servers[team.URL].DB, key: team.key(), changed: func() {}}
 }
 
 func (r *Registry) markers() string {
@@ -84,18 +96,30 @@ func (r *Registry) markers() string {
 	return filepath.Join(r.folder, "servers")
 }
 
-// InUse is Find for every place where this registry's users keep the tasks of the project at a path.
+// membership is a team that someone has chosen for the project at a path.
+type membership struct {
+	path string
+	team Team
+}
+
+// membershipLife keeps a team that was left, or mistyped, from being in use for ever.
+const membershipLife = time.Hour
+
+// InUse is Find for every place where this registry's users keep the tasks of the project at a path:
+// its folder, and each team that one of them has chosen in the last hour.
 func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	_, _ = r.Find(ctx, path) // whoever next uses the tasks is told of any failure
+	info := newInfo("", path)
 	if own, _ := r.findOwn(ctx, path); own != nil {
-		all = append(all, own)
+		all, info = append(all, own), own.Info
 	}
 	r.mu.Lock()
-	teams := slices.Clone(r.joined[path])
-	r.mu.Unlock()
-	for _, team := range teams {
-		if p, _ := r.WithTeams(func(string) (Team, error) { return team, nil }).Find(ctx, path); p != nil {
-			all = append(all, p)
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.joined, func(_ membership, chosen time.Time) bool { return time.Since(chosen) > membershipLife })
+	for m := range r.joined {
+		if m.path == path {
+			p := r.onServer(info, m.team)
+			p.glances, all = true, append(all, p)
 		}
 	}
 	return all

@@ -3,10 +3,13 @@ package tasks
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"xfile/internal/fixture"
 	"xfile/tasks/internal/database"
@@ -249,4 +252,47 @@ func TestNoErrorRepeatsAPassword(t *testing.T) {
 			t.Errorf("%s gives %s", url, said)
 		}
 	}
+}
+
+func TestACorrectedPasswordFileIsReadByAProcessThatRuns(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "pgpass")
+	check(os.WriteFile(file, []byte("*:*:*:team:wrong\n"), 0o600))
+	url := fmt.Sprintf("host=127.0.0.1 port=%d user=team dbname=%s connect_timeout=60 passfile=%s", sharedServer(t).Port, sharedDatabase, file)
+	p := memberOf(t, Team{url, newUID()}, "/project")
+	contains(t, refusal(p.Totals(t.Context())), "UNAUTHORIZED")
+	check(os.WriteFile(file, []byte("*:*:*:team:"+fixture.PostgresPassword+"\n"), 0o600))
+	equal(t, refusal(p.Totals(t.Context())), "")
+}
+
+func TestOptionsOfOtherClientsAndTheCaseOfANameDoNotMatter(t *testing.T) {
+	t.Parallel()
+	url, name := patientURL(sharedServer(t).Port, sharedDatabase), newUID()
+	store{memberOf(t, Team{url, "shop/" + name}, "/project"), t}.create("Shared", Change{})
+	team := Team{url + "&keepalives=1&keepalives_idle=30&gssencmode=disable&client_encoding=LATIN1", "Shop/" + name}
+	equal(t, store{memberOf(t, team, "/project"), t}.ids(Filter{}), []int{1})
+	contains(t, refusal(registryOf(t, Team{url + "&gssencmode=require", name}).Project(t.Context(), "/project")), "unknown option")
+	equal(t, fmt.Sprintf("%v %+[1]v %#[1]v", Team{url, "shop"}), `shop shop tasks.Team{Name: "shop"}`)
+}
+
+func TestTablesThatAreDroppedAreNotMadeAgainInTheWayOfARestore(t *testing.T) {
+	t.Parallel()
+	name := sharedServer(t).NewDatabase(t)
+	s := store{memberOf(t, Team{patientURL(server.Port, name), "shop"}, "/project"), t}
+	s.create("Kept", Change{})
+	server.SQL(t, name, "ALTER SCHEMA xfile RENAME TO backup")
+	contains(t, refusal(s.List(t.Context(), Filter{})), "UNAVAILABLE", "are gone")
+	contains(t, refusal(s.Create(t.Context(), Origin{}, Change{Title: new("Astray")})), "are gone")
+	server.SQL(t, name, "ALTER SCHEMA backup RENAME TO xfile")
+	equal(t, s.ids(Filter{}), []int{1})
+}
+
+func TestATeamThatNobodyChoosesGoesOutOfUse(t *testing.T) {
+	t.Parallel()
+	team := Team{patientURL(sharedServer(t).Port, sharedDatabase), newUID()}
+	r := newRegistry(t, t.TempDir())
+	storeAt(t, r.WithTeams(func(string) (Team, error) { return team, nil }), "/project")
+	equal(t, len(r.InUse(t.Context(), "/project")), 2)
+	r.joined[membership{"/project", team}] = time.Now().Add(-membershipLife)
+	equal(t, len(r.InUse(t.Context(), "/project")), 1)
 }

@@ -28,6 +28,8 @@ var (
 	// strayAt is the sign of a password that would be read in part as a host or a database.
 	strayAt    = regexp.MustCompile(`^postgres(?:ql)?://.*[@/?].*@`)
 	isKeywords = regexp.MustCompile(`^\w+\s*=`)
+	// isHarmless has the options of PostgreSQL's own client that pgx lacks, and that we can do without.
+	isHarmless = regexp.MustCompile(`^(?:(?:keepalives\w*|tcp_user_timeout|client_encoding|fallback_application_name|sslcompression|load_balance_hosts)=|gssencmode=(?:disable|prefer)$)`)
 )
 
 func parseAddress(address string) (*pgxpool.Config, error) {
@@ -42,8 +44,10 @@ func parseAddress(address string) (*pgxpool.Config, error) {
 		return nil, errBadAddress("it is malformed, or a file that it names cannot be read")
 	}
 	c := config.ConnConfig
-	for name := range c.RuntimeParams {
-		if name != "application_name" && name != "options" && name != "timezone" { // the server would quote it
+	for name, value := range c.RuntimeParams {
+		if isHarmless.MatchString(name + "=" + value) {
+			delete(c.RuntimeParams, name)
+		} else if name != "application_name" && name != "options" && name != "timezone" { // the server would quote it
 			return nil, errBadAddress("it has an unknown option")
 		}
 	}

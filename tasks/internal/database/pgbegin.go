@@ -43,7 +43,7 @@ func release(conn *pgxpool.Conn) {
 }
 
 func (p *postgres) begin(ctx context.Context, project int64, m mode) (session, error) {
-	if m == glancing {
+	if p.usage.note(); m == glancing {
 		return p.glance(project)
 	}
 	return p.beginPatiently(ctx, project, m)
@@ -118,7 +118,7 @@ func (p *postgres) open(ctx context.Context, statements string, limit time.Durat
 	}
 }
 
-// undefinedTable is the server's code for tables that someone has dropped. A new connection makes them again.
+// undefinedTable is the server's code for tables that someone has dropped. A new connection says so plainly.
 const undefinedTable = "42P01"
 
 // glance lets a beginning that takes too long go on without the caller, to learn when the server is back.

@@ -15,11 +15,13 @@ const (
 	firstPause, longestPause, pauseAfterRefusal = 100 * time.Millisecond, 2 * time.Second, 30 * time.Second
 )
 
-// Listen reports every write to the database until ctx ends. It also reports one each time that
+// Listen reports every write to the database, while that is in use, until ctx ends. It also reports one each time that
 // it connects, for those that it may have missed, and when it loses the connection.
-func (s *Server) Listen(ctx context.Context) {
+func (s *Server) Listen(ctx context.Context) { s.postgres.usage.during(ctx, s.postgres.keepListening) }
+
+func (p *postgres) keepListening(ctx context.Context) {
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
-		err := s.postgres.listen(ctx)
+		err := p.listen(ctx)
 		if err == nil {
 			pause = firstPause
 		}
@@ -39,7 +41,11 @@ func pauseAfter(err error, usual time.Duration) time.Duration {
 
 // listen returns an error only if it never got to listen.
 func (p *postgres) listen(ctx context.Context) error {
-	conn, err := pgx.ConnectConfig(ctx, p.pool.Config().ConnConfig)
+	config, err := parseAddress(p.url)
+	if err != nil {
+		return err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
 	if err != nil {
 		return err
 	}

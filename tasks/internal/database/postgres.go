@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,12 +25,16 @@ import (
 
 // postgres keeps any number of projects on a server, in the schema xfile.
 type postgres struct {
-	address string
-	schema  Schema
-	pool    *pgxpool.Pool
+	// url may hold a password, and address never does.
+	url, address string
+	schema       Schema
+	pool         *pgxpool.Pool
 	// patience is how long the server may take to answer what needs no work.
 	patience time.Duration
 	health   *health
+	usage    *usage
+	// hadTables is set once a connection has found or made them.
+	hadTables atomic.Bool
 
 	// turns holds a channel for each project, which is full while a goroutine writes to it. So
 	// writers that wait leave the connections to readers.
@@ -50,15 +55,16 @@ func OpenPostgres(url, markers string, schema Schema, changed func()) (*Server, 
 	if err != nil {
 		return nil, err
 	}
-	p := &postgres{address: describe(config.ConnConfig), schema: schema, patience: config.ConnConfig.ConnectTimeout}
+	p := &postgres{url: url, address: describe(config.ConnConfig), schema: schema, patience: config.ConnConfig.ConnectTimeout}
 	if markers != "" {
 		markers = filepath.Join(markers, home.ShortName(p.address)+".silent")
 	}
 	p.health = newHealth(markers, changed)
-	config.AfterConnect = p.setUp
+	config.BeforeConnect, config.AfterConnect = p.configure, p.setUp
 	if p.pool, err = pgxpool.NewWithConfig(context.Background(), config); err != nil {
 		return nil, errBadAddress("its pool_ options are out of range")
 	}
+	p.usage = newUsage(p.keepWarm)
 	return &Server{&DB{engine: p, version: len(schema)}, p}, nil
 }
 
@@ -67,6 +73,7 @@ func (p *postgres) recoveries() int { return p.health.recovered() }
 
 // close does not wait for a server that is silent.
 func (p *postgres) close() error {
+	p.usage.close()
 	closed := make(chan struct{})
 	go func() {
 		p.pool.Close()
@@ -90,6 +97,15 @@ const settings = `SET search_path = xfile; SET standard_conforming_strings = on;
 // negative because projects' numbers are not.
 const schemaLock = -0x7866696c65
 
+// configure reads the address again for each connection, since it may name files, such as ~/.pgpass, that have been corrected.
+func (p *postgres) configure(_ context.Context, config *pgx.ConnConfig) error {
+	fresh, err := parseAddress(p.url)
+	if err == nil {
+		*config = *fresh.ConnConfig
+	}
+	return err
+}
+
 // setUp prepares a new connection.
 func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" && encoding != "SQL_ASCII" {
@@ -97,11 +113,25 @@ func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
 			Suggest("Use a database made with: createdb --encoding UTF8 --template template0")
 	}
 	version, err := versionAfter(ctx, conn, p.patience, settings)
-	if err != nil || version >= len(p.schema) {
+	switch {
+	case err != nil:
 		return err
+	case version == 0 && p.hadTables.Load(): // empty ones would pass for the team's, and be in the way of a restore
+		return fault.New(fault.Unavailable, "the tables of %s are gone", p.address).
+			Suggest("Restore them from a backup. To start with none, run xfile stop.")
+	case version < len(p.schema):
+		err = p.migrate(ctx, conn)
 	}
+	if err == nil {
+		p.hadTables.Store(true)
+	}
+	return err
+}
+
+func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 	// Whoever gets the lock second finds the work done.
-	if version, err = versionAfter(ctx, conn, lockTimeout, fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(%d)", schemaLock)); err != nil {
+	version, err := versionAfter(ctx, conn, lockTimeout, fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(%d)", schemaLock))
+	if err != nil {
 		return err
 	}
 	run := func(statement string) error {
