@@ -41,8 +41,12 @@ func (s *sandbox) colleague(url string) *sandbox {
 	s.git("clone", "-q", s.root, filepath.Join(s.base, "clone"))
 	other := s.at(filepath.Join(s.base, "clone")).withHome("other-home")
 	other.git("remote", "set-url", "origin", "https://lee:token@example.test:8443/acme/shop")
-	fixture.WriteFile(s.t, other.home, "config.yml", fmt.Sprintf("projects:\n  %s:\n    database_url: %s\n", teamProject, url))
+	fixture.WriteFile(s.t, other.home, "config.yml", teamSettings(url))
 	return other
+}
+
+func teamSettings(url string) string {
+	return fmt.Sprintf("projects:\n  %s:\n    database_url: %s\n", teamProject, url)
 }
 
 func (s *sandbox) titles(flags ...string) (titles []string) {
@@ -159,11 +163,11 @@ func TestEachClientHasItsOwnStoreAndTasksMoveEitherWay(t *testing.T) {
 		result := joined.run("/bin/sh", "-c", line)
 		return result.stdout + result.stderr
 	}
-	contains(t, pipe(advice), "2 tasks added", "1 is #3")
+	contains(t, pipe(advice), "into the team project "+teamProject+": 2 tasks added", "1 is #3")
 	contains(t, pipe(advice), "0 tasks added, 0 updated, 2 unchanged")
 	equal(t, []any{member.task(2).DependsOn, member.task(3).Links[0].State}, []any{[]int{3}, "ok"})
 	lacks(t, joined.xfile("task"), advice)
-	contains(t, pipe("xfile task export | xfile task import --local"), "1 task added, 0 updated, 2 unchanged")
+	contains(t, pipe("xfile task export | xfile task import --local"), "into this machine's tasks: 1 task added, 0 updated, 2 unchanged")
 	equal(t, s.titles(), []string{"#1 Mine", "#4 Theirs", "#2 Then"})
 
 	// The process follows the links of a store that only one of its clients knows.

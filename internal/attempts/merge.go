@@ -69,6 +69,7 @@ func (m *Manager) Merge(ctx context.Context, id string, d Delivery, approve func
 				return err
 			}
 		}
+		_, _, _ = m.TaskOf(ctx, a) // for its number; deliver reports a task that is not there
 		plans := map[*Repo]*Merge{}
 		for _, r := range repos {
 			if plan, err := m.planMerge(ctx, a, r, d.CommitMessage); err != nil {
@@ -170,7 +171,9 @@ func (m *Manager) deliver(ctx context.Context, a *Attempt) (done bool, note stri
 		}
 	}
 	done, note, err := m.moveTask(ctx, a, tasks.Done, tasks.Todo, tasks.InProgress, tasks.InReview)
-	a.Delivered = err == nil || !slices.Contains([]fault.Code{fault.Unavailable, fault.Unauthorized, fault.Interrupted, fault.InvalidArgument}, fault.From(err).Code) // then recovery tries again
+	if a.Delivered = err == nil; !a.Delivered {
+		note += "; looking at the attempt tries that again"
+	}
 	return done, note
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -13,7 +14,6 @@ import (
 
 	"xfile/internal/ops"
 	"xfile/internal/text"
-	"xfile/tasks"
 )
 
 func (a *app) taskPurge() *cobra.Command {
@@ -95,8 +95,9 @@ func (a *app) taskImport() *cobra.Command {
 	return command
 }
 
-func showImported(out *printer, report tasks.Report) {
-	out.line("Imported from %s: %s added, %d updated, %d unchanged; %s added; entities added: %d.", report.Format,
+func showImported(out *printer, report ops.Imported) {
+	into := cmp.Or(prefixed("the team project ", report.Team), "this machine's tasks")
+	out.line("Imported from %s into %s: %s added, %d updated, %d unchanged; %s added; entities added: %d.", report.Format, into,
 		text.Count(report.Added, "task"), report.Updated, report.Unchanged, text.Count(report.Comments, "comment"), report.Entities)
 	if len(report.Renumbered) > 0 {
 		old := slices.SortedFunc(maps.Keys(report.Renumbered), func(a, b string) int { return report.Renumbered[a] - report.Renumbered[b] })

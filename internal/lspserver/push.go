@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"xfile/internal/workspace"
+	"xfile/tasks"
 )
 
 const (
@@ -33,6 +34,7 @@ type pusher struct {
 	// signalled is set when any project's tasks may have changed.
 	signalled atomic.Bool
 	revisions []string          // those of the folders' tasks at the last round; owned by run
+	teams     []tasks.Team      // the same for where those are
 	published map[string]string // by URI, the diagnostics last sent; owned by run
 
 	followMu sync.Mutex
@@ -90,6 +92,9 @@ func (p *pusher) round() {
 	}()
 	if p.reconfigured.Swap(false) {
 		p.register()
+	}
+	if p.teamsChanged() {
+		p.signalled.Store(true)
 	}
 	news := changeNotice{Tasks: p.signalled.Swap(false) && p.tasksChanged(), Index: p.reindexed.Swap(false)}
 	if news != (changeNotice{}) && p.client.lensRefresh && p.options.has("codeLens") {

@@ -14,6 +14,7 @@ import (
 	"xfile/internal/ops"
 	"xfile/internal/pins"
 	"xfile/internal/text"
+	"xfile/tasks"
 )
 
 // maxTaskLenses is how many tasks get a lens of their own at one line.
@@ -108,10 +109,22 @@ func (p *pusher) tasksChanged() bool {
 	for _, f := range p.openFolders() {
 		if project, _ := p.operations.Tasks.Find(p.ctx, f.root.Project); project != nil {
 			revision, _ := project.Revision(p.ctx)
-			revisions = append(revisions, fmt.Sprint(project.Info.ID, " ", revision))
+			revisions = append(revisions, fmt.Sprintln(project.Database(), project.Team, revision))
 		}
 	}
 	changed := !slices.Equal(revisions, p.revisions)
 	p.revisions = revisions
+	return changed
+}
+
+// teamsChanged reports whether the user's settings have given an open folder another store since it was last asked.
+func (p *pusher) teamsChanged() bool {
+	var teams []tasks.Team
+	for _, f := range p.openFolders() {
+		team, _ := p.operations.Tasks.TeamOf(f.root.Project)
+		teams = append(teams, team)
+	}
+	changed := !slices.Equal(teams, p.teams)
+	p.teams = teams
 	return changed
 }

@@ -7,6 +7,7 @@ import (
 
 	"xfile/internal/attempts"
 	"xfile/internal/config"
+	"xfile/internal/fault"
 	"xfile/internal/team"
 	"xfile/internal/workspace"
 	"xfile/tasks"
@@ -60,6 +61,18 @@ func (c *Call) throughAttempt(ctx context.Context, root workspace.Root) workspac
 	own := c.checkoutOf(project.Info.Path)
 	own.Project = project.Info.Path
 	return own
+}
+
+// renumbered gives attempts the numbers that their tasks have now, which a move to or from a team's server may have changed.
+func (c *projectCall) renumbered(ctx context.Context, all []*attempts.Attempt) []*attempts.Attempt {
+	for _, a := range all {
+		if task, err := c.WithUID(ctx, a.TaskUID); err == nil {
+			a.TaskID = task.ID
+		} else if fault.From(err).Code != fault.NotFound {
+			break // attempts can be listed while the server is away
+		}
+	}
+	return all
 }
 
 // AttemptFlags say how a task's attempts stand.

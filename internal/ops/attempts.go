@@ -99,7 +99,8 @@ func defineOnAttempt[In interface{ attempt() string }, Out any](op Operation, ru
 var getWorkspace = defineOnAttempt(Operation{
 	Name: "get_workspace", Set: "attempts", Description: "Get an attempt: its state, branch and path, the totals of its diff, its clashes with other attempts, and the end of its log.",
 }, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (r AttemptRecord, err error) {
-	r = attemptOf(a) // before the rest, which is then at least as new as the state
+	_, _, _ = call.manager().TaskOf(ctx, a) // for its number
+	r = attemptOf(a)                        // before the rest, which is then at least as new as the state
 	r.AttemptDetails = &AttemptDetails{}
 	for i, repo := range a.Repos {
 		p := call.manager().Inspect(ctx, a, repo)
@@ -146,7 +147,7 @@ var runDevScript = defineOnAttempt(Operation{Name: "run_dev_script", Effect: Wri
 
 var getContext = define(Operation{
 	Name: "get_context", Set: "attempts", Description: "Inside an attempt, get its project, task, branch and repositories.",
-}, func(_ context.Context, call *Call, _ struct{}) (map[string]any, error) {
+}, func(ctx context.Context, call *Call, _ struct{}) (map[string]any, error) {
 	if call.Attempt == "" {
 		return nil, fault.New(fault.NotFound, "this server is not running inside an attempt").Suggest("Use get_workspace with an attempt's id.")
 	}
@@ -154,6 +155,7 @@ var getContext = define(Operation{
 	if err != nil {
 		return nil, err
 	}
+	_, _, _ = call.manager().TaskOf(ctx, a) // for its number
 	return map[string]any{"project_id": a.ProjectID, "task_id": a.TaskID, "task_title": a.Title, "workspace_id": a.ID, "workspace_branch": a.Branch,
 		"workspace_repos": attemptOf(a).Repos}, nil
 })
@@ -172,7 +174,7 @@ var listAttempts = defineInProject(Operation{Name: "list_attempts"}, func(ctx co
 		}
 		all = slices.DeleteFunc(all, func(a *attempts.Attempt) bool { return len(found) == 0 || a.TaskUID != found[0].UID })
 	}
-	return pageOf(tasks.Page[*attempts.Attempt]{Items: all, Total: len(all)}, tasks.Window{}, attemptOf), nil
+	return pageOf(tasks.Page[*attempts.Attempt]{Items: c.renumbered(ctx, all), Total: len(all)}, tasks.Window{}, attemptOf), nil
 })
 
 type logInput struct {
@@ -205,19 +207,23 @@ type diffInput struct {
 	Stat bool `arg:"stat"`
 }
 
-var attemptDiff = defineOnAttempt(Operation{Name: "attempt_diff"}, func(ctx context.Context, call *Call, a *attempts.Attempt, in diffInput) (all string, err error) {
+var attemptDiff = defineOnAttempt(Operation{Name: "attempt_diff"}, func(ctx context.Context, call *Call, a *attempts.Attempt, in diffInput) (string, error) {
+	return call.diffOf(ctx, a, map[bool]string{false: "--patch", true: "--stat"}[in.Stat])
+})
+
+func (c *Call) diffOf(ctx context.Context, a *attempts.Attempt, style string) (all string, err error) {
 	for _, r := range a.Repos {
-		format := []string{map[bool]string{false: "--patch", true: "--stat"}[in.Stat], "--src-prefix=a/", "--dst-prefix=b/"}
+		format := []string{style, "--src-prefix=a/", "--dst-prefix=b/"}
 		if len(a.Repos) > 1 {
 			format[1], format[2] = format[1]+r.Name+"/", format[2]+r.Name+"/"
 		}
-		diff, err := call.manager().Diff(ctx, a, r, format...)
+		diff, err := c.manager().Diff(ctx, a, r, format...)
 		if all += diff; err != nil {
 			return "", err
 		}
 	}
 	return all, nil
-})
+}
 
 type cleanInput struct {
 	ID    string `arg:"workspace_id"`

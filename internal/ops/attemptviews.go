@@ -95,9 +95,8 @@ type Patch struct {
 }
 
 var readAttemptDiff = defineOnAttempt(Operation{Name: "read_attempt_diff", Description: "Get up to 1 MB of all that an attempt has changed, committed or not."},
-	func(ctx context.Context, call *Call, a *attempts.Attempt, in onAttempt) (Patch, error) {
-		all, err := attemptDiff.run(ctx, call, diffInput{onAttempt: in})
-		patch := all.(string)
+	func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (Patch, error) {
+		patch, err := call.diffOf(ctx, a, "--patch")
 		if len(patch) > maxDiff {
 			return Patch{patch[:strings.LastIndexByte(patch[:maxDiff], '\n')+1], true}, err
 		}
@@ -139,7 +138,7 @@ type containersInput struct {
 }
 
 var listContainers = defineInProject(Operation{Name: "list_containers", Description: "List where the attempts that are not cleaned up run."},
-	func(_ context.Context, c *projectCall, in containersInput) (Page[ContainerRecord], error) {
+	func(ctx context.Context, c *projectCall, in containersInput) (Page[ContainerRecord], error) {
 		all := slices.DeleteFunc(c.manager().List(c.Info.ID), func(a *attempts.Attempt) bool {
 			_, holdsIt := disk.Inside(a.Folder, filepath.Clean(in.Ref))
 			return !a.CleanedAt.IsZero() || in.Ref != "" && in.Ref != a.ContainerName() && !holdsIt
@@ -148,7 +147,7 @@ var listContainers = defineInProject(Operation{Name: "list_containers", Descript
 			return Page[ContainerRecord]{}, fault.New(fault.NotFound, "no attempt of this project runs in %s", shown(in.Ref)).With("field", "ref").
 				Suggest("Pass a container's name, or an absolute path in an attempt's worktree.")
 		}
-		return pageOf(tasks.Page[*attempts.Attempt]{Items: all, Total: len(all)}, tasks.Window{}, func(a *attempts.Attempt) ContainerRecord {
+		return pageOf(tasks.Page[*attempts.Attempt]{Items: c.renumbered(ctx, all), Total: len(all)}, tasks.Window{}, func(a *attempts.Attempt) ContainerRecord {
 			return ContainerRecord{orNull(a.ContainerName()), a.Path(), a.State(), a.ProjectID, a.TaskID, a.ID}
 		}), nil
 	})

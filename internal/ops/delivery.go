@@ -106,7 +106,7 @@ var mergeWorkspace = defineOnAttempt(Operation{
 	if err != nil {
 		return MergeResult{}, err
 	}
-	result.Success, result.ID, result.TaskID, result.TaskUpdated, result.Note = true, a.ID, a.TaskID, merged.TaskDone, merged.Note
+	result.Success, result.ID, result.TaskID, result.TaskUpdated, result.Note = true, a.ID, merged.TaskID, merged.TaskDone, merged.Note
 	result.Merged = mapAll(merged.Repos, repoOf)
 	return result, nil
 })

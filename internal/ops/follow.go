@@ -7,7 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"xfile/internal/home"
 	"xfile/internal/workspace"
+	"xfile/tasks"
 )
 
 // Marks each change when their part of a project does. They mean nothing else.
@@ -18,7 +20,7 @@ type Marks struct {
 }
 
 const (
-	// attemptInterval is how often attempts are looked at. A run that is killed can tell nobody.
+	// attemptInterval is how often attempts and the user's settings are looked at. A run that is killed can tell nobody.
 	attemptInterval = time.Second
 	// burstTime lets many writes cost one message.
 	burstTime = 100 * time.Millisecond
@@ -52,9 +54,10 @@ var followProject = defineInProject(Operation{Name: "follow_project", Descriptio
 			defer checkout.Listen(f)()
 		}
 		var told, now Marks
+		var followed tasks.Team
 		for ticks, isWoken := time.Tick(attemptInterval), true; ; {
-			if isWoken || now.Tasks == "" {
-				now.Tasks = c.taskMark(ctx)
+			if team, _ := c.Tasks.TeamOf(c.Info.Path); isWoken || now.Tasks == "" || team != followed {
+				now.Tasks, followed = c.taskMark(ctx), team
 			}
 			if now.Attempts, now.Code = c.attemptMark(), f.indexes.Load(); now != told {
 				if _, err := io.WriteString(c.Output, Encode(now)); err != nil {
@@ -84,7 +87,7 @@ func (c *projectCall) taskMark(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprint(revision, " ", project.Team)
+	return fmt.Sprint(revision, " ", home.ShortName(project.Database(), project.Team))
 }
 
 func (c *projectCall) attemptMark() string {

@@ -139,7 +139,11 @@ type ProjectDeleted struct {
 }
 
 var deleteProject = define(Operation{Name: "delete_project", Effect: Destroys}, func(ctx context.Context, call *Call, in projectIDInput) (ProjectDeleted, error) {
+	project, _ := call.Tasks.ByID(ctx, in.ID) // one that cannot be opened can still be deleted
 	backup, err := call.Tasks.Delete(ctx, in.ID)
+	if err == nil && project != nil && project.Team != "" { // attempts and open boards reach the team's tasks by this id
+		_, err = call.Tasks.Project(ctx, project.Info.Path)
+	}
 	return ProjectDeleted{in.ID, backup}, err
 })
 

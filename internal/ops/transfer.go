@@ -19,10 +19,17 @@ type importInput struct {
 	inProject
 }
 
-var importTasks = defineInProject(Operation{Name: "import_tasks", Effect: Writes}, func(ctx context.Context, c *projectCall, in importInput) (tasks.Report, error) {
+// Imported is the result of an import.
+type Imported struct {
+	tasks.Report
+	// Team is empty if the tasks went to this machine's own store.
+	Team string `json:"team_project,omitempty"`
+}
+
+var importTasks = defineInProject(Operation{Name: "import_tasks", Effect: Writes}, func(ctx context.Context, c *projectCall, in importInput) (Imported, error) {
 	report, err := c.importFrom(ctx, in.File)
 	if err != nil {
-		return report, err
+		return Imported{}, err
 	}
 	// The tasks are in, so what follows can only add a note.
 	if c.Info.Name == "" && report.ProjectName != "" {
@@ -33,7 +40,7 @@ var importTasks = defineInProject(Operation{Name: "import_tasks", Effect: Writes
 	if err := c.code().Refresh(ctx, c.Project); err != nil {
 		report.Notes = append(report.Notes, "the links were not compared with the code: "+err.Error())
 	}
-	return report, nil
+	return Imported{report, c.Team}, nil
 })
 
 func (c *projectCall) importFrom(ctx context.Context, name string) (tasks.Report, error) {
