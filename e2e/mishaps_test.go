@@ -124,6 +124,35 @@ func TestAMessagePastTheLimitCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestARequestPastTheLimitIsRefusedByItsID(t *testing.T) {
+	p := newChatbot(t).rawAgent()
+	reply := p.request("tools/call", object{"name": "create_task", "arguments": object{"title": strings.Repeat("x", 64<<20)}})
+	contains(t, reply.Error.Message, "over the limit of 64 MB")
+}
+
+func TestABufferThatMissedAnEditGetsNoAnswersUntilItIsOpenedAgain(t *testing.T) {
+	s := newChatbot(t)
+	e := s.editor()
+	e.open("retry.py")
+	s.indexed()
+	cursor, lines := e.at("retry.py", "def ^retry"), span{position{0, 0}, position{20, 0}}
+	change := func(at span, text string) {
+		e.notify("textDocument/didChange", object{"textDocument": object{"uri": s.uri("retry.py"), "version": 9}, "contentChanges": []object{{"range": at, "text": text}}})
+	}
+	change(span{}, strings.Repeat(strings.Repeat("#", 4<<20)+"\n", 20))
+	change(lines, "") // undone, which would take the whole file out of the text as we had it
+	for range 2 {
+		e.awaitDiagnostics("retry.py", "1: not_analysed")
+		equal(t, string(e.result("textDocument/hover", cursor)), "null")
+		equal(t, e.definition("bot.py", "await ^retry"), []string{"retry.py:4"})
+		equal(t, len(e.diagnostics("bot.py")), 0)
+		s.killShared()
+	}
+	e.closeFile("retry.py")
+	e.open("retry.py")
+	contains(t, e.hover("retry.py", "def ^retry"), "retry_with_backoff")
+}
+
 func TestAClientThatStopsReadingHoldsUpNobodyElse(t *testing.T) {
 	s := newChatbot(t)
 	a, e := s.agent(), s.editor()

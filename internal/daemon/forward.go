@@ -20,6 +20,8 @@ const drainTimeout = 10 * time.Second
 type resumer interface {
 	// Observe notes a message from the client, and reports whether more may follow.
 	Observe(envelope wire.Envelope, message []byte) bool
+	// Missed returns what to tell the server in the place of a message that was skipped, or nil.
+	Missed(envelope wire.Envelope) []byte
 	// Replay returns the messages that bring a new server up to date. Some may be nil.
 	Replay() [][]byte
 	// MayRepeat reports a request that is safe to send twice.
@@ -88,8 +90,10 @@ func (f *forwarder) run() error {
 	for {
 		message, err := f.client.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
-			_ = f.client.Write(wire.ErrorResponse(nil, wire.InvalidRequest, bad.Error()))
-			continue
+			_ = f.client.Write(bad.Response())
+			if message = f.resumer.Missed(bad.Envelope); message == nil {
+				continue
+			}
 		} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil
 		} else if err != nil {

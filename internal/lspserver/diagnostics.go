@@ -25,6 +25,11 @@ func (p *pusher) publishDiagnostics() {
 	for _, checkout := range r.checkouts(roots) {
 		p.addBreaks(r, checkout, current)
 	}
+	for _, doc := range r.documents {
+		if doc.isLost { // places in the text on disk mean nothing in it
+			current[doc.uri] = []protocol.Diagnostic{p.notAnalysed("the editor sent more of it at once than can be read. Close it, and open it again.")}
+		}
+	}
 	for _, root := range roots {
 		for _, problem := range root.Settings().Problems {
 			link, line := string(r.uriOf(root.Checkout, problem.File)), graph.Position{Line: problem.Line}
@@ -57,9 +62,7 @@ func (p *pusher) hints(f file) (hints []protocol.Diagnostic) {
 	_, _ = f.ask(p.ctx, func(view *workspace.View) any {
 		hints = nil
 		if reason := view.File(f.Path).Skipped; reason != "" {
-			top := graph.Position{Line: 1}
-			hints = append(hints, p.diagnostic(protocol.DiagnosticSeverityInformation, "not_analysed",
-				graph.Range{Start: top, End: top}, "This file was not analysed, because "+reason))
+			hints = append(hints, p.notAnalysed(reason))
 		}
 		for _, w := range append(related.Warnings(view, f.Path), related.CycleWarnings(view, index, f.Path)...) {
 			hints = append(hints, p.diagnostic(protocol.DiagnosticSeverityHint, w.Kind, w.Range, strings.ToUpper(w.Message[:1])+w.Message[1:]))
@@ -67,6 +70,11 @@ func (p *pusher) hints(f file) (hints []protocol.Diagnostic) {
 		return nil
 	})
 	return hints
+}
+
+func (p *pusher) notAnalysed(reason string) protocol.Diagnostic {
+	top := graph.Position{Line: 1}
+	return p.diagnostic(protocol.DiagnosticSeverityInformation, "not_analysed", graph.Range{Start: top, End: top}, "This file was not analysed, because "+reason)
 }
 
 func (p *pusher) diagnostic(severity protocol.DiagnosticSeverity, code string, at graph.Range, message string) protocol.Diagnostic {

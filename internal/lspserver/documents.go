@@ -25,9 +25,14 @@ type document struct {
 	edit    graph.Change
 	// original has the text from when it was opened. It is nil if the buffer is as the disk has always been.
 	original *graph.Change
+	// isLost is set once a message about it was too large to read. Later edits cannot be placed, so the
+	// file gets no answers, and others see it as it is on disk.
+	isLost bool
 }
 
-func (d *document) isSource() bool { return d.Checkout != nil && analysis.Language(d.Path) != "" }
+func (d *document) isSource() bool {
+	return d.Checkout != nil && analysis.Language(d.Path) != "" && !d.isLost
+}
 
 func (s *server) openDocuments() []*document {
 	s.mu.Lock()
@@ -72,12 +77,20 @@ func (s *server) open(link string, version int32, text string) {
 }
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
-	if old := s.document(params.TextDocument.URI); old != nil {
+	if old := s.document(params.TextDocument.URI); old != nil && !old.isLost {
 		doc := *old
 		doc.original = cmp.Or(old.original, new(old.edit))
 		doc.version, doc.text = params.TextDocument.Version, applyChanges(old.text, params.ContentChanges, s.client.utf8)
 		s.store(doc, true)
 	}
+}
+
+func (s *server) didLose(params *protocol.TextDocumentIdentifier) {
+	if old := s.document(params.URI); old != nil {
+		s.forget(old)
+	}
+	place, _ := s.locate(string(params.URI))
+	s.store(document{Place: place, uri: string(params.URI), isLost: true}, false)
 }
 
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
@@ -136,6 +149,9 @@ func (r *request) withFile(link uri.URI, answer func(file) (any, error)) (any, e
 
 // withAnyFile is withFile for what does not need the file to be source.
 func (r *request) withAnyFile(link uri.URI, answer func(file) (any, error)) (any, error) {
+	if slices.ContainsFunc(r.documents, func(doc *document) bool { return doc.isLost && doc.uri == string(link) }) {
+		return nil, nil
+	}
 	place, ok := r.locate(string(link))
 	if !ok {
 		return nil, nil
@@ -172,7 +188,7 @@ func (f file) at(view *workspace.View, position protocol.Position) *graph.Occurr
 
 func (f file) text() string {
 	for _, doc := range f.documents {
-		if doc.Place == f.Place {
+		if doc.Place == f.Place && !doc.isLost {
 			return doc.text
 		}
 	}

@@ -69,7 +69,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 		}
 	}
 	for _, doc := range s.openDocuments() {
-		if doc.Checkout == nil {
+		if doc.Checkout == nil && !doc.isLost {
 			s.open(doc.uri, doc.version, doc.text)
 		}
 	}

@@ -2,6 +2,8 @@ package lspserver
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -16,6 +18,8 @@ type Resumer struct {
 	configuration []byte
 	utf8          bool
 	buffers       map[string]protocol.TextDocumentItem
+	// lost holds, by URI, the message about each open buffer whose text is unknown.
+	lost map[string][]byte
 	// retractions are by URI or progress token. They belong to the goroutine that reads the server.
 	retractions map[string][]byte
 	// ShutDown and Exited say which of the two the editor has sent.
@@ -28,7 +32,7 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 	case "initialize":
 		if r.handshake == nil {
 			r.handshake, r.utf8 = [][]byte{message}, parseInitialize(envelope.Params).features().utf8
-			r.buffers = map[string]protocol.TextDocumentItem{}
+			r.buffers, r.lost = map[string]protocol.TextDocumentItem{}, map[string][]byte{}
 		}
 	case "initialized", "workspace/didChangeWorkspaceFolders":
 		if r.handshake != nil {
@@ -41,6 +45,7 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 	case "textDocument/didOpen":
 		if params := decoded[protocol.DidOpenTextDocumentParams](envelope); params != nil && r.buffers != nil {
 			r.buffers[string(params.TextDocument.URI)] = params.TextDocument
+			delete(r.lost, string(params.TextDocument.URI))
 		}
 	case "textDocument/didChange":
 		if params := decoded[protocol.DidChangeTextDocumentParams](envelope); params != nil {
@@ -52,6 +57,12 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 	case "textDocument/didClose":
 		if params := decoded[protocol.DidCloseTextDocumentParams](envelope); params != nil {
 			delete(r.buffers, string(params.TextDocument.URI))
+			delete(r.lost, string(params.TextDocument.URI))
+		}
+	case lostMethod:
+		if params := decoded[protocol.TextDocumentIdentifier](envelope); params != nil && r.lost != nil {
+			delete(r.buffers, string(params.URI))
+			r.lost[string(params.URI)] = message
 		}
 	case "shutdown":
 		r.ShutDown = true
@@ -59,6 +70,18 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 		r.Exited = true
 	}
 	return !r.Exited
+}
+
+// lostMethod says that a buffer is open, and that its text is unknown.
+const lostMethod = "xfile/didLose"
+
+// Missed returns what to tell the server in the place of a message that was skipped, or nil.
+func (r *Resumer) Missed(envelope wire.Envelope) []byte {
+	var params struct{ TextDocument struct{ URI string } }
+	if envelope.Method != "textDocument/didOpen" && envelope.Method != "textDocument/didChange" || json.Unmarshal(envelope.Params, &params) != nil {
+		return nil
+	}
+	return notification(lostMethod, map[string]string{"uri": params.TextDocument.URI})
 }
 
 func decoded[P any](envelope wire.Envelope) *P {
@@ -79,7 +102,7 @@ func (r *Resumer) Replay() [][]byte {
 		params, _ := protocol.Marshal(&protocol.DidOpenTextDocumentParams{TextDocument: item}) // it was decoded from JSON
 		messages = append(messages, notification("textDocument/didOpen", json.RawMessage(params)))
 	}
-	return messages
+	return slices.AppendSeq(messages, maps.Values(r.lost))
 }
 
 // MayRepeat reports a request that changes nothing.

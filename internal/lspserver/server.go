@@ -104,6 +104,7 @@ var notifications = map[string]handler{
 	"textDocument/didChange":              hears((*server).didChange),
 	"textDocument/didSave":                hears((*server).didSave),
 	"textDocument/didClose":               hears((*server).didClose),
+	lostMethod:                            hears((*server).didLose),
 	"workspace/didChangeWorkspaceFolders": hears((*server).didChangeFolders),
 	"workspace/didChangeConfiguration":    didChangeConfiguration,
 }

@@ -43,7 +43,7 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 		}
 		frame, err := s.frames.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
-			_ = s.frames.Write(wire.ErrorResponse(nil, wire.InvalidRequest, bad.Error()))
+			_ = s.frames.Write(bad.Response())
 			continue
 		} else if err != nil {
 			break

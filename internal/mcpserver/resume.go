@@ -24,6 +24,9 @@ func (r *Resumer) Observe(envelope wire.Envelope, message []byte) bool {
 	return true
 }
 
+// Missed returns nil, since no message depends on an earlier one.
+func (r *Resumer) Missed(wire.Envelope) []byte { return nil }
+
 // Replay returns the handshake.
 func (r *Resumer) Replay() [][]byte { return [][]byte{r.initialize, r.initialized} }
 

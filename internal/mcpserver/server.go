@@ -61,7 +61,7 @@ func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options
 	for {
 		message, err := stream.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
-			_ = stream.Write(wire.ErrorResponse(nil, wire.InvalidRequest, bad.Error()))
+			_ = stream.Write(bad.Response())
 			continue
 		} else if err != nil {
 			return

@@ -27,11 +27,25 @@ const (
 )
 
 // BadFrame is a message that was skipped. The stream can be read further.
-type BadFrame string
+type BadFrame struct {
+	Reason string
+	// Envelope is what could be learned of a message that is too large. Its long strings are empty.
+	Envelope
+}
 
-func (b BadFrame) Error() string { return string(b) }
+func (b BadFrame) Error() string { return b.Reason }
 
-var errTooLarge = BadFrame(fmt.Sprintf("the message is over the limit of %d MB", MaxMessageSize>>20))
+// Response returns the error to send for it.
+func (b BadFrame) Response() []byte {
+	if b.IsRequest() {
+		return ErrorResponse(b.ID, InvalidRequest, b.Reason)
+	}
+	return ErrorResponse(nil, InvalidRequest, b.Reason)
+}
+
+func tooLarge(o *outline) BadFrame {
+	return BadFrame{fmt.Sprintf("the message is over the limit of %d MB", MaxMessageSize>>20), Open(o.kept)}
+}
 
 // Stream reads and writes messages. One goroutine may read while any number write.
 type Stream struct {
@@ -66,17 +80,20 @@ func (s *Stream) Read() ([]byte, error) {
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
 func (s *Stream) readLine() (line []byte, err error) {
+	var skipped outline
 	for size := 0; ; {
 		piece, err := s.in.ReadSlice('\n')
 		if size += len(piece); size <= MaxMessageSize {
 			line = append(line, piece...)
 		} else {
+			_, _ = skipped.Write(line)
+			_, _ = skipped.Write(piece)
 			line = nil
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case size > MaxMessageSize:
-			return nil, errTooLarge
+			return nil, tooLarge(&skipped)
 		case size > 0:
 			return line, nil
 		default:
@@ -86,10 +103,16 @@ func (s *Stream) readLine() (line []byte, err error) {
 }
 
 func (s *Stream) readWithHeaders() ([]byte, error) {
-	if _, err := io.CopyN(io.Discard, s.in, s.skip); err != nil {
-		return nil, err
+	if s.skip > 0 {
+		var skipped outline
+		if _, err := io.CopyN(&skipped, s.in, s.skip); err != nil {
+			return nil, err
+		}
+		s.skip = 0
+		if bad := tooLarge(&skipped); bad.Method != "" { // the first refusal could not say which message it meant
+			return nil, bad
+		}
 	}
-	s.skip = 0
 	const header = "content-length:"
 	length, started := int64(-1), false
 	for {
@@ -111,10 +134,10 @@ func (s *Stream) readWithHeaders() ([]byte, error) {
 	}
 	switch {
 	case length < 0:
-		return nil, BadFrame("the message has no valid Content-Length header")
+		return nil, BadFrame{Reason: "the message has no valid Content-Length header"}
 	case length > MaxMessageSize:
 		s.skip = length // later, so that the refusal does not wait for it
-		return nil, errTooLarge
+		return nil, tooLarge(&outline{})
 	}
 	body := make([]byte, length)
 	_, err := io.ReadFull(s.in, body)

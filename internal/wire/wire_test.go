@@ -26,7 +26,7 @@ func readAll(framing wire.Framing, parts ...io.Reader) (got []string) {
 	for {
 		message, err := stream.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
-			message = []byte("bad: " + bad)
+			message = []byte("bad: " + bad.Reason + string(bad.ID) + string(bad.Params))
 		} else if err != nil {
 			return got
 		}
@@ -51,6 +51,18 @@ func TestHeaders(t *testing.T) {
 		strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n", wire.MaxMessageSize+1)), oversized(),
 		strings.NewReader("Content-Length: 3\r\n\r\n[2]"))
 	if diff := cmp.Diff([]string{"{}", "bad: the message has no valid Content-Length header", "[1]", tooLarge, "[2]"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAMessagePastTheLimitIsKnownByItsOutline(t *testing.T) {
+	head, tail := `{"params":{"text":"\"\\`, `\\\"","uri":"a\"b\\"},"method":"m","id":7}`
+	want := tooLarge + `7{"text":"","uri":"a\"b\\"}`
+	if diff := cmp.Diff([]string{want}, readAll(wire.Lines, strings.NewReader(head), oversized(), strings.NewReader(tail))); diff != "" {
+		t.Error(diff)
+	}
+	head = fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(head+tail)+wire.MaxMessageSize+1, head)
+	if diff := cmp.Diff([]string{tooLarge, want}, readAll(wire.Headers, strings.NewReader(head), oversized(), strings.NewReader(tail))); diff != "" {
 		t.Error(diff)
 	}
 }
