@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -41,6 +42,21 @@ func TestTheBoardRefusesStrangers(t *testing.T) {
 	cookie, _, _ := strings.Cut(page.header.Get("Set-Cookie"), ";")
 	b.expect(201, "POST /api/tasks", task, noToken, "Cookie: "+cookie, "Origin: "+b.origin)
 	b.expect(403, "POST /api/tasks", task, noToken, "Cookie: "+cookie, "Origin: http://example.test")
+}
+
+func TestTheBrowserIsGivenALinkThatWorksOnce(t *testing.T) {
+	s := newSandbox(t, shop)
+	for _, opener := range []string{"xdg-open", "open"} {
+		s = s.withProgram(opener, `echo "$1 $XFILE_BOARD_TOKEN." >"$HOME/link.new" && mv "$HOME/link.new" "$HOME/link"`)
+	}
+	b := s.withEnv("XFILE_BOARD_TOKEN=" + strings.Repeat("t", 20)).board("--no-open=false")
+	given := filepath.Join(s.base, "user", "link")
+	eventually(t, true, func() bool { _, err := os.Stat(given); return err == nil })
+	lacks(t, s.read(given), b.token)
+	page := strings.TrimPrefix(strings.Fields(s.read(given))[0], b.origin)
+	b.expect(401, "GET /api/tasks", "", "Authorization: Bearer "+strings.TrimPrefix(page, "/?token="))
+	contains(t, b.send(b.request("GET", page, nil, noToken)).header.Get("Set-Cookie"), b.token)
+	b.expect(401, "GET "+page, "", noToken)
 }
 
 func TestTheAPINamesTheCauseOfABadRequest(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
@@ -21,21 +21,25 @@ import (
 	"xfile/internal/ops"
 )
 
-// Board says how one is reached, and what it offers over MCP.
+// Board says how one is reached.
 type Board struct {
 	Token string
 	Port  int
-	Tools Tools
+	// Ticket stands for the token once, until TicketEnd. It is for the browser's command line, which other users can read.
+	Ticket    string
+	TicketEnd time.Time
 }
 
 const (
 	// usualPort lets a browser keep its preferences, which are by port.
 	usualPort     = 7345
 	tokenVariable = "XFILE_BOARD_TOKEN"
+	ticketLife    = 2 * time.Minute
 )
 
 func (a *app) board() *cobra.Command {
 	var board Board
+	var tools Tools
 	command := &cobra.Command{Use: "board", Short: "Serve the task board, the JSON API and MCP on this machine's loopback", Args: cobra.NoArgs,
 		Long: "Serve the task board, the JSON API and MCP on this machine's loopback, until interrupted.\n" +
 			"The link that it prints has a token, which is new each time unless " + tokenVariable + " sets one."}
@@ -43,7 +47,7 @@ func (a *app) board() *cobra.Command {
 	noOpen := command.Flags().Bool("no-open", false, "do not open a browser")
 	sets := command.Flags().String("tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list at /mcp: "+strings.Join(ops.Sets(), ", ")+", or all")
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
-		if board.Tools.Sets, err = ops.ParseSets(*sets); err == nil {
+		if tools.Sets, err = ops.ParseSets(*sets); err == nil {
 			board.Token, err = boardToken()
 		}
 		return err
@@ -53,8 +57,8 @@ func (a *app) board() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// The agents that the board starts have no business with it.
-		target.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, tokenVariable+"=") })
+		_ = os.Unsetenv(tokenVariable) // the programs that the board starts have no business with it
+		target.Env = os.Environ()
 		listener, err := listen(int(*port), command.Flags().Changed("port"))
 		if err != nil {
 			return err
@@ -62,11 +66,12 @@ func (a *app) board() *cobra.Command {
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		board.Port = listener.Addr().(*net.TCPAddr).Port
-		link := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), board.Token)
-		if newPrinter(command.OutOrStdout()).line("%s", link); !*noOpen {
-			go openBrowser(link, newPrinter(command.ErrOrStderr()))
+		link := fmt.Sprintf("http://%s/?token=", listener.Addr())
+		if newPrinter(command.OutOrStdout()).line("%s", link+board.Token); !*noOpen {
+			board.Ticket, board.TicketEnd = rand.Text(), time.Now().Add(ticketLife)
+			go openBrowser(link+board.Ticket, newPrinter(command.ErrOrStderr()))
 		}
-		a.backend.ServeBoard(ctx, listener, target, board)
+		a.backend.ServeBoard(ctx, listener, target, tools, board)
 		return nil
 	})
 	return command

@@ -86,7 +86,7 @@ type Backend interface {
 	ServeMCP(target Target, tools Tools) error
 	ServeLSP(target Target) (orderly bool, err error)
 	// ServeBoard serves HTTP until ctx ends.
-	ServeBoard(ctx context.Context, listener net.Listener, target Target, board Board)
+	ServeBoard(ctx context.Context, listener net.Listener, target Target, tools Tools, board Board)
 }
 
 // failure is an error in doing the work. Any other error is one of usage.

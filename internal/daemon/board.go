@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"crypto/subtle"
 	"io"
 	"log"
 	"net"
@@ -17,18 +18,12 @@ import (
 
 // ServeBoard passes each connection on to the shared process, as the other commands do
 // their streams. So the board has that graph, and outlives that process.
-func (b *backend) ServeBoard(ctx context.Context, listener net.Listener, target cli.Target, board cli.Board) {
-	greeting := hello{Purpose: forHTTP, Request: cli.Request{Target: target}, Tools: board.Tools, Board: &board}
+func (b *backend) ServeBoard(ctx context.Context, listener net.Listener, target cli.Target, tools cli.Tools, board cli.Board) {
+	greeting := hello{Purpose: forHTTP, Request: cli.Request{Target: target}, Tools: tools, Board: &board}
 	own := sync.OnceValue(func() *host { return b.ownHost(true) })
 	var serving sync.WaitGroup
 	defer serving.Wait()
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	for ctx.Err() == nil {
-		conn, err := listener.Accept()
-		if err != nil {
-			time.Sleep(50 * time.Millisecond) // as when descriptors have run out
-			continue
-		}
+	for conn := range connections(ctx, listener) {
 		serving.Go(func() {
 			defer func() { _ = conn.Close() }()
 			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
@@ -61,18 +56,16 @@ func relay(client net.Conn, shared *connection) {
 
 // serveHTTP answers the requests of one connection.
 func (h *host) serveHTTP(greeting *hello, conn net.Conn) {
-	client := h.client(greeting.Target, greeting.Roots...)
+	client := h.clientAtHome(greeting.Target)
 	defer client.Access.Close()
-	if len(greeting.Roots) > 0 {
-		client.Home = greeting.Roots[0].Folder()
-	}
 	mcp := sync.OnceValue(func() http.Handler {
 		return mcpserver.Handler(client, mcpserver.Options{Sets: greeting.Sets, Version: xfile.Version})
 	})
 	only := &singleListener{conn: conn, closed: make(chan struct{})}
 	server := &http.Server{
 		Handler: web.Handler(client, web.Options{Token: greeting.Board.Token, Port: greeting.Board.Port, User: greeting.User,
-			MCP: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mcp().ServeHTTP(w, r) })}),
+			Redeem: func(ticket string) bool { return h.redeem(greeting.Board, ticket) },
+			MCP:    http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mcp().ServeHTTP(w, r) })}),
 		ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: web.MaxHeader, ErrorLog: log.Default(),
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			if state == http.StateClosed {
@@ -81,6 +74,15 @@ func (h *host) serveHTTP(greeting *hello, conn net.Conn) {
 		},
 	}
 	_ = server.Serve(only) // it ends with the connection
+}
+
+// redeem reports a board's ticket that is still good, and uses it up.
+func (h *host) redeem(board *cli.Board, ticket string) bool {
+	if subtle.ConstantTimeCompare([]byte(ticket), []byte(board.Ticket)) != 1 || time.Now().After(board.TicketEnd) {
+		return false
+	}
+	_, wasUsed := h.usedTickets.LoadOrStore(ticket, true)
+	return !wasUsed
 }
 
 // singleListener has one connection, and is closed when that is.

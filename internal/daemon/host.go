@@ -56,9 +56,10 @@ func framingOf(purpose string) wire.Framing {
 
 // host serves clients from one workspace, in the shared process or in a command's own.
 type host struct {
-	workspace *workspace.Workspace
-	tasks     *tasks.Registry
-	version   string
+	workspace   *workspace.Workspace
+	tasks       *tasks.Registry
+	version     string
+	usedTickets sync.Map
 
 	mu      sync.Mutex
 	clients map[*hello]bool
@@ -80,6 +81,15 @@ func (h *host) close() {
 func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
 	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Env: target.Env}
 	client.Settle(roots, target.Database)
+	return client
+}
+
+// clientAtHome is for a user's own commands, which mean the project that they are run in.
+func (h *host) clientAtHome(target cli.Target) *ops.Client {
+	client := h.client(target, target.Roots...)
+	if len(target.Roots) > 0 {
+		client.Home = target.Roots[0].Folder()
+	}
 	return client
 }
 
@@ -117,11 +127,9 @@ func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, 
 	if op == nil {
 		return "", fault.New(fault.Internal, "there is no operation %q", request.Operation)
 	}
-	client := h.client(request.Target, request.Roots...)
+	client := h.clientAtHome(request.Target)
 	defer client.Access.Close()
-	if client.Access.FolderFirst = true; len(request.Roots) > 0 {
-		client.Home = request.Roots[0].Folder()
-	}
+	client.Access.FolderFirst = true
 	return op.Run(ctx, &ops.Call{Client: client, Author: request.User, Input: request.Input, Output: output, Progress: progress}, request.Arguments)
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"log"
 	"net"
 	"os"
@@ -106,15 +107,25 @@ func accept(ctx context.Context, listener net.Listener, h *host, idle time.Durat
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	a := &acceptor{host: h, stop: stop, idle: idle, timer: time.AfterFunc(idle, stop)}
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	for ctx.Err() == nil {
-		if conn, err := listener.Accept(); err == nil {
-			go a.serve(ctx, conn)
-		} else if ctx.Err() == nil {
-			time.Sleep(50 * time.Millisecond) // as when descriptors have run out
+	for conn := range connections(ctx, listener) {
+		go a.serve(ctx, conn)
+	}
+}
+
+// connections yields them until ctx ends, and then closes the listener.
+func connections(ctx context.Context, listener net.Listener) iter.Seq[net.Conn] {
+	return func(yield func(net.Conn) bool) {
+		defer func() { _ = listener.Close() }()
+		defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+		for ctx.Err() == nil {
+			conn, err := listener.Accept()
+			if err == nil && !yield(conn) {
+				return
+			} else if err != nil && ctx.Err() == nil {
+				time.Sleep(50 * time.Millisecond) // as when descriptors have run out
+			}
 		}
 	}
-	_ = listener.Close()
 }
 
 // keepAlive holds off the idle timer until done is called.

@@ -47,7 +47,7 @@ type selection struct {
 }
 
 func (in selection) filter() tasks.Filter {
-	order := (&advancedFilter{SortBy: in.SortBy, SortOrder: map[string]string{"title": "asc"}[in.SortBy]}).filter().Order
+	order := orders[cmp.Or(in.SortBy, "created_at")]
 	filter := tasks.Filter{Text: strings.TrimSpace(in.Text), Tags: string(in.Tags), Priority: in.Priority, Assignee: orNull(in.Assignee), Order: order}
 	if in.Unassigned {
 		filter.Assignee = new("")

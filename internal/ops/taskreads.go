@@ -146,9 +146,11 @@ type advancedFilter struct {
 	SortOrder     string         `arg:"sort_order" enum:"asc=ascending,desc=descending" code:"INVALID_FILTER" json:"sort_order" help:"Default desc."`
 }
 
+var orders = map[string]tasks.Order{"created_at": tasks.ByCreation, "updated_at": tasks.ByUpdate, "title": tasks.ByTitle, "priority": tasks.ByPriority}
+
 func (in *advancedFilter) filter() tasks.Filter {
 	in.SortBy, in.SortOrder = cmp.Or(in.SortBy, "created_at"), cmp.Or(in.SortOrder, "desc")
-	order := map[string]tasks.Order{"created_at": tasks.ByCreation, "updated_at": tasks.ByUpdate, "title": tasks.ByTitle, "priority": tasks.ByPriority}[in.SortBy]
+	order := orders[in.SortBy]
 	return tasks.Filter{Statuses: in.Statuses, Assignee: orNull(in.Assignee), Priority: in.Priority, Tags: string(in.Tags), Deleted: in.Deleted,
 		CreatedAfter: in.CreatedAfter.Time, CreatedBefore: in.CreatedBefore.Time, UpdatedAfter: in.UpdatedAfter.Time, UpdatedBefore: in.UpdatedBefore.Time,
 		Order: order, Reverse: (in.SortOrder == "asc") != (order == tasks.ByTitle)}

@@ -67,7 +67,7 @@ func (s *server) isToken(given string) bool {
 // admit looks for the token, and turns that of the link into a cookie.
 func (s *server) admit(w http.ResponseWriter, r *http.Request) bool {
 	name := "xfile_" + strconv.Itoa(s.Port) // browsers give the ports of a host one jar
-	if isPage(r) && s.isToken(r.URL.Query().Get("token")) {
+	if given := r.URL.Query().Get("token"); isPage(r) && (s.isToken(given) || s.Redeem(given)) {
 		http.SetCookie(w, &http.Cookie{Name: name, Value: s.Token, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 		return true
 	}

@@ -16,6 +16,8 @@ type Options struct {
 	// Token lets a request in. Port is the one that the board listens on.
 	Token string
 	Port  int
+	// Redeem reports a link's stand-in for the token, and uses it up.
+	Redeem func(ticket string) bool
 	// User is who the history says made a change.
 	User string
 	MCP  http.Handler
