@@ -137,9 +137,10 @@ func with(anchors []Anchor, added Anchor) []Anchor {
 	return anchors
 }
 
-// addAnchors adds those of a link's anchors that are not stored yet, and reports whether there were any.
-func (tx *transaction) addAnchors(l Link) (added bool) {
+// addAnchors adds those of a link's anchors that are not stored yet.
+func (tx *transaction) addAnchors(l Link) {
 	for _, stored := range tx.links(oneLink, l.TaskID, l.EntityID, l.Reference) {
+		added := false
 		for _, anchor := range l.Anchors {
 			if anchor.Fingerprint != "" && utf8.ValidString(anchor.Path) && !slices.Contains(stored.Anchors, anchor) {
 				stored.Anchors, added = with(stored.Anchors, anchor), true
@@ -149,7 +150,6 @@ func (tx *transaction) addAnchors(l Link) (added bool) {
 			tx.putLink(stored)
 		}
 	}
-	return added
 }
 
 // AddAnchors adds anchors to those links that still exist. Tasks do not count as changed by it.
