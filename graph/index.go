@@ -2,24 +2,20 @@ package graph
 
 import (
 	"context"
-	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
 )
 
 // Index is a snapshot with every file resolved, which can answer who uses what. It is
 // safe for concurrent use. It takes symbols from any snapshot, by their paths and names.
 type Index struct {
 	snapshot *Snapshot
-	files    []string  // sorted
-	results  []*result // by position in files
-	folders  []string
+	listing
+	results []*result // by position in files
 
 	// users holds, by a file's id, the files with edges into it.
 	users  func() [][]user
@@ -34,10 +30,8 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	x := &Index{snapshot: s}
-	x.list(ctx, progress)
+	x := &Index{snapshot: s, listing: s.list(ctx, progress)}
 	x.results = make([]*result, len(x.files))
-	ids := make([]int32, len(x.files))
 	var halves atomic.Int64
 	forEach := func(work func(i int)) {
 		inParallel(len(x.files), 2, func(i int) {
@@ -48,58 +42,13 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 		})
 	}
 	// Neighbours need the same files, so one would often wait for what the other is parsing.
-	forEach(func(i int) {
-		key := inputKey{kind: sourceInput, path: x.files[i]}
-		ids[i] = s.id(key)
-		s.inputByID(key, ids[i]).parse(s.lineage)
-	})
-	forEach(func(i int) { x.results[i] = s.resolveByID(x.files[i], ids[i], false) })
+	forEach(func(i int) { s.inputByID(inputKey{kind: sourceInput, path: x.files[i]}, x.ids[i]).parse(s.lineage) })
+	forEach(func(i int) { x.results[i] = s.resolveByID(x.files[i], x.ids[i], false) })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	x.users, x.cycles = sync.OnceValue(x.findUsers), sync.OnceValue(x.buildImportGraph)
 	return x, nil
-}
-
-// foldersAtOnce is how many are listed between two reports of progress.
-const foldersAtOnce = 128
-
-func (x *Index) list(ctx context.Context, progress func(done, total int)) {
-	r := newReader(x.snapshot)
-	x.folders = []string{"."}
-	for listed := 0; listed < len(x.folders) && ctx.Err() == nil; {
-		batch := x.folders[listed:min(len(x.folders), listed+foldersAtOnce)]
-		entries := make([][]lang.Entry, len(batch))
-		inParallel(len(batch), 16, func(i int) { entries[i] = x.snapshot.input(inputKey{kind: folderInput, path: batch[i]}).entries })
-		for i, folder := range batch {
-			for _, entry := range entries[i] {
-				x.add(r, folder, entry)
-			}
-		}
-		if listed += len(batch); listed < len(x.folders) && len(x.files) > 0 {
-			progress(0, len(x.files))
-		}
-	}
-	slices.Sort(x.files)
-}
-
-func (x *Index) add(r *reader, folder string, entry lang.Entry) {
-	switch language, _ := all.For(entry.Name); {
-	case entry.IsLink:
-	case entry.Kind == lang.Folder:
-		if child := path.Join(folder, entry.Name); !isVendored(r, child) {
-			x.folders = append(x.folders, child)
-		}
-	case language != nil:
-		x.files = append(x.files, path.Join(folder, entry.Name))
-	}
-}
-
-func isVendored(r lang.Reader, folder string) bool {
-	return slices.ContainsFunc(all.Languages, func(language lang.Language) bool {
-		vendored := language.Rules().Vendored
-		return vendored != nil && vendored(r, folder)
-	})
 }
 
 // Query starts a set of questions about the index's snapshot.

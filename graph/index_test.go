@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -141,4 +142,21 @@ func TestFindRanks(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", query, got, want)
 		}
 	}
+}
+
+func TestAnIndexFollowsWhatCountsAsVendored(t *testing.T) {
+	source := sourceOf(map[string]string{"go.mod": "module app\n", "main.go": "package main\n", "vendor/lib/lib.go": "package lib\n"})
+	snapshot := graph.New(graph.FromFS(source), graph.Options{})
+	wantFiles := func(want ...string) {
+		t.Helper()
+		snapshot = snapshot.With(snapshot.Changed()...)
+		if diff := cmp.Diff(want, indexOf(t, snapshot).Files()); diff != "" {
+			t.Error(diff)
+		}
+	}
+	wantFiles("main.go", "vendor/lib/lib.go")
+	source["vendor/modules.txt"] = &fstest.MapFile{Data: []byte("# lib\n")}
+	wantFiles("main.go")
+	delete(source, "vendor/modules.txt")
+	wantFiles("main.go", "vendor/lib/lib.go")
 }

@@ -75,6 +75,10 @@ func (r *reader) List(folder string) []lang.Entry {
 	if !fs.ValidPath(folder) {
 		return nil
 	}
+	return r.entries(folder)
+}
+
+func (r *reader) entries(folder string) []lang.Entry {
 	d := r.use(inputKey{kind: folderInput, path: folder})
 	d.whole, d.names = true, nil
 	return d.in.entries

@@ -44,6 +44,7 @@ type lineage struct {
 	// The latest results of edited snapshots are kept apart, so that typing in an editor
 	// does not cost agents theirs.
 	cleanMemo, editedMemo table[result]
+	lastListing           atomic.Pointer[listing]
 }
 
 // New returns a first snapshot of a source. It reads nothing yet.
@@ -166,6 +167,9 @@ func (s *Snapshot) input(key inputKey) *input { return s.inputByID(key, s.id(key
 func (s *Snapshot) current(d *dependency) *input {
 	if len(s.edits) == 0 && s.read.get(d.id) == d.in {
 		return d.in
+	}
+	if in := s.derived.get(d.id); in != nil {
+		return in
 	}
 	return s.inputByID(d.in.inputKey, d.id)
 }

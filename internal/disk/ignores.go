@@ -186,7 +186,7 @@ func (g *ignores) hidesLocked(in *folderRules, file string, isFolder bool) bool 
 
 // Git replaces its index by renaming, so even a recent stamp can be trusted.
 func (g *ignores) stampIndex() uint64 {
-	return rawStamp(os.Stat(filepath.Join(g.tree.checkout.GitDir, "index")))
+	return stat(filepath.Join(g.tree.checkout.GitDir, "index")).rawStamp()
 }
 
 func (g *ignores) trackedPaths() map[string]bool {

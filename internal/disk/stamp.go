@@ -2,8 +2,6 @@ package disk
 
 import (
 	"encoding/binary"
-	"io/fs"
-	"os"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -15,27 +13,34 @@ const settleTime = 3 * time.Second
 
 const absentStamp = 1
 
-// rawStamp sums up what stat says of a file. It is odd, and so never 0.
-func rawStamp(info fs.FileInfo, err error) uint64 {
-	if err != nil {
+// status is what tells one version of a file from another. Times are in Unix nanoseconds.
+type status struct {
+	exists, isFolder bool
+	size             int64
+	inode            uint64
+	// No program can set changed back.
+	modified, changed int64
+}
+
+// rawStamp sums it up. It is odd, and so never 0.
+func (s status) rawStamp() uint64 {
+	if !s.exists {
 		return absentStamp
 	}
-	inode, changed := identity(info)
 	var bytes [32]byte
-	for i, part := range [...]uint64{uint64(info.Size()), uint64(info.ModTime().UnixNano()), uint64(changed.UnixNano()), inode} {
+	for i, part := range [...]uint64{uint64(s.size), uint64(s.modified), uint64(s.changed), s.inode} {
 		binary.LittleEndian.PutUint64(bytes[8*i:], part)
 	}
 	return xxh3.Hash(bytes[:]) | 1
 }
 
 // trustedStamp is rawStamp, or 0 for a file that changed too recently to rely on it.
-func trustedStamp(info fs.FileInfo, err error) uint64 {
-	if err == nil {
-		if _, changed := identity(info); time.Since(changed).Abs() < settleTime || time.Since(info.ModTime()).Abs() < settleTime {
-			return 0
-		}
+func (s status) trustedStamp() uint64 {
+	now := time.Now().UnixNano()
+	if s.exists && min(time.Duration(now-s.changed).Abs(), time.Duration(now-s.modified).Abs()) < settleTime {
+		return 0
 	}
-	return rawStamp(info, err)
+	return s.rawStamp()
 }
 
 // SmallFile follows the content of a settings file at the cost of one stat a check.
@@ -65,7 +70,7 @@ func gitFile(absolute string) *SmallFile {
 
 // Refresh reports whether the content has changed.
 func (f *SmallFile) Refresh() bool {
-	stamp := trustedStamp(os.Stat(f.absolute))
+	stamp := stat(f.absolute).trustedStamp()
 	if stamp != 0 && stamp == f.stamp {
 		return false
 	}

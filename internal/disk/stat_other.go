@@ -2,11 +2,15 @@
 
 package disk
 
-import (
-	"io/fs"
-	"time"
-)
+import "os"
 
 const openFlags, folderFlags = 0, 0
 
-func identity(info fs.FileInfo) (inode uint64, changed time.Time) { return 0, info.ModTime() }
+func stat(absolute string) status {
+	info, err := os.Stat(absolute)
+	if err != nil {
+		return status{}
+	}
+	modified := info.ModTime().UnixNano()
+	return status{exists: true, isFolder: info.IsDir(), size: info.Size(), modified: modified, changed: modified}
+}

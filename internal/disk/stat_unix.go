@@ -3,18 +3,26 @@
 package disk
 
 import (
-	"io/fs"
-	"syscall"
-	"time"
+	"errors"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
-	openFlags   = syscall.O_NONBLOCK | syscall.O_NOFOLLOW
-	folderFlags = syscall.O_DIRECTORY
+	openFlags   = unix.O_NONBLOCK | unix.O_NOFOLLOW
+	folderFlags = unix.O_DIRECTORY
 )
 
-// identity returns a file's inode and its change time, which no program can set back.
-func identity(info fs.FileInfo) (inode uint64, changed time.Time) {
-	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ino, time.Unix(changeTime(stat).Unix())
+// stat spares the garbage of os.Stat, since a question about callers calls it for every file.
+func stat(absolute string) status {
+	var s unix.Stat_t
+	err := unix.Stat(absolute, &s)
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Stat(absolute, &s)
+	}
+	if err != nil {
+		return status{}
+	}
+	return status{exists: true, isFolder: s.Mode&unix.S_IFMT == unix.S_IFDIR,
+		size: s.Size, inode: s.Ino, modified: s.Mtim.Nano(), changed: s.Ctim.Nano()}
 }

@@ -197,12 +197,12 @@ func (t *Tree) followLink(link string, entry *graph.Entry) bool {
 
 // Stamp implements graph.Source.
 func (t *Tree) Stamp(file string) uint64 {
-	info, err := os.Stat(t.Abs(file))
-	stamp := trustedStamp(info, err)
-	if stamp == 0 || err != nil {
+	found := stat(t.checkout.Root + "/" + file) // no need to clean the path
+	stamp := found.trustedStamp()
+	if stamp == 0 || !found.exists {
 		return stamp
 	}
-	if info.IsDir() {
+	if found.isFolder {
 		stamp += 2 * t.ignores.generation.Load() // other rules give another listing
 	}
 	return stamp + 2*t.mishaps.Load()

@@ -1,5 +1,0 @@
-package disk
-
-import "syscall"
-
-func changeTime(stat *syscall.Stat_t) *syscall.Timespec { return &stat.Ctim }
