@@ -78,6 +78,7 @@ func (r *reader) List(folder string) []lang.Entry {
 	return r.entries(folder)
 }
 
+// entries is List for a folder found on disk, whose name need not be valid UTF-8.
 func (r *reader) entries(folder string) []lang.Entry {
 	d := r.use(inputKey{kind: folderInput, path: folder})
 	d.whole, d.names = true, nil

@@ -168,9 +168,6 @@ func (s *Snapshot) current(d *dependency) *input {
 	if len(s.edits) == 0 && s.read.get(d.id) == d.in {
 		return d.in
 	}
-	if in := s.derived.get(d.id); in != nil {
-		return in
-	}
 	return s.inputByID(d.in.inputKey, d.id)
 }
 

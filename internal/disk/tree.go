@@ -197,7 +197,7 @@ func (t *Tree) followLink(link string, entry *graph.Entry) bool {
 
 // Stamp implements graph.Source.
 func (t *Tree) Stamp(file string) uint64 {
-	found := stat(t.checkout.Root + "/" + file) // no need to clean the path
+	found := stat(t.Abs(file))
 	stamp := found.trustedStamp()
 	if stamp == 0 || !found.exists {
 		return stamp
