@@ -24,10 +24,13 @@ type checkInput struct {
 type Checked struct {
 	Base   string `json:"base"`
 	Commit string `json:"commit,omitempty"`
-	// Breaks are certain. BreakCount and ChangeCount also count what did not fit in the result.
+	// Breaks are certain, and UsedHere probable. The counts include what did not fit in the result.
 	BreakCount  int          `json:"break_count"`
 	Breaks      []BrokenUse  `json:"breaks"`
+	DoubtCount  int          `json:"probable_count"`
 	UsedHere    []BrokenUse  `json:"used_here,omitempty"`
+	UnseenCount int          `json:"unseen_count"`
+	Unseen      []Unseen     `json:"unseen,omitempty"`
 	ChangeCount int          `json:"changed_count"`
 	Changed     []Alteration `json:"changed"`
 	Tests       []string     `json:"tests"`
@@ -45,10 +48,11 @@ type BrokenUse struct {
 	In     string `json:"in,omitempty"`
 	Reason string `json:"reason"`
 	Symbol string `json:"symbol"`
+	Kind   string `json:"kind"`
 }
 
 func brokenUseOf(b graph.Break) BrokenUse {
-	return BrokenUse{fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line), b.From, b.Reason, b.Symbol.String()}
+	return BrokenUse{At: fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line), In: b.From, Reason: b.Reason, Symbol: b.Symbol.String()}
 }
 
 // Alteration is a declaration that has changed, with the places, as path:line, that use it.
@@ -108,6 +112,7 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)], Breaks: distinctUses(result.Breaks), UsedHere: distinctUses(result.Doubts), Notes: checkNotes(result)}
 	alterations := notable(result.Alterations)
 	all.BreakCount, all.ChangeCount, all.Clashes = len(all.Breaks), len(alterations), clashes
+	all.DoubtCount = len(all.UsedHere)
 	all.Changed = mapAll(alterations[:min(len(alterations), maxDescribed)], func(a graph.Alteration) Alteration { return alterationOf(result, a) })
 	all.Tests, all.Tasks = testsFor(result), call.tasksOn(ctx, result)
 	all.Tests, all.MoreTests = all.Tests[:min(len(all.Tests), maxTestsListed)], max(0, len(all.Tests)-maxTestsListed)
