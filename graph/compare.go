@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/lang"
 	"xfile/internal/lang/all"
 )
 
@@ -19,26 +19,47 @@ type Comparison struct {
 	Alterations []Alteration
 	// Breaks are the uses that fitted before, or are new, and now certainly do not fit.
 	Breaks []Break
-	// Doubts are the uses of something that is gone, and that code which cannot be seen may now supply.
+	// Doubts are those that probably do not fit, such as a use of something that is gone but that unseen code may supply.
 	Doubts []Break
 
-	after  *Index
-	before *Snapshot
+	after   *Index
+	before  *Snapshot
+	changed []string
+	// unverified are the new uses of names that only something unread could supply.
+	unverified []Break
 }
 
 // Break is a use that does not fit.
 type Break struct {
+	Kind BreakKind
 	// Path and Range locate the name that is used, and From is the function or class around it.
 	Path  string
 	Range Range
 	From  string
-	// Symbol is what a call does not fit or, if it IsGone, what the name meant before.
+	// Symbol is what the use does not fit or, if it IsGone, what the name meant before. For a
+	// name that never existed, it is the class or the module that lacks it.
 	Symbol *Symbol
 	IsGone bool
 	// Constructor is set if Symbol is a class that has one.
 	Constructor *Symbol
 	Reason      string
 }
+
+// BreakKind is the rule that a use breaks.
+type BreakKind string
+
+// The kinds of break.
+const (
+	RemovedName      BreakKind = "removed_name"
+	UnknownName      BreakKind = "unknown_name"
+	WrongArguments   BreakKind = "wrong_arguments"
+	ResultCount                = BreakKind(infer.ResultCount)
+	NotAwaited                 = BreakKind(infer.NotAwaited)
+	MissingField               = BreakKind(infer.MissingField)
+	MissingMethod              = BreakKind(infer.MissingMethod)
+	OverrideMismatch           = BreakKind(infer.OverrideMismatch)
+	TypeMismatch               = BreakKind(infer.TypeMismatch)
+)
 
 func (b Break) String() string { return fmt.Sprintf("%s:%d: %s", b.Path, b.Range.Start.Line, b.Reason) }
 
@@ -51,24 +72,28 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 		paths = append(paths, change.path)
 	}
 	slices.Sort(paths)
-	c := &comparer{Comparison: Comparison{after: x, before: x.snapshot.With(undo...)}, changed: slices.Compact(paths)}
+	c := &comparer{Comparison: Comparison{after: x, before: x.snapshot.With(undo...), changed: slices.Compact(paths)}}
 	c.Alterations = Alterations(c.before.Query(), x.Query(), c.changed)
 	if len(undo) == 0 {
 		return &c.Comparison, nil
 	}
+	holders := c.holdersOfAlteredTypes()
 	inParallel(len(x.files), 2, func(i int) {
 		// If all that a file rests on was the same before, nothing in it has changed its meaning.
-		isAffected := ctx.Err() == nil && c.before.carryOver(x.results[i]) == nil
+		meaningsChanged := ctx.Err() == nil && c.before.carryOver(x.results[i]) == nil
+		isAffected := meaningsChanged || ctx.Err() == nil && holders[x.files[i]]
 		if isAffected {
-			c.examine(x.files[i])
+			c.examine(x.files[i], meaningsChanged)
 		}
 		if pause != nil && (isAffected || i%filesPerStep == 0) {
 			pause()
 		}
 	})
-	for _, list := range [][]Break{c.Breaks, c.Doubts} {
+	c.checkFormerOverrides()
+	for _, list := range [][]Break{c.Breaks, c.Doubts, c.unverified} {
 		slices.SortFunc(list, func(a, b Break) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column)
+			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column,
+				cmp.Compare(a.Reason, b.Reason))
 		})
 	}
 	return &c.Comparison, cmp.Or(ctx.Err(), c.failure)
@@ -78,14 +103,15 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 const filesPerStep = 128
 
 type comparer struct {
-	changed []string
+	spellings sync.Map // name → *spellings
 
-	mu      sync.Mutex // guards failure, and the Breaks and Doubts
+	mu      sync.Mutex // guards failure, and the lists of breaks
 	failure error
 	Comparison
 }
 
-func (c *comparer) examine(path string) {
+// examine looks for what has broken in one file. Without meaningsChanged, all its names mean what they did.
+func (c *comparer) examine(path string, meaningsChanged bool) {
 	defer func() {
 		if cause := recover(); cause != nil { // it would end the process, from this goroutine
 			c.mu.Lock()
@@ -93,76 +119,74 @@ func (c *comparer) examine(path string) {
 			c.failure = fmt.Errorf("checking %s failed: %v", path, cause)
 		}
 	}()
-	before, after := c.before.Query(), c.after.Query()
-	breaks, _ := after.misfits(path, c.after)
-	if len(breaks) > 0 {
-		earlier, _ := before.misfits(path, nil)
-		breaks = slices.DeleteFunc(breaks, func(b Break) bool {
-			i := slices.IndexFunc(earlier, func(old Break) bool { return old.From == b.From && old.Reason == b.Reason })
-			if i >= 0 {
-				earlier = slices.Delete(earlier, i, i+1)
-			}
-			return i >= 0 || c.isNewlyDamaged(b.Symbol.Path, before, after)
-		})
+	x := &examination{comparer: c, path: path, before: c.before.Query(), after: c.after.Query()}
+	if x.now = x.after.resolved(path); x.now == nil {
+		return
 	}
-	gone, doubts := c.orphans(path, before, after)
+	x.checkDiagnostics()
+	if meaningsChanged {
+		x.checkArguments()
+		x.checkNames()
+	}
+}
+
+// examination is the comparison of one file.
+type examination struct {
+	*comparer
+	path          string
+	before, after *Query
+	now           *describer
+}
+
+// breakAt starts a Break at a span of the file.
+func (x *examination) breakAt(kind BreakKind, start, end int32) Break {
+	return Break{Kind: kind, Path: x.path, Range: rangeIn(x.now.file, start, end), From: x.now.enclosing(start)}
+}
+
+func (c *comparer) add(b Break, certainty lang.Certainty) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.Breaks, c.Doubts = slices.Concat(c.Breaks, breaks, gone), append(c.Doubts, doubts...)
+	switch certainty {
+	case lang.Certain:
+		c.Breaks = append(c.Breaks, b)
+	case lang.Probable:
+		c.Doubts = append(c.Doubts, b)
+	case lang.Unseen:
+		c.unverified = append(c.unverified, b)
+	}
+}
+
+// withoutEarlier returns the faults that the earlier version did not have too. Those in the same
+// declaration are paired first; the rest may have moved, or their function may have been renamed.
+func withoutEarlier[Fault any](now, earlier []Fault, describe func(Fault) (from, what string)) []Fault {
+	for _, anywhere := range []bool{false, true} {
+		keyOf := func(fault Fault) [2]string {
+			from, what := describe(fault)
+			if anywhere {
+				from = ""
+			}
+			return [2]string{from, what}
+		}
+		unpaired := map[[2]string][]Fault{}
+		for _, fault := range earlier {
+			unpaired[keyOf(fault)] = append(unpaired[keyOf(fault)], fault)
+		}
+		now = slices.DeleteFunc(now, func(fault Fault) bool {
+			twins := unpaired[keyOf(fault)]
+			unpaired[keyOf(fault)] = twins[min(1, len(twins)):]
+			return len(twins) > 0
+		})
+		earlier = slices.Concat(slices.Collect(maps.Values(unpaired))...)
+	}
+	return now
 }
 
 // isNewlyDamaged reports a file that is being typed in. One that never parsed in full, as
 // with syntax newer than the grammar, is as good as it was.
-func (c *comparer) isNewlyDamaged(path string, before, after *Query) bool {
-	after.resolved(path) // which may fail
-	now, was := after.File(path), before.File(path)
+func (x *examination) isNewlyDamaged(path string) bool {
+	x.after.resolved(path) // which may fail
+	now, was := x.after.File(path), x.before.File(path)
 	return now.Skipped != "" || now.SyntaxErrorLine != 0 && was.SyntaxErrorLine == 0
-}
-
-// Misfits returns the calls in a file that certainly fail because of their arguments, and
-// the number of calls about which it could be sure either way.
-func (x *Index) Misfits(path string) (misfits []Break, checked int) {
-	return x.Query().misfits(path, x)
-}
-
-// misfits also reports, without an index, the calls that only an override would take.
-func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int) {
-	d := q.resolved(path)
-	if d == nil {
-		return nil, 0
-	}
-	errorLine := q.File(path).SyntaxErrorLine
-	q.withEngine(func(e *infer.Engine) {
-		checked = e.Misfits(d.file, func(m infer.Misfit) {
-			start, end := d.file.Span(m.At)
-			b := Break{Path: path, Range: rangeIn(d.file, start, end), From: d.enclosing(start), Symbol: newSymbol(m.File, m.Decl)}
-			if index != nil && m.File.Decls[m.Decl].Is(facts.Placeholder) && index.overrideFits(b.Symbol, m, 0) {
-				return
-			}
-			for _, e := range d.edges {
-				if e.link == infer.Constructs && e.from == int32(m.At) {
-					b.Constructor = d.target(e)
-				}
-			}
-			// Near a syntax error, the arguments may not all have been read.
-			if b.Reason = cmp.Or(b.Symbol.QualifiedName, b.Symbol.Path) + " " + m.Reason; errorLine == 0 || b.Range.Start.Line < errorLine-maxCallLines {
-				misfits = append(misfits, b)
-			}
-		})
-	})
-	return misfits, checked
-}
-
-const maxCallLines = 20
-
-func (x *Index) overrideFits(method *Symbol, m infer.Misfit, depth int) bool {
-	return depth < maxSubclassDepth && slices.ContainsFunc(x.Users(method), func(use Relationship) bool {
-		if use.Type != Override {
-			return false
-		}
-		override := x.Query().Lookup(use.Path, use.From)
-		return override != nil && (m.WouldFit(override.file, override.id) || x.overrideFits(override, m, depth+1))
-	})
 }
 
 // RunnableTest returns a shell command, for the checkout's root, that runs the tests around a
@@ -177,14 +201,20 @@ func RunnableTest(path, qualifiedName string) string {
 // FormerUsers returns, for a declaration that is no longer under its name, the methods that
 // still bear the name in what were its subclasses, and the strings that still spell its path.
 func (c *Comparison) FormerUsers(was *Symbol) (overrides, mentions []Relationship) {
+	return c.formerOverrides(was), c.after.mentions(c.before.Query(), was)
+}
+
+func (c *Comparison) formerOverrides(was *Symbol) (overrides []Relationship) {
 	after := c.after.Query()
-	class, isMember := strings.CutSuffix(was.QualifiedName, "."+was.Name)
-	if owner := after.Lookup(was.Path, class); isMember && owner != nil && was.Kind == "method" {
-		for _, use := range c.after.Users(owner) {
-			if method := after.Lookup(use.Path, use.From+"."+was.Name); use.Type == Inheritance && method != nil && method.QualifiedName == use.From+"."+was.Name {
-				overrides = append(overrides, Relationship{Type: Override, Path: method.Path, Range: method.NameRange, From: method.QualifiedName, Target: was})
-			}
+	owner := after.Lookup(was.Path, was.ownerName())
+	if owner == nil || was.Kind != "method" || was.file.Language.Rules().MethodsBesideType {
+		return nil
+	}
+	for _, subclass := range c.after.subclasses(owner) {
+		name := subclass.QualifiedName + "." + was.Name
+		if method := after.Lookup(subclass.Path, name); method != nil && method.QualifiedName == name {
+			overrides = append(overrides, Relationship{Type: Override, Path: method.Path, Range: method.NameRange, From: name, Target: was})
 		}
 	}
-	return overrides, c.after.mentions(c.before.Query(), was)
+	return overrides
 }

@@ -128,8 +128,8 @@ func (m matcher) match(f *lang.File, id facts.DeclID) int {
 func (m matcher) matchQualifier(f *lang.File, id facts.DeclID) int {
 	module := strings.TrimSuffix(f.Path, path.Ext(f.Path))
 	outer := "." + strings.ReplaceAll(module, "/", ".")
-	if parent := f.QualifiedName(f.Decls[id].Parent); parent != "" {
-		outer += "." + parent
+	if owner, isMember := strings.CutSuffix(f.QualifiedName(id), "."+f.Name(id)); isMember {
+		outer += "." + owner
 	}
 	switch {
 	case strings.HasSuffix(outer, "."+m.qualifier):

@@ -80,7 +80,7 @@ func (in *input) load(l *lineage) {
 		}
 		switch in.kind {
 		case folderInput:
-			in.entries, in.missing = readFolder(l.source, in.path)
+			in.entries, in.missing, in.unreadable = readFolder(l.source, in.path)
 		case settingsInput:
 			in.version = readSettings(l.source, in.path)
 		case sourceInput:
@@ -100,8 +100,8 @@ func (in *input) matches(l *lineage) bool {
 	var same bool
 	switch in.kind {
 	case folderInput:
-		entries, missing := readFolder(source, in.path)
-		same = missing == in.missing && slices.Equal(entries, in.entries)
+		entries, missing, err := readFolder(source, in.path)
+		same = missing == in.missing && (err == nil) == (in.unreadable == nil) && slices.Equal(entries, in.entries)
 	case settingsInput:
 		same = readSettings(source, in.path) == in.version
 	case sourceInput:
@@ -113,7 +113,7 @@ func (in *input) matches(l *lineage) bool {
 	return same
 }
 
-func readFolder(source Source, path string) (entries []lang.Entry, missing bool) {
+func readFolder(source Source, path string) (entries []lang.Entry, missing bool, failure error) {
 	found, err := source.ReadDir(path)
 	for _, entry := range found {
 		kind := lang.RegularFile
@@ -123,7 +123,10 @@ func readFolder(source Source, path string) (entries []lang.Entry, missing bool)
 		entries = append(entries, lang.Entry{Name: entry.Name, Kind: kind, IsLink: entry.IsLink})
 	}
 	slices.SortFunc(entries, func(a, b lang.Entry) int { return cmp.Compare(a.Name, b.Name) })
-	return entries, errors.Is(err, fs.ErrNotExist)
+	if errors.Is(err, fs.ErrNotExist) {
+		return entries, true, nil
+	}
+	return entries, false, err
 }
 
 func findEntry(entries []lang.Entry, name string) (int, bool) {

@@ -14,6 +14,8 @@ type listing struct {
 	files   []string // sorted
 	ids     []int32  // by position in files
 	folders []string
+	// others are the files that are no source, and unlisted the folders that could not be read.
+	others, unlisted []string
 	// basis has what was read to find them.
 	basis *result
 }
@@ -46,6 +48,9 @@ func (s *Snapshot) walk(ctx context.Context, progress func(done, total int)) lis
 			for _, entry := range r.entries(folder) {
 				l.add(r, folder, entry)
 			}
+			if s.input(inputKey{kind: folderInput, path: folder}).unreadable != nil {
+				l.unlisted = append(l.unlisted, folder)
+			}
 		}
 		if listed += len(batch); listed < len(l.folders) && len(l.files) > 0 {
 			progress(0, len(l.files))
@@ -70,6 +75,8 @@ func (l *listing) add(r *reader, folder string, entry lang.Entry) {
 		}
 	case language != nil:
 		l.files = append(l.files, path.Join(folder, entry.Name))
+	default:
+		l.others = append(l.others, path.Join(folder, entry.Name))
 	}
 }
 

@@ -2,19 +2,18 @@ package graph
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
 	"xfile/internal/lang"
 )
 
-// orphanage finds the references of one file that have lost what they named.
-type orphanage struct {
-	*comparer
-	before, after *Query
+// nameCheck finds the references of one file that name nothing.
+type nameCheck struct {
+	*examination
 	// meant holds, by path, what the references of a file named before, by what they spell.
 	meant map[string]map[spelling][]*Symbol
 }
@@ -28,53 +27,84 @@ func spellingOf(f *lang.File, id facts.ExprID) spelling {
 	return spelling{f.Exprs[id].Op, f.Text(f.Exprs[id].Name)}
 }
 
-func (c *comparer) orphans(path string, before, after *Query) (breaks, doubts []Break) {
-	o := &orphanage{c, before, after, map[string]map[spelling][]*Symbol{}}
-	d := after.resolved(path)
-	if d == nil || c.isNewlyDamaged(path, before, after) && d.file.Skipped != 0 {
-		return nil, nil
-	}
-	f, named := d.file, map[facts.ExprID]bool{}
+func (x *examination) checkNames() {
+	o, d := &nameCheck{x, map[string]map[spelling][]*Symbol{}}, x.now
+	f, named := d.file, d.namedInFull()
+	lost := o.lostEdges(d, named)
+	var unknown []unknownName
+	x.after.withEngine(func(e *infer.Engine) {
+		for id := range unnamedReferences(f, named) {
+			absence, isAbsent := e.Absent(f, id)
+			var was *Symbol
+			if isAbsent {
+				was = o.formerly(absence, lost[id])
+			}
+			switch {
+			case was != nil && !o.mayBeSupplied(id, absence, was):
+				o.addRemoved(id, cmp.Or(lost[id], was), lang.Certain)
+			case cmp.Or(lost[id], was) != nil && !o.exists(cmp.Or(lost[id], was)):
+				o.addRemoved(id, cmp.Or(lost[id], was), lang.Probable)
+			case was == nil && (isAbsent || absence.Open):
+				unknown = append(unknown, unknownName{absence, id, d.enclosing(f.Exprs[id].Start)})
+			}
+		}
+	})
+	x.checkUnknown(unknown)
+}
+
+// namedInFull is named without the references to a field that only passes a name on, which
+// is what is left of an export when that name is gone.
+func (d *describer) namedInFull() map[facts.ExprID]bool {
+	named := map[facts.ExprID]bool{}
 	for _, e := range d.edges {
-		// A field that passes a name on is what is left of an export when that name is gone.
 		if e.link == infer.Names && !d.targetFile(e).Decls[e.decl].Is(facts.Forwarding|facts.Exporting) {
 			named[facts.ExprID(e.from)] = true
 		}
 	}
-	lost := o.lostEdges(d, named)
-	after.withEngine(func(e *infer.Engine) {
+	return named
+}
+
+// unnamedReferences yields the references of a file that have no edge, and would fail if their name did not exist.
+func unnamedReferences(f *lang.File, named map[facts.ExprID]bool) iter.Seq[facts.ExprID] {
+	isCompiled := f.Language.Rules().Edits.Compiled(f.Path)
+	return func(yield func(facts.ExprID) bool) {
 		for i := range f.Exprs {
-			id, role := facts.ExprID(i), f.Exprs[i].Role
-			if named[id] || role == facts.NoRole || role == facts.Mentioned || role == facts.Echoed || role == facts.ImportPrefix || infer.ReadsLocal(f.File, id) ||
-				role == facts.Written && !f.Language.Rules().Edits.Compiled(path) {
+			id := facts.ExprID(i)
+			switch f.Exprs[i].Role {
+			case facts.NoRole, facts.Mentioned, facts.Echoed, facts.ImportPrefix:
 				continue
-			}
-			start, end := f.Span(id)
-			b, isCertain := Break{Path: path, IsGone: true, Symbol: lost[id]}, false
-			if absence, ok := e.Absent(f, id); ok {
-				if was := o.formerly(absence, lost[id]); was != nil {
-					b.Symbol, isCertain = cmp.Or(lost[id], was), !o.mayBeSupplied(f, absence, was)
+			case facts.Written:
+				if !isCompiled {
+					continue
 				}
 			}
-			if b.Symbol == nil || !isCertain && o.exists(b.Symbol) {
-				continue
-			}
-			if b.Range, b.From, b.Reason = rangeIn(f, start, end), d.enclosing(start), o.fate(b.Symbol); isCertain {
-				breaks = append(breaks, b)
-			} else if role != facts.ImportedModule && o.isNamedLike(f, id, b.Symbol) {
-				doubts = append(doubts, b)
+			if !named[id] && !infer.ReadsLocal(f.File, id) && !yield(id) {
+				return
 			}
 		}
-	})
-	return breaks, doubts
+	}
+}
+
+func (o *nameCheck) addRemoved(id facts.ExprID, was *Symbol, certainty lang.Certainty) {
+	f := o.now.file
+	// A keyword argument is judged with its call, unless it names a field.
+	isParameter := was.Kind == "parameter"
+	if certainty != lang.Certain && (isParameter || f.Exprs[id].Role == facts.ImportedModule || !o.isNamedLike(f, id, was)) {
+		return
+	}
+	start, end := f.Span(id)
+	b := o.breakAt(RemovedName, start, end)
+	b.Symbol, b.IsGone, b.Reason = was, true, o.fate(was)
+	o.add(b, certainty)
 }
 
 // lostEdges returns what each reference of an unchanged file named before, and no longer does.
-func (o *orphanage) lostEdges(now *describer, named map[facts.ExprID]bool) map[facts.ExprID]*Symbol {
+func (o *nameCheck) lostEdges(now *describer, named map[facts.ExprID]bool) map[facts.ExprID]*Symbol {
 	lost := map[facts.ExprID]*Symbol{}
 	if was := o.before.resolved(now.file.Path); was != nil && !slices.Contains(o.changed, now.file.Path) {
 		for _, e := range was.edges {
-			if id := facts.ExprID(e.from); e.link == infer.Names && !named[id] && lost[id] == nil {
+			id := facts.ExprID(e.from)
+			if e.link == infer.Names && !named[id] && lost[id] == nil && !o.stillPassesOn(now, id, was.target(e)) {
 				lost[id] = was.target(e)
 			}
 		}
@@ -82,13 +112,21 @@ func (o *orphanage) lostEdges(now *describer, named map[facts.ExprID]bool) map[f
 	return lost
 }
 
-// isNamedLike leaves out the members of a class that is gone as a whole: the uses of the class say enough.
-func (o *orphanage) isNamedLike(f *lang.File, id facts.ExprID, was *Symbol) bool {
-	container, isMember := strings.CutSuffix(was.QualifiedName, "."+was.Name)
-	return !isMember || f.Exprs[id].Op != facts.OpMember || o.exists(&Symbol{Path: was.Path, QualifiedName: container})
+// stillPassesOn reports a reference that names the same forwarding field as before, such as the words of `return { words }`.
+func (o *nameCheck) stillPassesOn(now *describer, id facts.ExprID, was *Symbol) bool {
+	return slices.ContainsFunc(now.edges, func(e edge) bool {
+		return e.link == infer.Names && e.from == int32(id) && now.target(e).String() == was.String()
+	})
 }
 
-func (o *orphanage) exists(s *Symbol) bool {
+// isNamedLike leaves out the members of a class that is gone as a whole: the uses of the class say enough.
+func (o *nameCheck) isNamedLike(f *lang.File, id facts.ExprID, was *Symbol) bool {
+	op := f.Exprs[id].Op
+	isQualified := op == facts.OpMember || op == facts.OpKeyword
+	return was.ownerName() == "" || !isQualified || o.exists(&Symbol{Path: was.Path, QualifiedName: was.ownerName()})
+}
+
+func (o *nameCheck) exists(s *Symbol) bool {
 	if s.QualifiedName == "" {
 		return o.after.Module(s.Path) != nil
 	}
@@ -97,7 +135,7 @@ func (o *orphanage) exists(s *Symbol) bool {
 }
 
 // formerly returns what an absent name meant before, or nil if it has always been absent.
-func (o *orphanage) formerly(a infer.Absence, lost *Symbol) *Symbol {
+func (o *nameCheck) formerly(a infer.Absence, lost *Symbol) *Symbol {
 	x := spellingOf(a.File, a.Expr)
 	if x.op == facts.OpImport {
 		module := a.File.Language.Import(o.before.reader, a.File, x.name)
@@ -111,26 +149,26 @@ func (o *orphanage) formerly(a infer.Absence, lost *Symbol) *Symbol {
 		}
 		return nil
 	}
-	isMember := false
+	inClass := false
 	for _, owner := range a.Owners {
 		name := x.name
 		if owner.Decl != facts.Module && owner.File.Name(owner.Decl) != "" { // an object literal may be a module's exports
-			isMember, name = true, owner.File.QualifiedName(owner.Decl)+"."+name
+			inClass, name = true, owner.File.QualifiedName(owner.Decl)+"."+name
 		}
 		if was := o.before.Lookup(owner.File.Path, name); was != nil && !was.Local {
 			return was
 		}
 	}
-	if lost != nil && (!isMember || !o.exists(lost)) {
+	if lost != nil && (!inClass || !o.exists(lost)) {
 		return lost
 	}
 	// A name has the same meaning all through a file, but a member does not.
-	if was := o.meanings(a.File.Path)[x]; !isMember && len(was) > 0 && (x.op != facts.OpMember || !o.exists(was[0])) {
+	if was := o.meanings(a.File.Path)[x]; !inClass && len(was) > 0 && (x.op != facts.OpMember || !o.exists(was[0])) {
 		return was[0]
 	}
 	// The file is new to the name. It may be one that its own package has lost.
 	for _, alteration := range o.Alterations {
-		if was := alteration.Before; was != nil && !isMember && was.QualifiedName == x.name && !o.exists(was) && o.wasVisible(a, was) {
+		if was := alteration.Before; was != nil && !inClass && was.QualifiedName == x.name && !o.exists(was) && o.wasVisible(a, was) {
 			return was
 		}
 	}
@@ -138,7 +176,7 @@ func (o *orphanage) formerly(a infer.Absence, lost *Symbol) *Symbol {
 }
 
 // wasVisible reports whether an unqualified name, or a member of a package, would have found a declaration.
-func (o *orphanage) wasVisible(a infer.Absence, was *Symbol) bool {
+func (o *nameCheck) wasVisible(a infer.Absence, was *Symbol) bool {
 	f, x := a.File, &a.File.Exprs[a.Expr]
 	if !f.Language.Rules().MethodsBesideType || was.file.Language != f.Language {
 		return x.Op == facts.OpName && was.Path == f.Path
@@ -152,7 +190,7 @@ func (o *orphanage) wasVisible(a infer.Absence, was *Symbol) bool {
 	return slices.Contains(folders, path.Dir(was.Path))
 }
 
-func (o *orphanage) meanings(path string) map[spelling][]*Symbol {
+func (o *nameCheck) meanings(path string) map[spelling][]*Symbol {
 	if o.meant[path] == nil {
 		o.meant[path] = map[spelling][]*Symbol{}
 		if d := o.before.resolved(path); d != nil {
@@ -169,27 +207,33 @@ func (o *orphanage) meanings(path string) map[spelling][]*Symbol {
 
 // mayBeSupplied looks for what the engine cannot: signs that the code expects the name to
 // be missing, or that it comes from somewhere else at run time.
-func (o *orphanage) mayBeSupplied(f *lang.File, a infer.Absence, was *Symbol) bool {
+func (o *nameCheck) mayBeSupplied(use facts.ExprID, a infer.Absence, was *Symbol) bool {
+	f := o.now.file
 	isDamaged := func(file string) bool {
 		isNear := file == was.Path || file == a.File.Path || was.file.Language.Rules().MethodsBesideType && path.Dir(file) == path.Dir(was.Path) ||
 			slices.ContainsFunc(a.Owners, func(owner infer.Owner) bool { return owner.File.Path == file })
-		return isNear && o.isNewlyDamaged(file, o.before, o.after)
+		return isNear && o.isNewlyDamaged(file)
 	}
-	if slices.ContainsFunc(o.changed, isDamaged) {
+	if slices.ContainsFunc(o.changed, isDamaged) || isExpectedToFail(f, use, a) || o.lackOf(a).Certainty == lang.Unseen {
 		return true
 	}
-	if f.Language.Rules().Edits.Compiled(f.Path) {
+	if f.Language.Rules().Edits.Compiled(f.Path) || !isMember(a) || a.Exact {
 		return false
 	}
-	x := &a.File.Exprs[a.Expr]
-	name := a.File.Text(x.Name)
-	if x.Flags&facts.Tolerated != 0 {
-		return true
+	isSet := was.Kind == "field" && o.spellingsOf(a.Name).isSet
+	return isSet || isProbed(f, a.Name) || o.isInSubclass(a.Owners[0], a.Name)
+}
+
+// isMember reports an absence from an object, as opposed to a module.
+func isMember(a infer.Absence) bool { return len(a.Owners) > 0 && a.Owners[0].Decl != facts.Module }
+
+// isExpectedToFail reports a use, or the import behind it, that is guarded or that a comment tells checkers to overlook.
+func isExpectedToFail(f *lang.File, use facts.ExprID, a infer.Absence) bool {
+	isExcused := func(f *lang.File, id facts.ExprID) bool {
+		x := &f.Exprs[id]
+		return x.Flags&facts.Tolerated != 0 || x.Start > 0 && f.IsSuppressed(x.Start)
 	}
-	if len(a.Owners) == 0 || a.Owners[0].Decl == facts.Module || x.Op != facts.OpMember || a.Exact {
-		return false
-	}
-	return isProbed(f, name) || o.isSetSomewhere(name, was) || o.isInSubclass(newSymbol(a.Owners[0].File, a.Owners[0].Decl), name, 0)
+	return isExcused(f, use) || isExcused(a.File, a.Expr)
 }
 
 // isProbed reports a file that asks for a member by name, as hasattr(x, "name") and `"name" in x` do.
@@ -203,35 +247,14 @@ func isProbed(f *lang.File, member string) bool {
 	})
 }
 
-// isSetSomewhere reports an assignment to a member of some object that cannot be told from the one in question.
-func (o *orphanage) isSetSomewhere(name string, was *Symbol) (found bool) {
-	if was.Kind != "field" {
-		return false
-	}
-	o.comparer.after.each(func(d *describer) {
-		for i := 0; i < len(d.file.Exprs) && !found; i++ {
-			if x := &d.file.Exprs[i]; x.Role == facts.Written && d.file.Text(x.Name) == name {
-				found = !slices.ContainsFunc(d.edges, func(e edge) bool { return e.link == infer.Names && e.from == int32(i) })
-			}
-		}
-	})
-	return found
-}
-
-const maxSubclassDepth = 12
-
-func (o *orphanage) isInSubclass(class *Symbol, member string, depth int) bool {
-	return depth < maxSubclassDepth && slices.ContainsFunc(o.comparer.after.Users(class), func(use Relationship) bool {
-		if use.Type != Inheritance {
-			return false
-		}
-		subclass := o.after.Lookup(use.Path, use.From)
-		return subclass != nil && (o.after.Lookup(use.Path, use.From+"."+member) != nil || o.isInSubclass(subclass, member, depth+1))
+func (o *nameCheck) isInSubclass(owner infer.Owner, member string) bool {
+	return slices.ContainsFunc(o.comparer.after.subclasses(newSymbol(owner.File, owner.Decl)), func(subclass *Symbol) bool {
+		return o.after.Lookup(subclass.Path, subclass.QualifiedName+"."+member) != nil
 	})
 }
 
 // fate says what became of a declaration or a module.
-func (o *orphanage) fate(was *Symbol) string {
+func (o *nameCheck) fate(was *Symbol) string {
 	name := cmp.Or(was.QualifiedName, was.Path)
 	for _, a := range o.Alterations {
 		if a.Before != nil && a.Before.String() == was.String() && a.Kind == Renamed && a.After.Path == was.Path {

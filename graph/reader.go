@@ -166,4 +166,16 @@ func (r *reader) Find(catalog *lang.Catalog, folder, name string) []string {
 	return d.in.built.catalog[name]
 }
 
+func (r *reader) IsIgnored(file string) bool {
+	ignorer, ok := r.snapshot.source.(Ignorer)
+	return ok && fs.ValidPath(file) && ignorer.IsIgnored(file, false)
+}
+
+func (r *reader) Unlisted(folder string) []string {
+	if ignorer, ok := r.snapshot.source.(Ignorer); ok && fs.ValidPath(folder) {
+		return ignorer.Unlisted(folder)
+	}
+	return nil
+}
+
 func (r *reader) SourceRoots() []string { return r.snapshot.options.SourceRoots }

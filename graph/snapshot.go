@@ -37,6 +37,7 @@ type lineage struct {
 
 	parsed, resolved atomic.Int64
 	facts            factsCache
+	texts            sync.Map // path → *textSummary
 
 	idsMu sync.RWMutex
 	ids   map[inputKey]int32

@@ -20,6 +20,14 @@ type Source interface {
 	Stamp(path string) uint64
 }
 
+// Ignorer is a Source that leaves files out. A name that one of them could supply is not reported as missing.
+type Ignorer interface {
+	// IsIgnored reports whether a path would be left out, whether or not it exists.
+	IsIgnored(path string, isFolder bool) bool
+	// Unlisted returns the names in a folder that ReadDir leaves out.
+	Unlisted(folder string) []string
+}
+
 // Entry is one item of a folder.
 type Entry struct {
 	Name  string

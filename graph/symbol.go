@@ -2,6 +2,7 @@ package graph
 
 import (
 	"sort"
+	"strings"
 
 	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
@@ -95,6 +96,24 @@ type Relationship struct {
 	Implicit bool
 }
 
+// MayBeKeyword reports a Local symbol that other files can name all the same: a parameter
+// that calls may pass by keyword, or a prop in a type that is spelled out in a signature.
+func (s *Symbol) MayBeKeyword() bool {
+	return s.Local && (s.Kind == "parameter" && s.file.Language.Rules().Keywords != "" || s.Kind == "field")
+}
+
+func (s *Symbol) decl() *facts.Decl { return &s.file.Decls[s.id] }
+
+func (s *Symbol) declaration() infer.Declaration { return infer.Declaration{File: s.file, ID: s.id} }
+
+// ownerName returns the qualified name of the type that a member belongs to, or "".
+func (s *Symbol) ownerName() string {
+	if owner, isMember := strings.CutSuffix(s.QualifiedName, "."+s.Name); isMember {
+		return owner
+	}
+	return ""
+}
+
 func relationshipType(f *lang.File, e edge) RelationshipType {
 	if e.link == infer.Overrides {
 		return Override
@@ -155,9 +174,13 @@ func (d *describer) relationship(e edge) Relationship {
 }
 
 // isStepping reports an edge to a module that only leads to something more exact: the
-// a and b of `from a.b import c`, or the a of a.f().
+// a and b of `from a.b import c`, or the a of a.f(). A keyword argument's edge to its
+// parameter likewise says nothing beside that of its call.
 func (d *describer) isStepping(i int) bool {
 	e := d.edges[i]
+	if e.link == infer.Names && d.file.Exprs[e.from].Op == facts.OpKeyword {
+		return d.targetFile(e).Decls[e.decl].Kind == facts.KindParameter
+	}
 	if e.link != infer.Names || e.decl != facts.Module {
 		return false
 	}
@@ -180,7 +203,21 @@ func (d *describer) isStepping(i int) bool {
 	return false
 }
 
-func (d *describer) enclosing(offset int32) string {
+// named returns the references that have an edge.
+func (d *describer) named() map[facts.ExprID]bool {
+	named := map[facts.ExprID]bool{}
+	for _, e := range d.edges {
+		if e.link == infer.Names {
+			named[facts.ExprID(e.from)] = true
+		}
+	}
+	return named
+}
+
+func (d *describer) enclosing(offset int32) string { return d.file.QualifiedName(d.scopeAt(offset)) }
+
+// scopeAt returns the innermost function or class around an offset that other files can name, or the module.
+func (d *describer) scopeAt(offset int32) facts.DeclID {
 	f := d.file
 	if d.scopes == nil {
 		d.scopes = []facts.DeclID{facts.Module}
@@ -195,5 +232,5 @@ func (d *describer) enclosing(offset int32) string {
 	for id > facts.Module && f.Decls[id].End <= offset {
 		id = f.Decls[id].Parent
 	}
-	return f.QualifiedName(id)
+	return id
 }

@@ -43,6 +43,13 @@ func (x *Index) usersOf(path string) []user {
 // Users lists the uses of a symbol, its own file's included. For a module, it lists
 // other files' uses of anything in it.
 func (x *Index) Users(symbol *Symbol) (uses []Relationship) {
+	x.eachUse(symbol, func(d *describer, i int) { uses = append(uses, d.relationship(d.edges[i])) })
+	sortByPlace(uses)
+	return uses
+}
+
+// eachUse visits the edges to a symbol, each by its file and its position there.
+func (x *Index) eachUse(symbol *Symbol, visit func(d *describer, edge int)) {
 	isModule := symbol.id == facts.Module
 	for _, user := range x.usersOf(symbol.Path) {
 		d := describe(x.results[user.file])
@@ -52,12 +59,10 @@ func (x *Index) Users(symbol *Symbol) (uses []Relationship) {
 			}
 			target := d.targetFile(e)
 			if isModule && d.crossesFiles(i) || !isModule && target.Name(e.decl) == symbol.Name && target.QualifiedName(e.decl) == symbol.QualifiedName {
-				uses = append(uses, d.relationship(e))
+				visit(d, i)
 			}
 		}
 	}
-	sortByPlace(uses)
-	return uses
 }
 
 // Usage maps the qualified names of a file's symbols to the other files that use them,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,8 +38,7 @@ func showChecked(out *printer, c ops.Checked) {
 	section("Changed since "+c.Base, len(c.Changed))
 	for _, a := range c.Changed {
 		out.line("  %s  %s", a.Symbol, a.Change)
-		for _, detail := range [][2]string{{"was", a.Was}, {"callers", strings.Join(a.Callers, ", ")},
-			{"overrides", strings.Join(a.Overrides, ", ")}, {"mentions", strings.Join(a.Mentions, ", ")}} {
+		for _, detail := range detailsOf(a) {
 			if detail[1] != "" {
 				out.line("    %s: %s", detail[0], detail[1])
 			}
@@ -59,9 +59,46 @@ func showChecked(out *printer, c ops.Checked) {
 		out.line("Note: %s", note)
 	}
 	showClashes(out, c.Clashes)
-	showUses(out, "Used here; something that xfile cannot see may supply it", c.UsedHere)
-	if showUses(out, "Broken", c.Breaks); c.BreakCount == 0 {
-		out.line("%s changed since %s. No use is known to be broken.", text.Count(c.ChangeCount, "declaration"), c.Base)
+	showUnseen(out, c.Unseen)
+	showUses(out, "Probably broken", c.UsedHere)
+	showUses(out, "Broken", c.Breaks)
+	out.line("%s", verdictOf(c))
+}
+
+// detailsOf returns the labelled lines below a change. Those without a value are not shown.
+func detailsOf(a ops.Alteration) [][2]string {
+	var now string
+	if a.Was != "" {
+		now = a.Signature
+	}
+	return [][2]string{
+		{"was", a.Was}, {"now", now},
+		{"callers", strings.Join(a.Callers, ", ")},
+		{"callers through an interface or a base", strings.Join(a.IndirectCallers, ", ")},
+		{"overrides", strings.Join(a.Overrides, ", ")},
+		{"mentions", strings.Join(a.Mentions, ", ")},
+	}
+}
+
+// verdictOf is a check's last line. It is an all-clear only if there is nothing to count.
+func verdictOf(c ops.Checked) string {
+	verdict := fmt.Sprintf("%s changed since %s: %d broken, %d probably broken, %d unseen.",
+		text.Count(c.ChangeCount, "declaration"), c.Base, c.BreakCount, c.DoubtCount, c.UnseenCount)
+	switch {
+	case len(c.Clashes) > 0:
+		return verdict + " See the clashes above."
+	case c.BreakCount+c.DoubtCount+c.UnseenCount == 0:
+		return verdict + " All clear."
+	}
+	return verdict
+}
+
+func showUnseen(out *printer, unseen []ops.Unseen) {
+	if len(unseen) > 0 {
+		out.heading("Unseen")
+	}
+	for _, entry := range unseen {
+		out.line("%s", entry.String())
 	}
 }
 

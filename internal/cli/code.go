@@ -74,10 +74,15 @@ func showRelationships(out *printer, r ops.Relationships) {
 		return []string{fmt.Sprintf("%s:%d", link.Path, link.Line), link.Symbol, "at " + joinLines(link.Lines) + prefixed(" of ", link.Via)}
 	})
 	user := func(link ops.Link) []string {
-		return []string{link.Path + ":" + joinLines(link.Lines), prefixed("in ", link.Symbol), prefixed("→ ", link.Via)}
+		return []string{link.Path + ":" + joinLines(link.Lines), prefixed("in ", link.Symbol),
+			strings.TrimSpace(prefixed("→ ", link.Via) + prefixed(" through ", link.Through))}
 	}
 	showLinks(out, "Used by", r.UsedBy, user)
 	showLinks(out, "Mentioned in strings", r.Mentions, user)
+	if len(r.Unseen) > 0 {
+		out.line("")
+		showUnseen(out, r.Unseen)
+	}
 	for _, cycle := range r.Cycles {
 		out.line("\nImport cycle: %s → %s", strings.Join(cycle, " → "), cycle[0])
 	}

@@ -158,28 +158,38 @@ func (t *Tree) HasRead(file string) bool {
 
 // ReadDir implements graph.Source. It leaves out what is ignored.
 func (t *Tree) ReadDir(folder string) ([]graph.Entry, error) {
+	entries, _, err := t.list(folder)
+	return entries, err
+}
+
+// Unlisted implements graph.Ignorer.
+func (t *Tree) Unlisted(folder string) []string {
+	_, unlisted, _ := t.list(folder)
+	return unlisted
+}
+
+func (t *Tree) list(folder string) (entries []graph.Entry, unlisted []string, err error) {
 	opened, folder, err := t.open(folder, folderFlags)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	found, err := opened.ReadDir(-1)
 	if _ = opened.Close(); err != nil {
-		return nil, t.noteMishap(err)
+		return nil, nil, t.noteMishap(err)
 	}
 	slices.SortFunc(found, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	rules := t.ignores.listed(folder, found)
-	var entries []graph.Entry
 	for _, item := range found {
 		entry := graph.Entry{Name: item.Name(), IsDir: item.IsDir(), IsLink: item.Type()&fs.ModeSymlink != 0}
 		child := path.Join(folder, entry.Name)
-		if t.ignores.hides(rules, child, entry.IsDir) {
-			continue
-		}
-		if entry.IsDir || item.Type().IsRegular() || entry.IsLink && t.followLink(child, &entry) {
+		isHidden := t.ignores.hides(rules, child, entry.IsDir)
+		if !isHidden && (entry.IsDir || item.Type().IsRegular() || entry.IsLink && t.followLink(child, &entry)) {
 			entries = append(entries, entry)
+		} else {
+			unlisted = append(unlisted, entry.Name)
 		}
 	}
-	return entries, nil
+	return entries, unlisted, nil
 }
 
 func (t *Tree) followLink(link string, entry *graph.Entry) bool {

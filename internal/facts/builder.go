@@ -14,6 +14,8 @@ type Builder struct {
 	interned map[string]Str
 	table    []byte
 	scratch  []byte
+	// suppressed becomes the list of that name.
+	suppressed []int32
 }
 
 // Builders are reused because growing their arrays costs more than filling them.
@@ -22,7 +24,7 @@ var builders = sync.Pool{New: func() any { return &Builder{interned: map[string]
 // NewBuilder starts the facts of a text, with the Module declaration in place.
 func NewBuilder(text string) *Builder {
 	b := builders.Get().(*Builder)
-	b.text, b.table = text, b.table[:0]
+	b.text, b.table, b.suppressed = text, b.table[:0], nil
 	b.File = File{
 		Decls:   append(b.Decls[:0], Decl{}, Decl{Kind: KindModule, First: Module, End: int32(len(text))}),
 		Exprs:   append(b.Exprs[:0], Expr{}),
@@ -36,6 +38,7 @@ func NewBuilder(text string) *Builder {
 // Finish returns the blob, and ends the builder's use.
 func (b *Builder) Finish() []byte {
 	b.addFingerprints()
+	b.Suppressed = List(b.addItems(b.suppressed))
 	b.lines, b.wide = measure(b.text)
 	blob := b.encode(b.table)
 	b.text = ""
@@ -177,5 +180,39 @@ func (b *Builder) addItems(items []int32) int32 {
 func (b *Builder) SetRole(e ExprID, role Role) {
 	if x := &b.Exprs[e]; x.Role == Read {
 		x.Role = role
+	}
+}
+
+// Suppress records a stretch in which a comment silences checkers.
+func (b *Builder) Suppress(start, end int) {
+	b.suppressed = append(b.suppressed, int32(start), int32(end))
+}
+
+// Fits records that a value stands where only one like wanted is valid.
+func (b *Builder) Fits(value, wanted ExprID) {
+	if value != 0 && wanted != 0 {
+		b.Add(Expr{Op: OpFits, A: int32(value), B: int32(wanted)})
+	}
+}
+
+// Discard marks a call whose result nothing takes. Other expressions stay as they are.
+func (b *Builder) Discard(e ExprID) {
+	if x := &b.Exprs[e]; x.Op == OpCall {
+		x.Flags |= Discarded
+	}
+}
+
+// Consume marks a call or a name whose value is tested, compared or computed with.
+func (b *Builder) Consume(e ExprID) {
+	if x := &b.Exprs[e]; x.Op == OpCall || x.Op == OpName {
+		x.Flags |= Consumed
+	}
+}
+
+// UnknownMember records a member that is read from a value which the walk cannot follow.
+// Nothing resolves it, but it may be a use of any declaration of that name.
+func (b *Builder) UnknownMember(name string, start int32) {
+	if name != "" {
+		b.Add(Expr{Op: OpMember, Role: Read, Name: b.Str(name), Start: start})
 	}
 }

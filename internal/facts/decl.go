@@ -10,8 +10,11 @@ import (
 type Decl struct {
 	Kind  Kind
 	Space Space
-	Flags DeclFlags
-	Name  Str
+	// Spelling stands for the text of the written type, and is 0 without one. It tells apart
+	// what Type does not, such as Go's int and string.
+	Spelling Spelling
+	Flags    DeclFlags
+	Name     Str
 	// Parent is the enclosing declaration; for a field or method, its class.
 	Parent DeclID
 	// First is the earliest declaration of the same name in the same scope.
@@ -45,6 +48,8 @@ type Detail struct {
 	// Implements lists the types that a class promises to match, and takes nothing from.
 	Implements List
 	Members    Table
+	// BodyStart is where a function's body begins, in a language whose types are all in the signature.
+	BodyStart int32
 
 	Fingerprint Fingerprint
 }
@@ -143,7 +148,32 @@ const (
 	Supplier
 	// Placeholder methods do nothing but fail, so only their overrides ever run.
 	Placeholder
+	// Abstract members must be supplied by a subclass, and Abstract classes may leave them to one.
+	Abstract
+	// Overriding members say that they replace one of a base.
+	Overriding
+	// Dynamic classes get members at run time that their source does not name.
+	Dynamic
+	// HasResult functions return something, in a language that counts results.
+	HasResult
 )
+
+// Spelling is a hash of a written type.
+type Spelling uint16
+
+// SpellingOf ignores spacing and trailing commas, which formatters change.
+func SpellingOf(written string) Spelling {
+	if written == "" {
+		return 0
+	}
+	var hash uint32
+	for i := range len(written) {
+		if c := written[i]; c > ' ' && c != ',' && c != ';' {
+			hash = hash*31 + uint32(c)
+		}
+	}
+	return Spelling(hash^hash>>16) | 1
+}
 
 // Is reports whether the declaration has any of the flags.
 func (d *Decl) Is(flags DeclFlags) bool { return d.Flags&flags != 0 }

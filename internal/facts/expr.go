@@ -41,7 +41,7 @@ const (
 	OpExclude
 	// OpCall calls A with the list B.
 	OpCall
-	// OpKeyword passes A as the argument Name.
+	// OpKeyword passes A as the argument Name of the call B.
 	OpKeyword
 	// OpSpread passes the elements of A.
 	OpSpread
@@ -108,6 +108,10 @@ const (
 	OpResult
 	// OpExpected, among a call's arguments, says that its result should be an A.
 	OpExpected
+	// OpFits has no value. It says that A stands where only a value like B is valid.
+	OpFits
+	// OpAttributes is what a tag gives its component A: the list B of members, and of spreads.
+	OpAttributes
 
 	// OpGuard is A, known to pass the test B. The operations after it are tests.
 	OpGuard
@@ -182,6 +186,9 @@ const (
 	Mentioned
 	// Echoed names repeat the reference A, as a closing tag does, and are no use of their own.
 	Echoed
+	// Patched names are the parts of a dotted path that a test replaces. They must exist, but
+	// count as no use, since the whole string is Mentioned.
+	Patched
 )
 
 // ExprFlags describe an expression.
@@ -214,8 +221,13 @@ const (
 	Implied
 	// PassesResults marks an OpCall whose only argument is a call, and stands for all its results.
 	PassesResults
-	// Tolerated names stand where the code is ready for them to be missing.
+	// Tolerated names stand where the code is ready for them to be missing, and Tolerated
+	// calls where it is ready for their arguments to be refused.
 	Tolerated
+	// Discarded marks an OpCall that is a statement of its own.
+	Discarded
+	// Consumed values are tested, compared or computed with where they stand.
+	Consumed
 )
 
 // Space returns the space in which the expression's name is looked up.
@@ -250,7 +262,7 @@ var operands = [opCount][2]operand{
 	OpNarrow:   {exprOperand, exprOperand},
 	OpExclude:  {exprOperand, exprOperand},
 	OpCall:     {exprOperand, listOperand},
-	OpKeyword:  {exprOperand},
+	OpKeyword:  {exprOperand, exprOperand},
 	OpSpread:   {exprOperand},
 	OpIndex:    {exprOperand, listOperand},
 	OpSlice:    {exprOperand},
@@ -278,6 +290,8 @@ var operands = [opCount][2]operand{
 	OpParameter:     {exprOperand},
 	OpResult:        {exprOperand},
 	OpExpected:      {exprOperand},
+	OpFits:          {exprOperand, exprOperand},
+	OpAttributes:    {exprOperand, listOperand},
 	OpGuard:         {exprOperand, exprOperand},
 	OpIsInstance:    {exprOperand},
 	OpEquals:        {exprOperand},

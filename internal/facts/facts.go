@@ -6,7 +6,10 @@
 // array is an empty record that means "none".
 package facts
 
-import "sort"
+import (
+	"sort"
+	"strings"
+)
 
 // Indexes into a File's arrays.
 type (
@@ -57,6 +60,8 @@ type Header struct {
 	Unnamed List
 	// Globals lists, as strings, the exports that other files see without an import.
 	Globals List
+	// Suppressed lists the start and the end of each stretch in which a comment silences checkers.
+	Suppressed List
 }
 
 // FileFlags describe a file.
@@ -75,6 +80,10 @@ const (
 	Stub
 	// OwnDefault files are their own default export, unless they name another.
 	OwnDefault
+	// OpenExports files may make names at run time that their source does not spell.
+	OpenExports
+	// SetsMembers files give objects members whose names they compute.
+	SetsMembers
 )
 
 // Warning is a place where the code may do something that the graph cannot follow.
@@ -104,6 +113,20 @@ const (
 
 // Text returns a string from the table.
 func (f *File) Text(s Str) string { return f.strings[f.offsets[s]:f.offsets[s+1]] }
+
+// MayName reports, without a pass over the records, whether any of them could have a name.
+func (f *File) MayName(name string) bool { return strings.Contains(f.strings, name) }
+
+// IsSuppressed reports an offset at which a comment silences checkers.
+func (f *File) IsSuppressed(offset int32) bool {
+	bounds := f.items(int32(f.Suppressed))
+	for i := 0; i < len(bounds); i += 2 {
+		if bounds[i] <= offset && offset < bounds[i+1] {
+			return true
+		}
+	}
+	return false
+}
 
 // Name returns a declaration's name.
 func (f *File) Name(d DeclID) string { return f.Text(f.Decls[d].Name) }

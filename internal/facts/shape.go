@@ -119,7 +119,7 @@ func (w *shapeWalk) expr(x *Expr) {
 func (w *shapeWalk) decl(id DeclID) {
 	d, detail := &w.file.Decls[id], w.file.Detail(id)
 	w.decls = append(w.decls, id)
-	w.number(int32(d.Kind) | int32(d.Space)<<8)
+	w.number(int32(d.Kind) | int32(d.Space)<<8 | int32(d.Spelling)<<16)
 	w.number(int32(d.Flags))
 	w.text(d.Name, detail.Receiver)
 	w.visit(shapeNode{int32(d.Parent), true})

@@ -133,4 +133,11 @@ const (
 	FormTypeParameters
 	// FormEnum is a base class that turns fields into instances.
 	FormEnum
+	// FormNamedTuple, FormKeyedRecord and FormModel are base classes that make a constructor from
+	// fields: for a tuple, for a dictionary, and for an object that validates its keyword arguments.
+	FormNamedTuple
+	FormKeyedRecord
+	FormModel
+	// FormAnything is the type of every value.
+	FormAnything
 )

@@ -1,6 +1,7 @@
 package lspserver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,6 +58,11 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 			add(b.Path, p.diagnostic(protocol.DiagnosticSeverityError, "broken_use", b.Range, b.Reason))
 		}
 	}
+	for _, b := range result.Doubts[:min(len(result.Doubts), maxBreaksShown)] {
+		if !isOpen[b.Path] || !p.options.isCompanion(b.Path) {
+			add(b.Path, p.diagnostic(protocol.DiagnosticSeverityWarning, "probably_broken_use", b.Range, b.Reason))
+		}
+	}
 	for _, a := range result.Alterations {
 		uses := slices.DeleteFunc(slices.Clone(breaks), func(b graph.Break) bool { return !changes.IsCause(a, b) })
 		if len(uses) == 0 {
@@ -69,13 +75,17 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 			places = append(places, fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line))
 			information = append(information, protocol.DiagnosticRelatedInformation{Location: f.location(b.Path, b.Range), Message: b.Reason})
 		}
-		verb := map[graph.AlterationKind]string{graph.Removed: "Removing", graph.Renamed: "Renaming", graph.Moved: "Moving", graph.SignatureChanged: "This change to"}[a.Kind]
+		edit := verbs[a.Kind] + " " + cmp.Or(a.Before, a.After).QualifiedName
 		d := p.diagnostic(protocol.DiagnosticSeverityWarning, "breaking_change", at,
-			fmt.Sprintf("%s %s breaks %s: %s", verb, a.Before.QualifiedName, text.Count(len(uses), "use"), related.ListSome(slices.Compact(places), 3)))
+			fmt.Sprintf("%s breaks %s: %s", edit, text.Count(len(uses), "use"), related.ListSome(slices.Compact(places), 3)))
 		if d.RelatedInformation = information[:min(len(information), 50)]; path != "" {
 			add(path, d)
 		}
 	}
+}
+
+var verbs = map[graph.AlterationKind]string{
+	graph.Added: "Adding", graph.Removed: "Removing", graph.Renamed: "Renaming", graph.Moved: "Moving", graph.SignatureChanged: "This change to",
 }
 
 // causeAt returns a declaration's name or, for one that is gone, the line where it was. The path is "" if its file is gone too.

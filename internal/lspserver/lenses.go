@@ -67,16 +67,24 @@ func (f file) showUsers(ctx context.Context, a commandArguments) (any, error) {
 		if symbol == nil {
 			return nil
 		}
-		uses := slices.DeleteFunc(view.Index.Users(symbol), func(use graph.Relationship) bool { return use.Path == symbol.Path })
+		uses := append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...)
+		uses = slices.DeleteFunc(uses, func(use graph.Relationship) bool { return use.Path == symbol.Path })
 		locations := []protocol.Location{}
 		for _, use := range uses {
 			locations = append(locations, f.location(use.Path, use.Range))
 		}
 		if !f.client.ownViews {
-			f.say(usersMessage(symbol, uses))
+			f.say(usersMessage(symbol, uses) + unseenMessage(view, symbol))
 		}
 		return locations
 	})
+}
+
+func unseenMessage(view *workspace.View, symbol *graph.Symbol) (message string) {
+	for _, group := range related.GroupUnseen(view.Index.Unseen(symbol), view.IsTest) {
+		message += " Unseen: " + group.String() + "."
+	}
+	return message
 }
 
 // usersMessage gives one place in each file: a real use rather than its import.
@@ -88,7 +96,8 @@ func usersMessage(symbol *graph.Symbol, uses []graph.Relationship) string {
 			count++
 		}
 		use := uses[max(0, slices.IndexFunc(uses[:count], func(use graph.Relationship) bool { return use.Type != graph.Import }))]
-		places, uses = append(places, fmt.Sprintf("%s:%d", use.Path, use.Range.Start.Line)), uses[count:]
+		places = append(places, related.PlaceOfUse(use, symbol))
+		uses = uses[count:]
 	}
 	if len(places) == 0 {
 		return fmt.Sprintf("No other file uses %s.", symbol)

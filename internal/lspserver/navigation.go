@@ -78,7 +78,7 @@ func references(ctx context.Context, r *request, params *protocol.ReferenceParam
 	}
 	// A local variable should not wait for the index.
 	result, err := navigation{"references", false, func(f file, view *workspace.View, found *graph.Occurrence) any {
-		if slices.ContainsFunc(found.Targets, func(s *graph.Symbol) bool { return !s.Local }) {
+		if slices.ContainsFunc(found.Targets, func(s *graph.Symbol) bool { return !s.Local || s.MayBeKeyword() }) {
 			return needsIndex{}
 		}
 		return list(f, view, found)
@@ -92,11 +92,14 @@ func references(ctx context.Context, r *request, params *protocol.ReferenceParam
 type needsIndex struct{}
 
 func usesOf(view *workspace.View, symbol *graph.Symbol) []graph.Relationship {
+	if symbol.MayBeKeyword() {
+		return append(view.LocalUses(symbol), view.Index.Users(symbol)...)
+	}
 	if symbol.Local {
 		return view.LocalUses(symbol)
 	}
 	// For a module, the uses of what it holds are not references to its name.
-	return slices.DeleteFunc(view.Index.Users(symbol), func(use graph.Relationship) bool {
+	return slices.DeleteFunc(append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...), func(use graph.Relationship) bool {
 		return use.Type == graph.Override || symbol.QualifiedName == "" && use.Type != graph.Import
 	})
 }

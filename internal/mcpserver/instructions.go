@@ -11,7 +11,7 @@ const aboutCode = `xfile knows how this repository's files use each other, from 
 - To find where something is declared, prefer find_symbol to grep.
 - Before you change, rename or delete a declaration, call query_relationships for its callers, subclasses and tests. Unlike grep, it follows aliases and re-exports, and skips namesakes.
 - After editing, call check_changes: it lists the uses that your edits broke, and the tests to run.
-It reports only what it can prove. Still use grep for text, config, docs, and uses through untyped or dynamic values.`
+It reports only what it can prove. What could hide a user or a break is under "unseen": look at those places before you trust an empty answer.`
 
 const aboutReading = `- To read source code, prefer read_with_context to a plain read: it adds the signatures that those lines use from other files, so you need not open them. Pass path::Class.method to read just one declaration.`
 

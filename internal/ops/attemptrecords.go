@@ -97,7 +97,7 @@ func attemptOf(a *attempts.Attempt) AttemptRecord {
 
 // ClashRecord is a clash with another attempt or, if that is left out, with what the target branch has gained.
 type ClashRecord struct {
-	// Kind is broken_use or same_declaration.
+	// Kind is broken_use, probably_broken_use, same_declaration or unseen.
 	Kind    string `json:"kind"`
 	Attempt string `json:"workspace_id,omitempty"`
 	TaskID  int    `json:"task_id,omitempty"`
@@ -110,7 +110,7 @@ type ClashRecord struct {
 }
 
 const (
-	brokenUse  = "broken_use"
+	brokenUse  = string(changes.BrokenUse)
 	maxClashes = 40
 )
 
@@ -169,7 +169,7 @@ func (c *Call) clashesIn(ctx context.Context, a *attempts.Attempt, r *attempts.R
 		var found []changes.Clash
 		found, err = changes.Clashes(ctx, place.Checkout, ours, theirs)
 		for _, clash := range found {
-			with.Kind = map[bool]string{true: brokenUse, false: "same_declaration"}[clash.IsBreak]
+			with.Kind = string(clash.Kind)
 			with.Repo, with.Symbol, with.Here, with.There, with.Reason = r.Name, clash.Symbol, clash.Here, clash.There, clash.Reason
 			all = append(all, with)
 		}

@@ -52,7 +52,8 @@ type BrokenUse struct {
 }
 
 func brokenUseOf(b graph.Break) BrokenUse {
-	return BrokenUse{At: fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line), In: b.From, Reason: b.Reason, Symbol: b.Symbol.String()}
+	return BrokenUse{At: fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line), In: b.From, Reason: b.Reason, Symbol: b.Symbol.String(),
+		Kind: string(b.Kind)}
 }
 
 // Alteration is a declaration that has changed, with the places, as path:line, that use it.
@@ -62,10 +63,12 @@ type Alteration struct {
 	Line      int                  `json:"line,omitempty"`
 	Signature string               `json:"signature,omitempty"`
 	// Was is the earlier signature or, after a rename or a move, the earlier symbol.
-	Was       string   `json:"was,omitempty"`
-	Callers   []string `json:"callers,omitempty"`
-	Overrides []string `json:"overrides,omitempty"`
-	Mentions  []string `json:"mentions,omitempty"`
+	Was     string   `json:"was,omitempty"`
+	Callers []string `json:"callers,omitempty"`
+	// IndirectCallers reach it through an interface or a base class.
+	IndirectCallers []string `json:"indirect_callers,omitempty"`
+	Overrides       []string `json:"overrides,omitempty"`
+	Mentions        []string `json:"mentions,omitempty"`
 }
 
 // TaskOnCode is an open task on something that has changed.
@@ -78,7 +81,8 @@ type TaskOnCode struct {
 
 var checkChanges = define(Operation{
 	Name: "check_changes", Set: "code", Prominent: true,
-	Description: "After editing, list the declarations that changed, the uses that certainly no longer fit, the other callers, and the tests to run.",
+	Description: "After editing, list the declarations that changed, the uses that certainly or probably do not fit, " +
+		"names that do not exist, what could not be seen, and the tests to run. It is an all-clear only if all three counts are 0.",
 }, check)
 
 const (
@@ -109,10 +113,12 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)], Breaks: distinctUses(result.Breaks), UsedHere: distinctUses(result.Doubts), Notes: checkNotes(result)}
+	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)], Breaks: distinctUses(result.Breaks), UsedHere: distinctUses(result.Doubts)}
 	alterations := notable(result.Alterations)
 	all.BreakCount, all.ChangeCount, all.Clashes = len(all.Breaks), len(alterations), clashes
 	all.DoubtCount = len(all.UsedHere)
+	all.Unseen = unseenOf(result.Unseen(), result.View.IsTest)
+	all.UnseenCount = countUnseen(all.Unseen)
 	all.Changed = mapAll(alterations[:min(len(alterations), maxDescribed)], func(a graph.Alteration) Alteration { return alterationOf(result, a) })
 	all.Tests, all.Tasks = testsFor(result), call.tasksOn(ctx, result)
 	all.Tests, all.MoreTests = all.Tests[:min(len(all.Tests), maxTestsListed)], max(0, len(all.Tests)-maxTestsListed)
@@ -189,6 +195,7 @@ func alterationOf(result *changes.Result, a graph.Alteration) Alteration {
 	})
 	if a.Kind == graph.SignatureChanged || a.Kind == graph.BodyChanged {
 		r.Overrides = places(uses, func(use graph.Relationship) bool { return use.Type == graph.Override })
+		r.IndirectCallers = places(view.Index.IndirectUsers(a.After), always)
 		r.Mentions = places(view.Index.Mentions(a.After), always)
 	}
 	return r
@@ -244,24 +251,4 @@ func (c *Call) tasksOn(ctx context.Context, result *changes.Result) (found []Tas
 		}
 	}
 	return found
-}
-
-func checkNotes(result *changes.Result) (notes []string) {
-	if slices.ContainsFunc(result.Alterations, func(a graph.Alteration) bool {
-		return a.Kind == graph.Removed || a.Kind == graph.Renamed || a.Kind == graph.Moved
-	}) {
-		notes = append(notes, "Something was removed, renamed or moved: dynamic uses, docs and config files need a text search for its old name.")
-	}
-	var unread []string
-	for _, path := range result.Paths {
-		if info := result.View.File(path); info.SyntaxErrorLine != 0 {
-			unread = append(unread, fmt.Sprintf("%s:%d", path, info.SyntaxErrorLine))
-		} else if info.Skipped != "" {
-			unread = append(unread, path)
-		}
-	}
-	if len(unread) > 0 {
-		notes = append(notes, "Breaks may be missing, since some files have syntax errors or were not analysed: "+related.ListSome(unread, 5))
-	}
-	return notes
 }

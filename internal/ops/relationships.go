@@ -28,6 +28,8 @@ type Relationships struct {
 	UsedBy []Link      `json:"used_by,omitzero"`
 	// Mentions are strings that spell the target's dotted path.
 	Mentions []Link `json:"mentions,omitempty"`
+	// Unseen is what could hide a user. Without it, UsedBy is complete.
+	Unseen []Unseen `json:"unseen,omitempty"`
 	// Cycles lists files that each import the next, and the last the first.
 	Cycles [][]string `json:"cycles,omitempty"`
 	Notes  []string   `json:"notes,omitempty"`
@@ -43,16 +45,18 @@ type Link struct {
 	// Lines are those of the uses, in the file that has them.
 	Lines []int `json:"lines,omitempty"`
 	// Via is the near end, if that is not the target itself.
-	Via   string `json:"via,omitempty"`
-	Depth int    `json:"depth,omitempty"`
-	Test  bool   `json:"test,omitempty"`
+	Via string `json:"via,omitempty"`
+	// Through is the method of an interface or a base class that the code names, if it does not name the target.
+	Through string `json:"through,omitempty"`
+	Depth   int    `json:"depth,omitempty"`
+	Test    bool   `json:"test,omitempty"`
 }
 
 var queryRelationships = define(Operation{
 	Name: "query_relationships", Set: "code",
 	Description: "List what a file or declaration uses and what uses it: imports, calls, inheritance, overrides and " +
 		"references, with lines, tests marked, strings that mention it, and import cycles. It follows imports and types, " +
-		"so unlike grep it finds aliased uses and no namesakes. Call it before changing a signature.",
+		"so unlike grep it finds aliased uses and no namesakes. `unseen` lists what could hide a user. Call it before changing a signature.",
 }, relationships)
 
 func relationships(ctx context.Context, call *Call, in relationshipsInput) (Relationships, error) {
@@ -77,6 +81,7 @@ func relationships(ctx context.Context, call *Call, in relationshipsInput) (Rela
 	if in.Direction != "uses" {
 		all.UsedBy = walk.from(walk.users)
 		all.Mentions = walk.group(view.Index.Mentions(symbol), symbol, 1, walk.userLink)
+		all.Unseen = unseenOf(view.Index.Unseen(symbol), view.IsTest)
 	}
 	if walk.betweenFiles() {
 		if cycle := view.Index.CycleThrough(symbol.Path); cycle != nil {
@@ -183,7 +188,8 @@ func (w walk) users(symbol *graph.Symbol, depth int) (links []Link, ends []*grap
 	uses := slices.DeleteFunc(w.view.Index.Users(symbol), func(use graph.Relationship) bool {
 		return use.Path == use.Target.Path && use.Range == use.Target.NameRange // a field's first assignment
 	})
-	for _, use := range uses {
+	indirect := w.view.Index.IndirectUsers(symbol)
+	for _, use := range slices.Concat(uses, indirect) {
 		switch {
 		case depth == w.maxDepth:
 		case w.betweenFiles():
@@ -192,7 +198,15 @@ func (w walk) users(symbol *graph.Symbol, depth int) (links []Link, ends []*grap
 			ends = append(ends, w.view.Lookup(use.Path, use.From))
 		}
 	}
-	return w.group(uses, symbol, depth, w.userLink), ends
+	return append(w.group(uses, symbol, depth, w.userLink), w.group(indirect, symbol, depth, w.indirectLink)...), ends
+}
+
+func (w walk) indirectLink(use graph.Relationship, near *graph.Symbol) Link {
+	link := Link{Path: use.Path, Symbol: use.From, Through: use.Target.String()}
+	if near != w.start {
+		link.Via = near.String()
+	}
+	return link
 }
 
 func (w walk) userLink(use graph.Relationship, near *graph.Symbol) Link {
@@ -212,13 +226,13 @@ const maxLines = 500
 // group merges the uses that give the same link. Code comes before tests.
 func (w walk) group(uses []graph.Relationship, near *graph.Symbol, depth int, linkOf func(graph.Relationship, *graph.Symbol) Link) (links []Link) {
 	type key struct {
-		kind              graph.RelationshipType
-		path, symbol, via string
+		kind                       graph.RelationshipType
+		path, symbol, via, through string
 	}
 	index := map[key]int{}
 	for _, use := range uses {
 		link, line := linkOf(use, near), use.Range.Start.Line
-		k := key{use.Type, link.Path, link.Symbol, link.Via}
+		k := key{use.Type, link.Path, link.Symbol, link.Via, link.Through}
 		i, known := index[k]
 		if !known || len(links[i].Lines) == maxLines {
 			link.Type, link.Line, link.Test = use.Type, cmp.Or(link.Line, line), w.view.IsTest(link.Path)

@@ -1,6 +1,7 @@
 package related
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -90,4 +91,13 @@ func CycleWarnings(view *workspace.View, index *graph.Index, path string) (warni
 		}
 	}
 	return warnings
+}
+
+// PlaceOfUse returns path:line, with a mark if the use reaches a method only through an interface or a base class.
+func PlaceOfUse(use graph.Relationship, symbol *graph.Symbol) string {
+	place := fmt.Sprintf("%s:%d", use.Path, use.Range.Start.Line)
+	if symbol.Kind == "method" && use.Target.String() != symbol.String() {
+		return place + " through " + use.Target.QualifiedName
+	}
+	return place
 }

@@ -132,7 +132,7 @@ interface Attempt {
 }
 
 interface Clash {
-  kind: "broken_use" | "same_declaration";
+  kind: "broken_use" | "probably_broken_use" | "same_declaration" | "unseen";
   task_id?: number;
   branch: string;
   here: string;

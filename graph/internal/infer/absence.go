@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"xfile/internal/facts"
 	"xfile/internal/lang"
@@ -16,8 +17,19 @@ type Absence struct {
 	// Owners are the classes, or the modules' files, that lack the name. There are none for
 	// an import, or for a name that is not qualified.
 	Owners []Owner
+	// Objects are those of the owners that the object itself is an instance of, as opposed to their bases.
+	Objects []Owner
 	// Exact is set if no subclass of theirs could supply the member.
 	Exact bool
+	// Name is what is missing: a name or, for an import, a specifier.
+	Name string
+	// Module is the one that lacks the name, if it is no member of an object.
+	Module *lang.Module
+	// Open is set if the owners lack a member, but have bases or parts that we cannot see into.
+	Open bool
+	// Dynamic is set if an owner makes names at run time, and Approximate if the object may
+	// also be of a type that is not among the owners.
+	Dynamic, Approximate bool
 }
 
 // Owner is a class, or a file as facts.Module.
@@ -29,10 +41,12 @@ type Owner struct {
 // Absent reports a reference that certainly names nothing. Failing to resolve is not enough:
 // a syntax error, an unknown base or an unknown star import may hide the name. For an import
 // that is not of the project, and an unqualified name that the project does not declare, the
-// platform may have it; so there the caller must know that it was the project's.
+// platform may have it; so there the caller must know that it was the project's. If it reports
+// false for an absence that is Open, that still says where the member was looked for.
 func (e *Engine) Absent(f *lang.File, id facts.ExprID) (Absence, bool) {
 	e.startQuestion(f)
 	absence, ok := e.absent(f, id, 0)
+	absence.Open = absence.Open && e.lowest == settled
 	return absence, ok && e.lowest == settled
 }
 
@@ -54,6 +68,7 @@ func (e *Engine) absent(f *lang.File, id facts.ExprID, depth int) (absence Absen
 func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, bool) {
 	x, rules, here := &f.Exprs[id], f.Language.Rules(), Absence{File: f, Expr: id}
 	name := f.Text(x.Name)
+	here.Name = name
 	switch x.Op {
 	case facts.OpBinding, facts.OpDeclared:
 		if d := &f.Decls[x.A]; d.Kind == facts.KindImport || d.Is(facts.Forwarding|facts.Exporting) {
@@ -67,11 +82,16 @@ func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, 
 		}
 		return e.absent(f, facts.ExprID(x.A), depth+1)
 	case facts.OpImport:
-		return here, !f.Language.Import(e.reader, f, name).InProject()
+		isDescribed := slices.ContainsFunc(e.meaningsOf(f, id), isNamespace)
+		return here, !isDescribed && !f.Language.Import(e.reader, f, name).InProject()
 	case facts.OpName:
 		isProjects := func(m meaning) bool { return m.id != 0 || m.other.kind == module || m.other.module != nil }
 		if slices.ContainsFunc(e.meaningsOf(f, id), isProjects) || rules.Edits.Predefined(name, false) {
 			return here, false
+		}
+		here.Dynamic = f.Flags&facts.OpenExports != 0
+		if rules.MethodsBesideType {
+			here.Module = &f.Language.Ambient(e.reader, f)[0]
 		}
 		if rules.StarsOnlyExport {
 			return here, true
@@ -95,8 +115,12 @@ func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, 
 func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence Absence, ok bool) {
 	x := &f.Exprs[id]
 	name, object := f.Text(x.Name), e.reduced(e.value(f, facts.ExprID(x.A)))
-	absence = Absence{File: f, Expr: id}
+	absence = Absence{File: f, Expr: id, Name: name, Approximate: e.approximate}
 	if object != nil && object.kind == module {
+		absence.Module = object.module
+		if edits := &f.Language.Rules().Edits; x.Role == facts.Patched && edits.Predefined(name, false) {
+			return absence, false // a test may patch a built-in in any module
+		}
 		if found := e.meaningsOf(f, id); slices.ContainsFunc(found, func(m meaning) bool { return m.id != 0 && !m.decl().Is(facts.Forwarding|facts.Exporting) }) ||
 			f.Language.Submodule(e.reader, f, *object.module, name).InProject() {
 			return absence, false
@@ -112,26 +136,78 @@ func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence
 			deeper, ok := e.absentFromFile(owner.File, name, here, depth)
 			if !ok {
 				return here, false
-			} else if deeper.File != f || deeper.Expr != id {
-				absence = deeper
 			}
+			absence = absence.or(deeper)
 		}
 		return absence, true
 	}
 	if found := e.meaningsOf(f, id); len(found) == 1 && found[0].id != 0 && found[0].decl().Is(facts.Forwarding|facts.Exporting) {
 		return e.absent(found[0].file, found[0].decl().Value, depth+1)
-	} else if len(found) > 0 || object.isVacant() || f.Language.Rules().Edits.Predefined(name, true) {
+	} else if len(found) > 0 || object.isVacant() || e.isPredefinedOn(f, object, name) {
 		return absence, false
 	}
 	// Where bases are merged, a subclass can put another class behind super.
 	absence.Exact = object.kind == super && object.rules().Order != lang.C3 || object.kind == class && e.namesCode(f, facts.ExprID(x.A))
 	for _, t := range object.alternatives() {
-		if !e.isClosed(t) {
-			return absence, false
-		}
-		absence.Owners = append(absence.Owners, e.ownersOf(t)...)
+		absence.Open = absence.Open || !e.isClosed(t) && !e.lacksEnumMember(t, name)
+		owners := e.ownersOf(t)
+		absence.Owners = append(absence.Owners, owners...)
+		absence.Objects = append(absence.Objects, owners[:min(1, len(owners))]...)
 	}
-	return absence, true
+	absence.Dynamic = slices.ContainsFunc(absence.Owners, e.isDynamic)
+	return absence, !absence.Open
+}
+
+// isPredefinedOn reports a member that the language gives every object of some kind.
+func (e *Engine) isPredefinedOn(f *lang.File, object *Type, name string) bool {
+	rules := f.Language.Rules()
+	if rules.Edits.Predefined(name, true) {
+		return true
+	}
+	return rules.Edits.OnClass != nil && rules.Edits.OnClass(name) && slices.ContainsFunc(object.alternatives(), func(t *Type) bool {
+		return t.kind == class || rules.Structural && len(e.member(f, t, rules.Call))+len(e.member(f, t, rules.New)) > 0
+	})
+}
+
+// MayHave reports whether the instances of a class have a member, or could without our seeing it.
+func (e *Engine) MayHave(class Declaration, name string) bool {
+	e.startQuestion(class.File)
+	object := &Type{ref: ref{class.File, class.ID}}
+	return len(e.member(class.File, object, name)) > 0 || !e.isClosed(object) || slices.ContainsFunc(e.ownersOf(object), e.isDynamic)
+}
+
+// HasUnseenBase reports a class that extends or implements something from outside the project.
+func (e *Engine) HasUnseenBase(class Declaration) bool {
+	e.startQuestion(class.File)
+	isForeign := func(t *Type) bool { return t == nil || t.kind == external || t.kind == instance && t.file.Builtin }
+	promised := mapExprs(class.File, class.File.Detail(class.ID).Implements, e.written)
+	return slices.ContainsFunc(e.ancestors(ref{class.File, class.ID}), isForeign) || slices.ContainsFunc(promised, isForeign)
+}
+
+// or combines the outcomes of looking for a name in two files. An absence that a re-export leads to says more.
+func (a Absence) or(other Absence) Absence {
+	if other.File != a.File || other.Expr != a.Expr {
+		return other
+	}
+	a.Dynamic = a.Dynamic || other.Dynamic
+	return a
+}
+
+// lacksEnumMember is isClosed for the constants of an enumeration, whose bases have no name in capitals.
+func (e *Engine) lacksEnumMember(t *Type, name string) bool {
+	return t.kind == class && name == strings.ToUpper(name) && e.isEnum(t.of) && !slices.ContainsFunc(e.ancestors(e.concrete(t.of).ref),
+		func(ancestor *Type) bool {
+			return ancestor.kind != instance && e.formOf(t.of.file, ancestor) != lang.FormEnum
+		})
+}
+
+// isDynamic reports a class that gives itself members at run time, or has a decorator that may.
+func (e *Engine) isDynamic(owner Owner) bool {
+	decorators := owner.File.ExprList(owner.File.Detail(owner.Decl).Decorators)
+	return owner.File.Decls[owner.Decl].Is(facts.Dynamic) || slices.ContainsFunc(decorators, func(decorator facts.ExprID) bool {
+		transparent, _ := e.isTransparent(owner.File, decorator)
+		return !transparent
+	})
 }
 
 // absentFromFile returns the absence that is given, or the deeper one that a re-export leads to.
@@ -140,11 +216,13 @@ func (e *Engine) absentFromFile(f *lang.File, name string, here Absence, depth i
 	if value := e.reader.Export(f, name); value != 0 {
 		return e.absent(f, value, depth+1)
 	}
+	here.Dynamic = here.Dynamic || f.Flags&(facts.OpenExports|facts.Damaged) != 0
 	if f.Skipped != 0 || slices.ContainsFunc(rules.Edits.Fallbacks, func(fallback string) bool { return e.reader.Export(f, fallback) != 0 }) {
 		return here, false
 	}
 	if whole := e.reader.Export(f, rules.WholeExport); rules.WholeExport != "" && whole != 0 {
 		value := e.value(f, whole)
+		here.Dynamic = here.Dynamic || value != nil && value.kind == function || f.Flags&facts.SetsMembers != 0
 		return here, value != nil && (value.kind == function || e.isClosed(value))
 	}
 	if rules.MethodsBesideType {
@@ -172,9 +250,8 @@ func (e *Engine) absentFromStars(f *lang.File, name string, here Absence, depth 
 				deeper, ok := e.absentFromFile(file, name, here, depth+1)
 				if !ok {
 					return here, false
-				} else if deeper.File != here.File || deeper.Expr != here.Expr {
-					absence = deeper
 				}
+				absence = absence.or(deeper)
 			}
 		}
 	}
@@ -225,14 +302,22 @@ func (e *Engine) addsNoMembers(t, ancestor *Type) bool {
 }
 
 func (e *Engine) ownersOf(t *Type) (owners []Owner) {
+	if !e.descend() {
+		return nil
+	}
+	defer e.ascend()
 	switch t = e.reduced(e.objectOf(t)); {
 	case t == nil:
 	case t.kind == instance:
 		for _, ancestor := range e.ancestors(t.ref) {
-			if ancestor.kind == instance && !ancestor.file.Builtin {
+			if ancestor.kind != instance {
+				owners = append(owners, e.ownersOf(ancestor)...)
+			} else if !ancestor.file.Builtin {
 				owners = append(owners, Owner{ancestor.file, ancestor.id})
 			}
 		}
+	case t.kind == mapped && t.definition().A != 0:
+		return e.ownersOf(e.operand(t, facts.ExprID(t.definition().A)))
 	case t.kind == intersection || t.kind == union:
 		for _, part := range t.args {
 			owners = append(owners, e.ownersOf(part)...)

@@ -120,7 +120,7 @@ func (e *Engine) result(r ref) *Type {
 			return e.builtin(r.file, rules.AsyncGenerator, t)
 		case d.Is(facts.Generator):
 			return e.builtin(r.file, rules.Generator, t)
-		case d.Is(facts.Async):
+		case d.Is(facts.Async) && !rules.Structural: // there, the written result is the promise itself
 			return e.builtin(r.file, rules.Awaitable, t)
 		}
 		return t

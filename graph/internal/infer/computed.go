@@ -55,10 +55,10 @@ func (e *Engine) reduced(t *Type) *Type {
 		case computed:
 			return e.reduced(e.compute(t))
 		case union:
-			return t.each(e.reduced)
+			return t.each(func(t *Type) *Type { return e.part(e.reduced(t)) })
 		}
 		for _, part := range t.args {
-			result = intersect(result, e.reduced(part))
+			result = intersect(result, e.part(e.reduced(part)))
 		}
 		return result
 	})
@@ -129,6 +129,7 @@ func (e *Engine) conditional(t, subject *Type) *Type {
 	if subject == nil {
 		return nil
 	}
+	e.approximate = true // assignable looks only so deep
 	parts := t.file.ExprList(facts.List(t.definition().B))
 	pattern := e.operand(t, parts[1])
 	n := e.newInference(t.file, declaredParameters(t.ref))

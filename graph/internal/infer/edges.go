@@ -55,6 +55,9 @@ func (e *Engine) Edges(f *lang.File, start, end int32, emit func(Edge)) {
 		if len(found) > 1 && slices.ContainsFunc(found, func(m meaning) bool { return m.id != 0 && !isNamespace(m) }) {
 			found = slices.DeleteFunc(slices.Clone(found), isNamespace) // it only adds to the function or class of its name
 		}
+		if x.Role == facts.Patched { // it is resolved so that the file's result rests on it
+			continue
+		}
 		emitAll(Names, int32(id), found)
 		if x.Role == facts.Called && len(found) == 1 {
 			if callee := e.forwarded(found[0]); callee.id != 0 && callee.decl().Kind == facts.KindClass {

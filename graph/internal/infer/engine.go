@@ -42,6 +42,9 @@ type Engine struct {
 	lowest int
 	// doubtful is set once an evaluation has run into itself or a limit.
 	doubtful bool
+	// approximate is set once the current evaluation has left out something that it could not
+	// follow. Its result then leads to right declarations, but the value may also be something else.
+	approximate bool
 	// provisional undoes the memo entries that rest on an unfinished evaluation.
 	provisional []func()
 }
@@ -120,6 +123,7 @@ func (e *Engine) startQuestion(about *lang.File) {
 	}
 	e.doubtful = e.Doubtful()
 	e.depth, e.lowest, e.stepLimit = 0, settled, e.steps+stepsPerReference
+	e.approximate = false
 	if e.Exhausted() {
 		e.stepLimit = e.steps + 50
 	}
@@ -128,6 +132,15 @@ func (e *Engine) startQuestion(about *lang.File) {
 // Doubtful reports that an answer so far has met a cycle or a limit. Only then can it depend on
 // which of the file's other references were resolved before it.
 func (e *Engine) Doubtful() bool { return e.doubtful || e.lowest != settled }
+
+// isExact reports that the answer to the current question left nothing out, and met no cycle or limit.
+func (e *Engine) isExact() bool { return !e.approximate && e.lowest == settled }
+
+// part notes it if one of the parts that a type is put together from is unknown.
+func (e *Engine) part(t *Type) *Type {
+	e.approximate = e.approximate || t == nil
+	return t
+}
 
 // Exhausted reports that the file's allowance of work is spent.
 func (e *Engine) Exhausted() bool { return e.steps > stepsPerFile }
@@ -167,8 +180,9 @@ const settled = maxDepth + 1
 type memo[K comparable, V any] map[K]memoEntry[V]
 
 type memoEntry[V any] struct {
-	value  V
-	lowest int
+	value       V
+	lowest      int32
+	approximate bool
 }
 
 // get evaluates a key once. Meeting a key that is still being evaluated gives
@@ -176,7 +190,8 @@ type memoEntry[V any] struct {
 // done. The same goes for results that a limit cut short.
 func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
 	if entry, ok := m[key]; ok {
-		e.lowest = min(e.lowest, entry.lowest)
+		e.lowest = min(e.lowest, int(entry.lowest))
+		e.approximate = e.approximate || entry.approximate
 		return entry.value
 	}
 	if e.steps++; e.depth >= maxDepth || e.steps > e.stepLimit {
@@ -185,7 +200,8 @@ func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
 	}
 	e.depth++
 	outerLowest, mark := e.lowest, len(e.provisional)
-	m[key], e.lowest = memoEntry[V]{lowest: e.depth}, settled
+	outerApproximate := e.approximate
+	m[key], e.lowest, e.approximate = memoEntry[V]{lowest: int32(e.depth), approximate: true}, settled, false
 	value = compute()
 	e.doubtful = e.Doubtful()
 	if e.lowest >= e.depth {
@@ -194,7 +210,8 @@ func (m memo[K, V]) get(e *Engine, key K, compute func() V) (value V) {
 	} else {
 		e.provisional = append(e.provisional, func() { delete(m, key) })
 	}
-	m[key] = memoEntry[V]{value, e.lowest}
+	m[key] = memoEntry[V]{value, int32(e.lowest), e.approximate}
+	e.approximate = e.approximate || outerApproximate
 	e.depth--
 	e.lowest = min(e.lowest, outerLowest)
 	return value

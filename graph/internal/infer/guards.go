@@ -29,6 +29,7 @@ func (e *Engine) guarded(f *lang.File, x *facts.Expr) *Type {
 	case facts.OpSatisfies:
 		result := e.value(f, facts.ExprID(test.A))
 		if !isPredicate(result) || result.name != predicateName(test.B) {
+			e.approximate = e.approximate || result == nil // it may be a library's guard
 			return t
 		}
 		return e.narrowTo(t, result.args[0], holds, func(t, to *Type) bool {
@@ -163,7 +164,7 @@ func (e *Engine) narrow(t, to *Type) *Type {
 }
 
 func (e *Engine) vouched(t, result *Type) *Type {
-	if !isPredicate(result) {
+	if !isPredicate(e.part(result)) {
 		return t
 	}
 	return e.narrow(t, result.args[0])

@@ -55,7 +55,9 @@ type exactType struct {
 	form       string
 	named      ref
 	isVariable bool
-	parts      []*exactType
+	// isPredeclared marks the external types that are the language's own.
+	isExternal, isPredeclared bool
+	parts                     []*exactType
 }
 
 // exactMethod returns a method's type. Only the subject's own type parameters may stand
@@ -102,7 +104,7 @@ func (e *Engine) exact(f *lang.File, term *lang.Term, variables map[string]*exac
 	case len(found) != 1:
 		return nil
 	case found[0].id == 0:
-		return &exactType{form: found[0].other.name}
+		return &exactType{form: found[0].other.name, isExternal: true, isPredeclared: e.isPlatformName(f, found[0].other)}
 	case found[0].decl().Kind == facts.KindAlias:
 		return e.exact(found[0].file, spelling(found[0].ref), nil)
 	}

@@ -93,6 +93,7 @@ func (n *inference) fromArgument(wanted *Type, actual func() *Type) {
 func (n *inference) finish(enclosing env, moreArguments bool) env {
 	for i, a := range n.solved {
 		if d := a.variable.decl(); a.value == nil && (!n.offered[i] || a.variable.file.Builtin && d.Type != 0) && !moreArguments {
+			n.approximate = true
 			fallback := d.Value
 			if fallback == 0 {
 				fallback = d.Type

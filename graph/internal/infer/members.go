@@ -17,6 +17,9 @@ func (e *Engine) member(from *lang.File, t *Type, name string) (found []meaning)
 	for _, alternative := range e.reduced(t).alternatives() {
 		found = e.memberOf(found, from, alternative, alternative, name)
 	}
+	if t != nil && t.kind == union && len(found) > 0 && len(found) < len(t.args) {
+		e.approximate = true // some alternatives have no such member that we know of
+	}
 	return found
 }
 

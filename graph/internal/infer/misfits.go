@@ -34,7 +34,7 @@ func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked int) {
 	}
 	for i := range f.Exprs {
 		call := &f.Exprs[i]
-		if call.Op != facts.OpCall || call.Flags&facts.Implied != 0 {
+		if call.Op != facts.OpCall || call.Flags&(facts.Implied|facts.Tolerated) != 0 {
 			continue
 		}
 		callee, at := facts.ExprID(call.A), facts.ExprID(i)
@@ -113,6 +113,9 @@ type way struct {
 	params []parameter
 	// anyOrder is set if positional arguments may fill the parameters in another order.
 	anyOrder bool
+	// takesMapping is set if a positional argument may hold the keywords, and takesAliases if
+	// a keyword that is no parameter's name may stand for one.
+	takesMapping, takesAliases bool
 }
 
 type parameter struct {
@@ -126,6 +129,9 @@ func (p parameter) is(flags facts.DeclFlags) bool { return p.flags&flags != 0 }
 func (w way) refuses(s supply) string {
 	has := func(flags facts.DeclFlags) bool {
 		return slices.ContainsFunc(w.params, func(p parameter) bool { return p.is(flags) })
+	}
+	if w.takesMapping && (s.positional > 0 || s.moreValues) {
+		return ""
 	}
 	given, positions := make([]bool, len(w.params)), 0
 	for i, p := range w.params {
@@ -145,6 +151,8 @@ func (w way) refuses(s supply) string {
 	}
 	for _, keyword := range s.keywords {
 		switch i := slices.IndexFunc(w.params, func(p parameter) bool { return p.name == keyword && !p.is(facts.Variadic|facts.KeywordRest) }); {
+		case i < 0 && w.takesAliases:
+			return ""
 		case i < 0 && !has(facts.KeywordRest):
 			return "has no parameter " + keyword
 		case i >= 0 && given[i] && !has(facts.KeywordRest): // there, the parameter may be positional only

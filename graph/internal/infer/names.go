@@ -80,6 +80,8 @@ func (e *Engine) leafMeanings(f *lang.File, x *facts.Expr) []meaning {
 		return e.suppliers(f, x)
 	case facts.OpKey:
 		return e.literalKey(f, x)
+	case facts.OpKeyword:
+		return e.keyword(f, x)
 	case facts.OpStar:
 		if found := e.throughStar(f, a, name); e.decides(found) {
 			return found

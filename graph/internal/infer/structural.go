@@ -29,7 +29,7 @@ func (e *Engine) spelled(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpUnion:
 		return e.unionOf(f, id, e.written)
 	case facts.OpIntersection:
-		return intersect(e.written(f, a), e.written(f, b))
+		return intersect(e.part(e.written(f, a)), e.part(e.written(f, b)))
 	case facts.OpAnything:
 		return top
 	case facts.OpLiteral:

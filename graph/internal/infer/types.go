@@ -223,8 +223,9 @@ func (s *substitution) apply(t *Type) *Type {
 	switch t.kind {
 	case variable:
 		if value, ok := s.env.lookup(t.ref); value != nil || ok && t.rules().Structural {
-			return value
+			return s.engine.part(value)
 		} else if ok || s.erase {
+			s.engine.approximate = s.engine.approximate || t.decl().Kind == facts.KindTypeParameter
 			return s.apply(s.engine.bound(t))
 		}
 	case union:

@@ -59,7 +59,10 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		if t := e.value(f, a); !t.isVacant() && t.kind != anything {
 			return t
 		}
+		e.approximate = true
 		return e.value(f, b)
+	case facts.OpKey:
+		return e.fieldType(f, id)
 	case facts.OpMerge, facts.OpLookup, facts.OpAssigned, facts.OpGuard:
 		return e.structuralValue(f, x)
 	case facts.OpIndex:
@@ -105,6 +108,15 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		return e.supplied(f, id)
 	}
 	return e.literal(f, x)
+}
+
+// fieldType returns the type of the field that a literal's key names, or nil if the key is a value.
+func (e *Engine) fieldType(f *lang.File, key facts.ExprID) *Type {
+	found := e.meaningsOf(f, key)
+	if len(found) != 1 || found[0].id == 0 || found[0].decl().Kind != facts.KindField {
+		return nil
+	}
+	return e.typeOf(found[0])
 }
 
 func (e *Engine) literal(f *lang.File, x *facts.Expr) *Type {
@@ -168,7 +180,7 @@ func (e *Engine) unionOf(f *lang.File, id facts.ExprID, evaluate func(*lang.File
 			return t
 		}
 		if x := &f.Exprs[id]; x.Op != facts.OpUnion {
-			t = join(t, evaluate(f, id))
+			t = join(t, e.part(evaluate(f, id)))
 		} else if !seen[id] {
 			if stack = append(stack, facts.ExprID(x.B), facts.ExprID(x.A)); seen != nil {
 				seen[id] = true
@@ -253,6 +265,9 @@ func (e *Engine) parameter(r ref) *Type {
 	case d.Is(facts.Receiver) && d.Value != 0 && (t == nil || t.kind == variable || t.kind == class):
 		return e.value(r.file, d.Value)
 	case d.Type == 0:
+		// A default says what a caller may pass, and not what it must.
+		source := r.file.Exprs[d.Value].Op
+		e.approximate = e.approximate || source != facts.OpParameter && source != facts.OpSupplied
 		return e.value(r.file, d.Value)
 	}
 	return t
@@ -263,6 +278,9 @@ func (e *Engine) parameter(r ref) *Type {
 func (e *Engine) decorated(r ref) *Type {
 	t := &Type{kind: function, ref: r}
 	for _, id := range slices.Backward(r.file.ExprList(r.detail().Decorators)) {
+		if transparent, _ := e.isTransparent(r.file, id); !transparent {
+			e.approximate = true
+		}
 		decorator := e.value(r.file, id)
 		if decorator == nil || decorator.kind == function && decorator.decl().Type == 0 {
 			continue
@@ -277,7 +295,7 @@ func (e *Engine) decorated(r ref) *Type {
 
 func (e *Engine) typeOfAll(found []meaning) (t *Type) {
 	for _, m := range found {
-		t = join(t, e.typeOf(m))
+		t = join(t, e.part(e.typeOf(m)))
 	}
 	return t
 }

@@ -159,10 +159,8 @@ func (e *Engine) onlyForwards(wrapper ref, isSubject func(facts.ExprID) bool) bo
 
 func (e *Engine) waysToConstruct(class ref) []way {
 	rules, line := class.rules(), e.ancestors(class)
-	for _, ancestor := range line {
-		if ancestor.kind == instance && ancestor.file.Lookup(ancestor.id, rules.Edits.Creator) != 0 {
-			return nil
-		}
+	if e.hasCreator(class) {
+		return nil
 	}
 	for i, ancestor := range line {
 		if ancestor.kind != instance || ancestor.file.Builtin {
@@ -183,37 +181,10 @@ func (e *Engine) waysToConstruct(class ref) []way {
 			return e.waysToCall(ancestor.file, found, &facts.Expr{})
 		}
 		if ancestor.decl().Is(facts.Record) {
-			return recordWay(line[i:])
+			return e.generatedWays(line, i)
 		}
 	}
 	return []way{{}}
-}
-
-// recordWay gives a constructor made from fields. Options such as kw_only may reorder them.
-func recordWay(line []*Type) []way {
-	w := way{anyOrder: true}
-	for _, ancestor := range slices.Backward(line) {
-		if ancestor.kind != instance || ancestor.decl().Is(facts.Structural) {
-			return nil
-		}
-		if !ancestor.decl().Is(facts.Record) {
-			continue
-		}
-		for _, field := range fieldsOf(ancestor.ref) {
-			p := parameter{name: field.file.Name(field.id)}
-			if strings.HasPrefix(p.name, "_") { // some libraries drop the underscore
-				return nil
-			}
-			if strings.Contains(field.file.Text(field.detail().Arguments), "=") {
-				p.flags = facts.Optional
-			}
-			w.params = append(slices.DeleteFunc(w.params, func(other parameter) bool { return other.name == p.name }), p)
-		}
-	}
-	if len(w.params) == 0 { // its fields are declared in some other way
-		return nil
-	}
-	return []way{w}
 }
 
 // declaredWays is for a language whose compiler goes by the callee's type.

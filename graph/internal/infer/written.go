@@ -25,10 +25,10 @@ func (e *Engine) writtenForm(f *lang.File, id facts.ExprID) (t *Type) {
 	switch x := &f.Exprs[id]; x.Op {
 	case facts.OpName, facts.OpMember:
 		for _, m := range e.meaningsOf(f, id) {
-			t = join(t, e.namedType(m))
+			t = join(t, e.part(e.namedType(m)))
 		}
 	case facts.OpUnion, facts.OpOperator:
-		t = join(e.written(f, facts.ExprID(x.A)), e.written(f, facts.ExprID(x.B)))
+		t = join(e.part(e.written(f, facts.ExprID(x.A))), e.part(e.written(f, facts.ExprID(x.B))))
 	case facts.OpIndex:
 		t = e.applied(f, x)
 	case facts.OpTuple:
@@ -83,7 +83,7 @@ func (e *Engine) applied(f *lang.File, x *facts.Expr) *Type {
 	switch e.formOf(f, generic) {
 	case lang.FormUnion:
 		for _, arg := range args {
-			t = join(t, arg)
+			t = join(t, e.part(arg))
 		}
 		return t
 	case lang.FormLiteral:

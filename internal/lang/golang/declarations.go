@@ -79,6 +79,10 @@ func (w *walker) function(id facts.DeclID, n node) {
 		result = w.visit(list)
 	}
 	w.Decls[id].Type = result
+	w.Decls[id].Spelling = spellingOfResults(n.Field("result"), results)
+	if w.Decls[id].Spelling != 0 {
+		w.Decls[id].Flags |= facts.HasResult
+	}
 
 	w.Open(scope.Block, id)
 	var ids []facts.DeclID
@@ -93,9 +97,45 @@ func (w *walker) function(id facts.DeclID, n node) {
 	paramList, typeParamList := facts.NewList(w.Builder, ids...), facts.NewList(w.Builder, typeParams...)
 	detail := w.Detail(id)
 	detail.Params, detail.TypeParams = paramList, typeParamList
-	w.visitChildren(n.Field("body"))
+	if body := n.Field("body"); body.Exists() {
+		detail.BodyStart = body.Start()
+		w.body(id, body)
+	}
 	w.Close()
 	w.Close()
+}
+
+func (w *walker) body(function facts.DeclID, body node) {
+	outer := w.results
+	w.results = w.resultValues(w.Decls[function])
+	w.visitChildren(body)
+	w.results = outer
+}
+
+// resultValues returns a value of each of a function's result types.
+func (w *walker) resultValues(function facts.Decl) (values []exprID) {
+	if !function.Is(facts.HasResult) {
+		return nil
+	}
+	types := []exprID{function.Type}
+	if result := w.Exprs[function.Type]; result.Op == facts.OpTuple {
+		types = w.ExprList(facts.List(result.B))
+	}
+	for _, written := range types {
+		values = append(values, w.Unary(facts.OpTyped, written, 0))
+	}
+	return values
+}
+
+// spellingOfResults leaves out the names of results, which callers do not see.
+func spellingOfResults(written node, results []facts.Decl) (spelling facts.Spelling) {
+	if written.Kind() != "parameter_list" {
+		return facts.SpellingOf(written.Text())
+	}
+	for _, result := range results {
+		spelling = spelling*31 + result.Spelling | 1
+	}
+	return spelling
 }
 
 func (w *walker) tupleOf(results []facts.Decl) exprID {
@@ -122,6 +162,7 @@ func (w *walker) readParameters(list node, flags facts.DeclFlags) (params []fact
 		}
 		for _, name := range names {
 			d := w.declaration(facts.KindParameter, name, group)
+			d.Spelling = facts.SpellingOf(group.Field("type").Text())
 			if d.Flags, d.Type = flags, written; group.Kind() == "variadic_parameter_declaration" {
 				d.Flags |= facts.Variadic
 			}
@@ -221,6 +262,8 @@ func (w *walker) valueSpec(keyword string, n node, previous []facts.Decl) []fact
 		d := w.declaration(facts.KindVariable, name, n)
 		if d.Type = declared; declared == 0 {
 			d.Value = values[i]
+		} else if values[i] != 0 {
+			w.Fits(values[i], w.Unary(facts.OpTyped, declared, 0))
 		}
 		if !sources.Exists() && !written.Exists() && i < len(previous) {
 			d.Type, d.Value = previous[i].Type, previous[i].Value
@@ -242,7 +285,7 @@ func (w *walker) valueSpec(keyword string, n node, previous []facts.Decl) []fact
 // values returns what each of count targets gets from a list of expressions.
 func (w *walker) values(list node, count int) []exprID {
 	values := w.visitChildren(list)
-	if len(values) == 1 && count > 1 && list.First().Kind() == "call_expression" {
+	if len(values) == 1 && count > 1 && w.Exprs[values[0]].Op == facts.OpCall {
 		return w.unpack(values[0], count)
 	}
 	return append(values, make([]exprID, max(0, count-len(values)))...)

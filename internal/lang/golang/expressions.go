@@ -1,6 +1,9 @@
 package golang
 
 import (
+	"go/token"
+	"strings"
+
 	"xfile/internal/facts"
 	"xfile/internal/lang"
 )
@@ -17,6 +20,7 @@ func expressionDetectors() []detector {
 		lang.On((*walker).index, "index_expression"),
 		lang.On(func(w *walker, n node) exprID { return w.Unary(facts.OpSlice, w.visitChildren(n)[0], 0) }, "slice_expression"),
 		lang.On((*walker).assertion, "type_assertion_expression"),
+		lang.On((*walker).stringLiteral, "interpreted_string_literal"),
 		lang.On((*walker).compositeLiteral, "composite_literal"),
 		lang.On(func(w *walker, n node) exprID { return w.Unary(facts.OpSpread, w.first(n), 0) }, "variadic_argument"),
 	}
@@ -51,6 +55,7 @@ func (w *walker) declares(name string) bool {
 func (w *walker) selector(n node) exprID {
 	object, name := w.first(n), n.Field("field")
 	if object == 0 || name.Text() == "" {
+		w.UnknownMember(name.Text(), name.Start())
 		return 0
 	}
 	return w.Member(object, name.Text(), name.Start(), 0)
@@ -75,18 +80,59 @@ func (w *walker) call(n node) exprID {
 	if types := n.Field("type_arguments"); types.Exists() {
 		callee = w.operation(facts.OpIndex, callee, w.visitChildren(types)...)
 	}
-	return w.passing(arguments.First(), w.callWith(callee, w.visitChildren(arguments)...))
+	values := w.visitChildren(arguments)
+	if n.First().Text() == "append" && len(values) > 1 && !w.declares("append") {
+		w.appended(values[0], values[1:])
+	}
+	return w.passing(arguments.First(), callee, values...)
 }
 
-// passing marks a call whose first argument is its only one, and may have several results.
-func (w *walker) passing(first node, call exprID) exprID {
+// appended records that some values become elements of a slice.
+func (w *walker) appended(slice exprID, values []exprID) {
+	for _, value := range values {
+		if value != 0 && w.Exprs[value].Op != facts.OpSpread {
+			w.Fits(value, w.part(slice, elementPart))
+		}
+	}
+}
+
+// The parts of what ranging over a container gives.
+const (
+	keyPart = iota
+	elementPart
+)
+
+func (w *walker) part(container exprID, part int32) exprID {
+	if container == 0 {
+		return 0
+	}
+	return w.Add(facts.Expr{Op: facts.OpUnpack, A: int32(w.Unary(facts.OpElement, container, 0)), B: part})
+}
+
+// passing adds a call. If its first argument is its only one and is a call too, that may have several results.
+func (w *walker) passing(first node, callee exprID, arguments ...exprID) exprID {
+	call := w.callWith(callee, arguments...)
 	for first.Kind() == "parenthesized_expression" && !first.Next().Exists() {
 		first = first.First()
 	}
-	if kind := first.Kind(); call != 0 && !first.Next().Exists() && (kind == "call_expression" || kind == "type_conversion_expression") {
+	isCall := first.Kind() == "call_expression" || first.Kind() == "type_conversion_expression"
+	if !isCall || len(arguments) != 1 {
+		return call
+	}
+	w.Unary(facts.OpSpread, arguments[0], 0)
+	if call != 0 {
 		w.Exprs[call].Flags |= facts.PassesResults
 	}
 	return call
+}
+
+// stringLiteral keeps a string that could name a field or a method, as for reflection.
+func (w *walker) stringLiteral(n node) exprID {
+	content := strings.Trim(n.Text(), `"`)
+	if !token.IsExported(content) || !token.IsIdentifier(content) {
+		return 0
+	}
+	return w.Add(facts.Expr{Op: facts.OpString, Name: w.Str(content), Start: n.Start() + 1})
 }
 
 // isTypeSyntax tells new(T) from new(value), as far as syntax can.
@@ -112,7 +158,7 @@ func (w *walker) callWith(callee exprID, arguments ...exprID) exprID {
 func (w *walker) conversion(n node) exprID {
 	written, operand := w.first(n), w.visit(n.Field("operand"))
 	if n.First().Kind() == "generic_type" {
-		return w.passing(n.Field("operand"), w.callWith(written, operand))
+		return w.passing(n.Field("operand"), written, operand)
 	}
 	return w.Unary(facts.OpTyped, written, 0)
 }
@@ -158,38 +204,56 @@ func (w *walker) compositeLiteral(n node) exprID {
 
 // literalValue walks the braces of a literal whose value is given.
 func (w *walker) literalValue(n node, literal exprID) {
+	var parts [2]exprID
+	partOf := func(part int32) exprID {
+		if parts[part] == 0 {
+			parts[part] = w.part(literal, part)
+		}
+		return parts[part]
+	}
 	// An inner literal without a type is a key or an element of the outer one.
-	var parts []exprID
-	inner := func(element node, part int) {
+	inner := func(element node, part int32) exprID {
 		if element.First().Kind() != "literal_value" {
-			w.visit(element)
-			return
+			return w.visit(element)
 		}
-		if parts == nil {
-			parts = w.unpack(w.Unary(facts.OpElement, literal, 0), 2)
-		}
-		w.literalValue(element.First(), parts[part])
+		w.literalValue(element.First(), partOf(part))
+		return 0
+	}
+	if first := n.First(); first.Exists() && first.Kind() != "keyed_element" && !w.isContainer(literal) {
+		w.Fits(w.Add(facts.Expr{Op: facts.OpNumber, B: int32(countChildren(n)), Start: n.Start()}), literal)
 	}
 	for element := range n.Children() {
-		if element.Kind() != "keyed_element" {
-			inner(element, 1)
-			continue
+		var field exprID
+		if element.Kind() == "keyed_element" {
+			if key := element.First(); key.First().Kind() == "identifier" {
+				field = w.key(key.First(), literal)
+			} else {
+				inner(key, keyPart)
+			}
+			element = element.First().Next()
 		}
-		if key := element.First(); key.First().Kind() == "identifier" {
-			w.key(key.First(), literal)
-		} else {
-			inner(key, 0)
+		switch value := inner(element, elementPart); {
+		case field != 0:
+			w.Fits(value, field)
+		case value != 0:
+			w.Fits(value, partOf(elementPart))
 		}
-		inner(element.First().Next(), 1)
 	}
 }
 
-func (w *walker) key(name node, literal exprID) {
-	if x := w.Exprs[literal]; x.Op == facts.OpTyped && w.Exprs[x.A].Op == facts.OpBuiltin {
+// isContainer reports a literal that spells out the type of a slice, an array or a map.
+func (w *walker) isContainer(literal exprID) bool {
+	x := w.Exprs[literal]
+	return x.Op == facts.OpTyped && w.Exprs[x.A].Op == facts.OpBuiltin
+}
+
+// key returns 0 if the literal is certainly no struct.
+func (w *walker) key(name node, literal exprID) exprID {
+	if w.isContainer(literal) {
 		w.visit(name)
-		return
+		return 0
 	}
 	asName := w.Read(name.Text(), name.Start(), 0, true)
 	w.Exprs[asName].Role = facts.NoRole
-	w.Add(facts.Expr{Op: facts.OpKey, Role: facts.Read, Name: w.Str(name.Text()), A: int32(literal), B: int32(asName), Start: name.Start()})
+	return w.Add(facts.Expr{Op: facts.OpKey, Role: facts.Read, Name: w.Str(name.Text()), A: int32(literal), B: int32(asName), Start: name.Start()})
 }

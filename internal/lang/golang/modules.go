@@ -15,15 +15,30 @@ type moduleFile struct {
 	// local maps module paths to folders relative to the file.
 	local map[string]string
 	use   []string
+	// required lists the modules that it depends on.
+	required []string
 }
 
 var goMod = &lang.Format{Parse: func(text []byte) any {
 	m := &moduleFile{path: modfile.ModulePath(text)}
 	if file, err := modfile.Parse("go.mod", text, nil); err == nil {
 		m.local = localReplacements(file.Replace)
+		for _, requirement := range file.Require {
+			m.required = append(m.required, requirement.Mod.Path)
+		}
 	}
 	return m
 }}
+
+func checkGoMod(text []byte) error {
+	_, err := modfile.Parse("go.mod", text, nil)
+	return err
+}
+
+func checkGoWork(text []byte) error {
+	_, err := modfile.ParseWork("go.work", text, nil)
+	return err
+}
 
 var goWork = &lang.Format{Parse: func(text []byte) any {
 	file, err := modfile.ParseWork("go.work", text, nil)

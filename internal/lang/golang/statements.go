@@ -12,6 +12,10 @@ func statementDetectors() []detector {
 		lang.OnStatement((*walker).block, "block", "if_statement", "for_statement", "expression_switch_statement",
 			"expression_case", "default_case", "communication_case"),
 		lang.OnStatement((*walker).shortDeclaration, "short_var_declaration"),
+		lang.OnStatement((*walker).assignment, "assignment_statement"),
+		lang.OnStatement((*walker).returnStatement, "return_statement"),
+		lang.OnStatement((*walker).send, "send_statement"),
+		lang.OnStatement(func(w *walker, n node) { w.Discard(w.first(n)) }, "expression_statement", "go_statement", "defer_statement"),
 		lang.OnStatement((*walker).rangeClause, "range_clause"),
 		lang.OnStatement((*walker).receiveStatement, "receive_statement"),
 		lang.OnStatement((*walker).typeSwitch, "type_switch_statement"),
@@ -35,6 +39,28 @@ func countChildren(n node) (count int) {
 
 func (w *walker) shortDeclaration(n node) {
 	w.define(n, w.values(n.Field("right"), countChildren(n.Field("left"))))
+}
+
+func (w *walker) assignment(n node) {
+	targets := w.visitChildren(n.Field("left"))
+	values := w.values(n.Field("right"), len(targets))
+	for i, target := range targets {
+		w.Fits(values[i], target)
+	}
+}
+
+func (w *walker) returnStatement(n node) {
+	values := w.values(n.First(), len(w.results))
+	for i, result := range w.results {
+		w.Fits(values[i], result)
+	}
+}
+
+func (w *walker) send(n node) {
+	channel := w.visit(n.Field("channel"))
+	if value := w.visit(n.Field("value")); value != 0 {
+		w.Fits(value, w.unpack(w.Unary(facts.OpElement, channel, 0), 1)[0])
+	}
 }
 
 // define handles the left of a statement that may be `:=`, which reuses the scope's own names.

@@ -100,7 +100,9 @@ func (w *walker) members(owner facts.DeclID, body node) {
 				written = w.visit(typeNode)
 			}
 			for _, name := range names {
-				w.describe(add(facts.KindField, name, member, written), prefix+name.Text()+" "+typeText(typeNode), member)
+				id := add(facts.KindField, name, member, written)
+				w.Decls[id].Spelling = facts.SpellingOf(typeText(typeNode))
+				w.describe(id, prefix+name.Text()+" "+typeText(typeNode), member)
 			}
 		}
 	}

@@ -31,6 +31,8 @@ type walker struct {
 
 	methods         []facts.Entry
 	dotted, unnamed []exprID
+	// results holds a value of each result type of the function being walked.
+	results []exprID
 	// aliases holds where the generic aliases, which the grammar cannot parse, had their "=".
 	aliases map[int32]bool
 }
@@ -80,7 +82,9 @@ func (w *walker) importSpec(n node) {
 	if err != nil {
 		return
 	}
-	module := w.Add(facts.Expr{Op: facts.OpImport, Name: w.Str(specifier)})
+	literal := n.Field("path")
+	module := w.Add(facts.Expr{Op: facts.OpImport, Role: facts.ImportedModule, Name: w.Str(specifier),
+		Start: literal.Start() + 1, B: literal.End() - literal.Start() - int32(len(`""`))})
 	switch name := n.Field("name"); name.Text() {
 	case "_":
 	case "":

@@ -129,6 +129,9 @@ func (w *walker) quotedType(n node) exprID {
 	value := w.visit(expression)
 	w.inQuotes = false
 	for i := firstNew; i < len(w.Exprs); i++ {
+		if w.Exprs[i].Op == facts.OpName { // some libraries put other words in an annotation's strings
+			w.Exprs[i].Flags |= facts.Tolerated
+		}
 		w.Exprs[i].Start += content.End() - int32(len(text)) - int32(len("("))
 	}
 	return value

@@ -34,8 +34,15 @@ func (w *walker) expressionStatement(n node) {
 		case child.Kind() == "assignment" && w.function == nil:
 			w.assignment(child, docText(n.Next()))
 		case child.Kind() != "string" || child.Has("interpolation"):
-			w.visit(child)
+			w.Discard(w.visit(child))
 		}
+	}
+}
+
+// dictionaryFits records the written type that a dictionary display must have, which may be a typed dictionary.
+func (w *walker) dictionaryFits(value, written exprID) {
+	if x := w.Exprs[value]; x.Op == facts.OpBuiltin && x.Name == w.Str(rules.Keywords) {
+		w.Fits(value, w.Unary(facts.OpTyped, written, 0))
 	}
 }
 
@@ -95,6 +102,7 @@ func (w *walker) assignment(n node, doc string) exprID {
 	} else {
 		a.value = w.visit(source)
 	}
+	w.dictionaryFits(a.value, a.declared)
 	for a.source.Kind() == "assignment" {
 		a.source = a.source.Field("right")
 	}
@@ -166,6 +174,7 @@ func (w *walker) misreadTypeCall(n node) {
 func (w *walker) augmentedAssignment(n node) {
 	target, source := n.Field("left"), n.Field("right")
 	value := w.visit(source)
+	w.Consume(value)
 	if target.Text() == "__all__" && w.Current == w.Root {
 		w.addPublic(source, value)
 	}
@@ -198,6 +207,9 @@ func (w *walker) assignTo(target node, a assignment) {
 		}
 	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list":
 		w.unpack(target, a)
+	case "subscript":
+		w.noteNamespaceChange(target.First())
+		w.visit(target)
 	default:
 		w.visit(target)
 	}
@@ -230,6 +242,10 @@ func (w *walker) assignToName(name node, a assignment) {
 		d.Kind = facts.KindField
 	}
 	d.Value, d.Type = a.value, a.declared
+	d.Spelling = facts.SpellingOf(a.annotation.Text())
+	if name.Text() == "__path__" { // the package's modules may then be anywhere
+		w.Flags |= facts.OpenExports
+	}
 	if earlier := home.Lookup(d.Name); earlier != nil && d.Type == 0 {
 		// An annotation holds for every later assignment too.
 		if last := w.Decls[earlier.Decls[len(earlier.Decls)-1]]; !last.Kind.IsCallable() && !last.Is(facts.Variadic|facts.KeywordRest) {
@@ -247,6 +263,7 @@ func (w *walker) assignToName(name node, a assignment) {
 
 func (w *walker) assignToAttribute(target node, a assignment) {
 	member := w.visit(target)
+	w.noteNamespaceChange(target)
 	if w.Exprs[member].Op != facts.OpMember {
 		return
 	}

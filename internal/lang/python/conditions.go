@@ -27,12 +27,19 @@ func (w *walker) assume(known []narrowing) {
 	}
 }
 
+// test walks an expression whose truth decides something.
+func (w *walker) test(n node) condition {
+	c := w.condition(n)
+	w.Consume(c.value)
+	return c
+}
+
 func (w *walker) condition(n node) condition {
 	switch n.Kind() {
 	case "parenthesized_expression":
 		return w.condition(n.First())
 	case "not_operator":
-		c := w.condition(n.Field("argument"))
+		c := w.test(n.Field("argument"))
 		return condition{ifTrue: c.ifFalse, ifFalse: c.ifTrue}
 	case "boolean_operator":
 		return w.booleanOperator(n)
@@ -70,6 +77,11 @@ func (w *walker) unionOfClasses(e exprID) exprID {
 // comparison handles `type(a) is A` and its opposite.
 func (w *walker) comparison(n node) (c condition) {
 	sides := w.visitChildren(n)
+	for _, side := range sides {
+		if w.Exprs[side].Op == facts.OpCall {
+			w.Consume(side)
+		}
+	}
 	if len(sides) != 2 || w.Exprs[sides[0]].Op != facts.OpCall || n.First().Field("function").Text() != "type" {
 		return c
 	}
@@ -85,7 +97,7 @@ func (w *walker) comparison(n node) (c condition) {
 }
 
 func (w *walker) booleanOperator(n node) condition {
-	left := w.condition(n.Field("left"))
+	left := w.test(n.Field("left"))
 	isAnd := n.Field("operator").Kind() == "and"
 	start := w.Here()
 	if isAnd {

@@ -29,7 +29,7 @@ func (w *walker) jump(n node) {
 }
 
 func (w *walker) assertStatement(n node) {
-	c := w.condition(n.First())
+	c := w.test(n.First())
 	w.visit(n.First().Next())
 	w.assume(c.ifTrue)
 }
@@ -46,7 +46,7 @@ func (w *walker) ifStatement(n node) {
 			break
 		}
 		test := clause.Field("condition")
-		c := w.condition(test)
+		c := w.test(test)
 		before := w.Here()
 		w.assume(c.ifTrue)
 		forCheckers := test.Kind() != "call" && lastName(test) == "TYPE_CHECKING"
@@ -73,7 +73,7 @@ func nextClause(statement, clause node) node {
 }
 
 func (w *walker) conditionalExpression(n node) exprID {
-	c := w.condition(n.First().Next())
+	c := w.test(n.First().Next())
 	start := w.Here()
 	w.assume(c.ifTrue)
 	first := w.visit(n.First())
@@ -107,7 +107,7 @@ func (w *walker) forStatement(n node) {
 
 func (w *walker) whileStatement(n node) {
 	start := w.BeginLoop()
-	w.assume(w.condition(n.Field("condition")).ifTrue)
+	w.assume(w.test(n.Field("condition")).ifTrue)
 	w.visit(n.Field("body"))
 	w.EndLoop(start)
 	w.optionally(n.Field("alternative"))
@@ -125,7 +125,7 @@ func (w *walker) optionally(n node) {
 func (w *walker) tryStatement(n node) {
 	start, first := w.Here(), len(w.Exprs)
 	w.visit(n.Field("body"))
-	w.tolerate(n, first)
+	w.tolerateCaught(n, first)
 	end := w.Here()
 	w.visit(n.Child("else_clause"))
 	branches := []scope.Branch{w.Rewind(start)}
@@ -167,8 +167,11 @@ func (w *walker) withStatement(n node) {
 		w.withItem(item.Field("value"), awaited(n))
 	}
 	// A context manager may swallow an exception, so the code after it can run.
-	wasUnreachable := w.Unreachable
+	wasUnreachable, first := w.Unreachable, len(w.Exprs)
 	w.visit(n.Field("body"))
+	for item := range n.Child("with_clause").Children() {
+		w.tolerateExpected(item.Field("value"), first)
+	}
 	w.Unreachable = wasUnreachable || w.Unreachable && !strings.Contains(n.Field("body").Text(), "raise")
 }
 
@@ -216,7 +219,7 @@ func (w *walker) matchStatement(n node) {
 					}
 				}
 			case "if_clause":
-				w.assume(w.condition(part.First()).ifTrue)
+				w.assume(w.test(part.First()).ifTrue)
 			default:
 				w.visit(part)
 			}

@@ -28,6 +28,9 @@ type class struct {
 	onInstance []facts.DeclID
 	firstField map[facts.Str]facts.DeclID
 
+	// isPartial is set for a typed dictionary whose keys may be left out.
+	isPartial bool
+
 	marks           testMarks
 	renamedFixtures []facts.Entry
 }
@@ -64,6 +67,10 @@ func (w *walker) definition(whole node) {
 	}
 }
 
+var flagsByDecorator = map[string]facts.DeclFlags{
+	"abstractmethod": facts.Abstract, "abstractproperty": facts.Abstract, "override": facts.Overriding,
+}
+
 func (w *walker) decorators(n node) decoration {
 	var d decoration
 	for decorator := range n.Children() {
@@ -75,6 +82,7 @@ func (w *walker) decorators(n node) decoration {
 		w.warnIfUnusual(facts.UnusualDecorator, decorator.First(), value)
 		d.marks.add(decorator)
 		name := lastName(decorator)
+		d.flags |= flagsByDecorator[name]
 		switch {
 		case name == "staticmethod":
 			d.flags |= facts.Static
@@ -159,6 +167,7 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 	}
 	result := w.annotation(n.Field("return_type"))
 	w.Decls[id].Type = result
+	w.Decls[id].Spelling = facts.SpellingOf(n.Field("return_type").Text())
 	w.describeFunction(id, n, decorated.shown)
 	w.functionBody(id, params, func() {
 		w.function.parameters = n.Field("parameters")
@@ -221,6 +230,7 @@ func (w *walker) readParameters(n node) []facts.Decl {
 		}
 		d := w.declaration(facts.KindParameter, name, item)
 		d.Flags, d.Type = flags, w.annotation(item.Field("type"))
+		d.Spelling = facts.SpellingOf(item.Field("type").Text())
 		if value := item.Field("value"); value.Exists() {
 			d.Flags, d.Value = d.Flags|facts.Optional, w.visit(value)
 		}
@@ -271,6 +281,7 @@ func (w *walker) returnStatement(n node) {
 	value := w.visit(n.First())
 	if w.function != nil {
 		w.function.returns = w.Union(w.function.returns, value)
+		w.dictionaryFits(value, w.Decls[w.function.scope.Owner].Type)
 	}
 	w.Unreachable = true
 }
@@ -296,6 +307,7 @@ func (w *walker) classDefinition(n, whole node, decorated decoration) {
 
 	outer := w.class
 	w.class = &class{decl: id, scope: w.Open(scope.Class, id), marks: decorated.marks}
+	w.class.isPartial = keywordValue(n.Field("superclasses"), "total").Kind() == "false"
 	w.visit(n.Field("body"))
 	w.Close()
 	members := w.NewTable(w.members(w.class))
@@ -310,7 +322,15 @@ func (w *walker) classDefinition(n, whole node, decorated decoration) {
 }
 
 var flagsByBase = map[string]facts.DeclFlags{
-	"NamedTuple": facts.Record | facts.Positional, "BaseModel": facts.Record, "TypedDict": facts.Record | facts.Structural, "Protocol": facts.Structural,
+	"NamedTuple": facts.Record | facts.Positional, "BaseModel": facts.Record, "TypedDict": facts.Record | facts.Structural,
+	"Protocol": facts.Structural | facts.Abstract, "ABC": facts.Abstract,
+}
+
+func flagsByMetaclass(name string) facts.DeclFlags {
+	if name == "ABCMeta" {
+		return facts.Abstract
+	}
+	return facts.Dynamic
 }
 
 func (w *walker) bases(class facts.DeclID, n node) facts.List {
@@ -320,6 +340,7 @@ func (w *walker) bases(class facts.DeclID, n node) facts.List {
 			value := w.visit(base.Field("value"))
 			if base.Field("name").Text() == "metaclass" {
 				w.warnIfUnusual(facts.UnusualMetaclass, base.Field("value"), value)
+				w.Decls[class].Flags |= flagsByMetaclass(lastName(base.Field("value")))
 			}
 			continue
 		}

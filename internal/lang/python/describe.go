@@ -88,10 +88,57 @@ func (w *walker) describeVariable(id facts.DeclID, a assignment) {
 	detail := facts.Detail{Signature: w.Prose(w.QualifiedName(id) + rest), Doc: w.Prose(a.doc)}
 	if d.Kind == facts.KindField && !d.Is(facts.OnInstance) && a.annotation.Exists() && takesArgument(a) {
 		detail.Arguments = w.Prose(w.Name(id) + rest)
-		w.Decls[id].Flags |= facts.Argument
+		w.Decls[id].Flags |= facts.Argument | w.argumentFlags(a)
 	}
 	w.setDescription(id, detail)
 }
+
+// argumentFlags says whether a generated constructor can do without a field.
+func (w *walker) argumentFlags(a assignment) facts.DeclFlags {
+	qualifier := lastName(a.annotation)
+	isPartial := w.class != nil && w.class.isPartial
+	if hasDefault(a) || qualifier == "NotRequired" || isPartial && qualifier != "Required" {
+		return facts.Optional
+	}
+	return 0
+}
+
+// hasDefault looks into field(…) and Field(…), which describe a field and need not give it a default.
+func hasDefault(a assignment) bool {
+	if isFieldDescription(a.source) {
+		return givesDefault(a.source)
+	}
+	if a.source.Exists() {
+		return a.source.Kind() != "ellipsis"
+	}
+	for part := range a.annotation.Descendants() { // as in Annotated[int, Field(default=1)]
+		if isFieldDescription(part) && givesDefault(part) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFieldDescription(n node) bool {
+	return n.Kind() == "call" && strings.EqualFold(lastName(n), "field")
+}
+
+func givesDefault(description node) bool {
+	for argument := range description.Field("arguments").Children() {
+		switch argument.Kind() {
+		case "ellipsis":
+		case "keyword_argument":
+			if defaultKeywords[argument.First().Text()] {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+var defaultKeywords = wordSet("default default_factory factory")
 
 // takesArgument reports whether a dataclass's constructor would have the field.
 func takesArgument(a assignment) bool {

@@ -83,13 +83,18 @@ func (w *walker) isLiteralName(e exprID) bool {
 	return w.Exprs[e].Op == facts.OpString && w.Exprs[e].Name != 0
 }
 
+// namedMember adds a reference to the member of an object that a string names.
+func (w *walker) namedMember(object, literal exprID, role facts.Role) exprID {
+	name := w.Exprs[literal]
+	return w.Add(facts.Expr{Op: facts.OpMember, Role: role, Name: name.Name, A: int32(object), Start: name.Start})
+}
+
 func (w *walker) setattr(n node, arguments []exprID) {
 	if len(arguments) != 3 || !w.isLiteralName(arguments[1]) {
 		return
 	}
-	name := w.Exprs[arguments[1]].Name
-	member := w.Add(facts.Expr{Op: facts.OpMember, Name: name, A: int32(arguments[0])})
-	w.warnOfPatch(n.First(), n.Field("arguments").First().Text()+"."+w.Text(name), member, arguments[2])
+	member := w.namedMember(arguments[0], arguments[1], facts.Written)
+	w.warnOfPatch(n.First(), n.Field("arguments").First().Text()+"."+w.Text(w.Exprs[member].Name), member, arguments[2])
 }
 
 func (w *walker) warnOfPatch(at node, target string, member, value exprID) {

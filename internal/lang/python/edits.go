@@ -2,10 +2,8 @@ package python
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"xfile/internal/facts"
 	"xfile/internal/lang"
 )
 
@@ -15,11 +13,22 @@ var editRules = lang.EditRules{
 	Creator:   "__new__",
 	Predefined: func(name string, isMember bool) bool {
 		isError := strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning")
-		return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") || !isMember && (isBuiltin(name) || isError && isBuiltinError(name))
+		return isSpecial(name) || !isMember && (isBuiltin(name) || isError && isBuiltinError(name))
 	},
 	Transparent: lang.Words(`abc.abstractmethod functools.wraps functools.cache functools.lru_cache functools.total_ordering
 		contextlib.contextmanager contextlib.asynccontextmanager typing.override typing.final typing.no_type_check
 		typing.runtime_checkable typing.deprecated warnings.deprecated`),
+	RunsWhenAwaited: true,
+	OnAwaitable:     lang.Words("close send throw cr_await cr_code cr_frame cr_running"),
+	OnClass:         lang.Words("mro register"),
+	AbstractMembers: "__abstractmethods__",
+	FillsFields:     lang.Words("pydantic.model_validator pydantic.root_validator"),
+	MissingModule:   missingModule,
+	MissingName:     missingName,
+	IsSample: func(file string) bool {
+		return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
+	},
+	ProjectFiles: map[string]func([]byte) error{"pyproject.toml": checkPyproject},
 	RunnableTest: func(file, name string) string {
 		parts := strings.Split(name, ".")
 		switch base := path.Base(file); {
@@ -34,38 +43,17 @@ var editRules = lang.EditRules{
 	},
 }
 
+// isSpecial reports a name such as __doc__, which Python may define by itself.
+func isSpecial(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
 func isPlaceholder(body node, decorated decoration) bool {
 	first := body.First()
 	if first.Kind() == "expression_statement" && first.First().Kind() == "string" {
 		first = first.Next()
 	}
 	return first.Kind() == "raise_statement" || strings.Contains(decorated.shown, "abstractmethod")
-}
-
-// raisedIfMissing names the exceptions that each kind of reference raises.
-var raisedIfMissing = map[facts.Op][]string{
-	facts.OpImport: {"ImportError", "ModuleNotFoundError"}, facts.OpExport: {"ImportError"},
-	facts.OpMember: {"AttributeError"}, facts.OpName: {"NameError"},
-}
-
-// tolerate marks the references from first on whose failure a try statement catches.
-func (w *walker) tolerate(statement node, first int) {
-	for clause := range statement.Children() {
-		caught := clause.First()
-		if !strings.HasPrefix(clause.Kind(), "except") || caught.Kind() == "block" {
-			continue
-		}
-		for op, exceptions := range raisedIfMissing {
-			if !slices.ContainsFunc(exceptions, func(name string) bool { return strings.Contains(caught.Text(), name) }) {
-				continue
-			}
-			for i := first; i < len(w.Exprs); i++ {
-				if w.Exprs[i].Op == op {
-					w.Exprs[i].Flags |= facts.Tolerated
-				}
-			}
-		}
-	}
 }
 
 var isBuiltin = lang.Words(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,9 @@ func expressionDetectors() []detector {
 		lang.On((*walker).attribute, "attribute"),
 		lang.On((*walker).call, "call"),
 		{Kinds: []string{"call"}, Priority: 10, Detect: (*walker).superCall},
-		lang.On((*walker).keywordArgument, "keyword_argument"),
+		lang.On(func(w *walker, n node) exprID { return w.keyword(n, w.visit(n.Field("value")), 0) }, "keyword_argument"),
+		lang.OnStatement(func(w *walker, n node) { w.condition(n) }, "not_operator", "comparison_operator"),
+		lang.OnStatement((*walker).interpolation, "interpolation"),
 		lang.On((*walker).spread, "list_splat", "dictionary_splat"),
 		lang.On((*walker).subscript, "subscript"),
 		lang.On((*walker).binaryOperator, "binary_operator"),
@@ -78,6 +81,7 @@ func (w *walker) item(n node) exprID {
 func (w *walker) attribute(n node) exprID {
 	object, name := w.operand(n.First()), n.Field("attribute")
 	if object == 0 || name.Start() == name.End() {
+		w.UnknownMember(name.Text(), name.Start())
 		return 0
 	}
 	return w.Member(object, name.Text(), name.Start(), 0)
@@ -90,6 +94,8 @@ func (w *walker) call(n node) exprID {
 	if callee != 0 {
 		call = w.Add(facts.Expr{Op: facts.OpCall, A: int32(callee)})
 	}
+	w.noteRuntimeNames(n)
+	defer w.tolerateExpected(n, len(w.Exprs))
 	var space [8]exprID
 	arguments, list := space[:0], n.Field("arguments")
 	if list.Kind() == "generator_expression" {
@@ -111,17 +117,14 @@ func (w *walker) call(n node) exprID {
 }
 
 func (w *walker) argument(n node, call exprID, index int) exprID {
-	function := n
 	if n.Kind() == "keyword_argument" {
-		function = n.Field("value")
+		return w.keyword(n, w.argument(n.Field("value"), call, index), call)
 	}
-	if call == 0 || function.Kind() != "lambda" {
+	if call == 0 || n.Kind() != "lambda" {
 		return w.item(n)
 	}
-	value := w.lambda(function, w.Add(facts.Expr{Op: facts.OpArgument, A: int32(call), B: int32(index)}))
-	if w.Exprs[value].Flags |= facts.Contextual; function != n {
-		return w.Add(facts.Expr{Op: facts.OpKeyword, Name: w.Str(n.First().Text()), A: int32(value)})
-	}
+	value := w.lambda(n, w.Add(facts.Expr{Op: facts.OpArgument, A: int32(call), B: int32(index)}))
+	w.Exprs[value].Flags |= facts.Contextual
 	return value
 }
 
@@ -140,9 +143,22 @@ func (w *walker) superCall(n node) exprID {
 	return w.Add(x)
 }
 
-func (w *walker) keywordArgument(n node) exprID {
-	value := w.visit(n.Field("value"))
-	return w.Add(facts.Expr{Op: facts.OpKeyword, Name: w.Str(n.First().Text()), A: int32(value)})
+// keyword adds a keyword argument, which is a reference to the parameter or field that it names.
+func (w *walker) keyword(n node, value, call exprID) exprID {
+	name := n.First()
+	x := facts.Expr{Op: facts.OpKeyword, Name: w.Str(name.Text()), A: int32(value), B: int32(call), Start: name.Start()}
+	if call != 0 {
+		x.Role = facts.Read
+	}
+	return w.Add(x)
+}
+
+func (w *walker) interpolation(n node) {
+	for _, value := range w.visitChildren(n) {
+		if w.Exprs[value].Op == facts.OpCall {
+			w.Consume(value)
+		}
+	}
 }
 
 func (w *walker) spread(n node) exprID {
@@ -230,7 +246,11 @@ func (w *walker) dictionary(n node) exprID {
 			values = append(values, w.operation(facts.OpIndex, exprID(spread.A), keys[len(keys)-1]))
 		}
 	}
-	return w.builtin("dict", w.anyOf(keys), w.anyOf(values))
+	display := w.builtin("dict", w.anyOf(keys), w.anyOf(values))
+	if len(keys) <= maxExamples && !slices.Contains(keys, 0) { // only then does it show all its keys
+		w.Exprs[display].Start = n.Start()
+	}
+	return display
 }
 
 var comprehensionClasses = map[string]string{
@@ -251,7 +271,7 @@ func (w *walker) comprehension(n node) exprID {
 			}
 			w.assignTo(clause.Field("left"), assignment{statement: clause.Field("left"), value: w.element(clause, iterable)})
 		case "if_clause":
-			w.assume(w.condition(clause.First()).ifTrue)
+			w.assume(w.test(clause.First()).ifTrue)
 		}
 	}
 	var value exprID

@@ -75,7 +75,9 @@ var forms = map[string]lang.Form{
 	"typing.Generic": lang.FormTypeParameters, "typing.Protocol": lang.FormTypeParameters,
 	"builtins.object": lang.FormMarker, "abc.ABC": lang.FormMarker,
 	"enum.Enum": lang.FormEnum, "enum.IntEnum": lang.FormEnum, "enum.StrEnum": lang.FormEnum,
-	"enum.Flag": lang.FormEnum, "enum.IntFlag": lang.FormEnum,
+	"typing.NamedTuple": lang.FormNamedTuple, "typing.TypedDict": lang.FormKeyedRecord, "pydantic.BaseModel": lang.FormModel,
+	"typing.Any": lang.FormAnything,
+	"enum.Flag":  lang.FormEnum, "enum.IntFlag": lang.FormEnum,
 }
 
 //go:embed stubs/*.pyi

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -51,9 +52,22 @@ func declaredRoots(r lang.Reader, project string) []string {
 // maxPyproject is low because the decoder's time grows with the square of the keys.
 const maxPyproject = 256 << 10
 
+func decodePyproject(text []byte) (document map[string]any, err error) {
+	if len(text) > maxPyproject {
+		return nil, errors.New("it is over 256 KB")
+	}
+	err = toml.Unmarshal(text, &document)
+	return document, err
+}
+
+func checkPyproject(text []byte) error {
+	_, err := decodePyproject(text)
+	return err
+}
+
 func parsePyproject(text []byte) any {
-	var document map[string]any
-	if len(text) > maxPyproject || toml.Unmarshal(text, &document) != nil {
+	document, err := decodePyproject(text)
+	if err != nil {
 		return nil
 	}
 	tool := document["tool"]

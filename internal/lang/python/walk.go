@@ -20,13 +20,14 @@ type (
 var dispatch = sync.OnceValue(func() *lang.Dispatch[*walker] {
 	return lang.NewDispatch(syntax.NewGrammar(grammar.GetLanguage()),
 		importDetectors(), definitionDetectors(), assignmentDetectors(), controlDetectors(),
-		expressionDetectors(), annotationDetectors(), dynamicDetectors(), recoveryDetectors())
+		expressionDetectors(), annotationDetectors(), dynamicDetectors(), patchDetectors(), recoveryDetectors())
 })
 
 // walker is the state of one file's walk.
 type walker struct {
 	*scope.Binder
 	dispatch *lang.Dispatch[*walker]
+	source   string
 
 	function *function // the innermost one, or nil
 	class    *class    // the innermost one, also from inside its methods
@@ -48,7 +49,7 @@ type walker struct {
 
 // Analyze implements lang.Language.
 func (Language) Analyze(extension, text string) ([]byte, error) {
-	w := &walker{dispatch: dispatch()}
+	w := &walker{dispatch: dispatch(), source: text}
 	tree, firstError, err := parse(w.dispatch.Grammar, text)
 	if err != nil {
 		return nil, err
@@ -61,6 +62,7 @@ func (Language) Analyze(extension, text string) ([]byte, error) {
 		w.Flags |= facts.Stub
 	}
 	w.visit(tree.Root())
+	w.suppressions(tree.Root())
 	w.export(docstring(tree.Root()))
 	return w.Finish(), nil
 }
@@ -100,6 +102,16 @@ func (w *walker) builtin(class string, examples ...exprID) exprID {
 // declaration starts a Decl for the identifier name, covering the node whole.
 func (w *walker) declaration(kind facts.Kind, name, whole node) facts.Decl {
 	return facts.Decl{Kind: kind, Name: w.Str(name.Text()), NameStart: name.Start(), Start: whole.Start(), End: whole.End()}
+}
+
+// keywordValue returns what a list of arguments passes under a keyword, or the zero node.
+func keywordValue(arguments node, keyword string) node {
+	for argument := range arguments.Children() {
+		if argument.Kind() == "keyword_argument" && argument.First().Text() == keyword {
+			return argument.Field("value")
+		}
+	}
+	return node{}
 }
 
 // lastName returns c for `a.b.c`, `a.b.c(…)` and `a.b.c[…]`.

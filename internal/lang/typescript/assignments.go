@@ -26,6 +26,7 @@ func (w *walker) expressionStatement(n node) {
 	w.local = local || inner.Kind() != "internal_module"
 	value := w.visitChildren(n)
 	if w.local = local; inner.Kind() == "call_expression" {
+		w.Discard(value)
 		w.assumeAssertion(inner, value)
 	}
 }
@@ -45,6 +46,7 @@ func (w *walker) assignment(n node) exprID {
 			return value
 		}
 	case "subscript_expression":
+		w.noteSetMember(target.First())
 		if value, ok := w.assignUnderConstant(n, target, source); ok {
 			return value
 		}
@@ -54,7 +56,9 @@ func (w *walker) assignment(n node) exprID {
 		return value
 	}
 	place := w.visit(target)
-	value := w.expecting(source, w.declaredAt(place))
+	declared := w.declaredAt(place)
+	value := w.expecting(source, declared)
+	w.fits(value, declared)
 	if w.store(place, value); target.Kind() == "subscript_expression" {
 		w.noteElement(target.First(), value)
 	}
@@ -79,7 +83,7 @@ func (w *walker) declaredAt(place exprID) exprID {
 func (w *walker) augmentedAssignment(n node) exprID {
 	place := w.visit(n.Field("left"))
 	if operator := n.Field("operator").Kind(); operator != "??=" && operator != "||=" && operator != "&&=" {
-		w.visit(n.Field("right"))
+		w.Consume(w.visit(n.Field("right")))
 		return place
 	}
 	value := w.Union(place, w.expecting(n.Field("right"), w.declaredAt(place)))

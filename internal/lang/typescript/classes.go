@@ -67,6 +67,7 @@ func (w *walker) classBody(id declID, n node, doc *jsdoc) {
 	if n.Has("abstract") {
 		keyword = "abstract class"
 	}
+	w.Decls[id].Flags |= modifierFlags(n)
 	w.describeType(id, keyword, span{cmp.Or(n.Field("name"), n.Child("class")).End(), body.Start()}, doc)
 	outer, mark := w.surroundings, w.Enter()
 	w.owner, w.self, w.local = id, id, true
@@ -80,6 +81,16 @@ func (w *walker) classBody(id declID, n node, doc *jsdoc) {
 	w.classMembers(receiver{class: id, base: base}, body)
 	w.Leave(mark)
 	w.surroundings = outer
+}
+
+func modifierFlags(n node) (flags facts.DeclFlags) {
+	if n.Has("abstract") {
+		flags |= facts.Abstract
+	}
+	if n.Has("override_modifier") {
+		flags |= facts.Overriding
+	}
+	return flags
 }
 
 // heritage records what a class extends and implements, and returns the former.
@@ -220,6 +231,7 @@ func (w *walker) field(r receiver, n node, whole span) {
 	if r.static {
 		h.flags |= facts.Static
 	}
+	h.flags |= modifierFlags(n)
 	id := w.hold(h, w.keyOf(r.class, w.source(h.name), r.static))
 	if d := w.Decls[id]; d.Kind == facts.KindField && d.Type == 0 && (!h.value.Exists() || w.Exprs[d.Value].Op == facts.OpNothing) {
 		w.setValue(id, w.openSlot(id, 0))
@@ -242,6 +254,7 @@ func (w *walker) method(owner declID, n node, whole span, c callable) {
 	if n.Has("?") {
 		d.Flags |= facts.Optional
 	}
+	d.Flags |= modifierFlags(n)
 	if !n.Field("body").Exists() {
 		d.Flags |= facts.Bodiless
 	}

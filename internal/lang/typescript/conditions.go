@@ -63,6 +63,13 @@ func (w *walker) tested(c *condition, subject exprID, test facts.Expr) {
 	}
 }
 
+// test walks an expression whose truth decides something.
+func (w *walker) test(n node) condition {
+	c := w.condition(n, 0)
+	w.Consume(c.value)
+	return c
+}
+
 func (w *walker) condition(n node, expected exprID) (c condition) {
 	switch n.Kind() {
 	case "parenthesized_expression":
@@ -71,7 +78,7 @@ func (w *walker) condition(n node, expected exprID) (c condition) {
 		}
 	case "unary_expression":
 		if n.FirstToken().Kind() == "!" {
-			return w.condition(n.First(), 0).negated()
+			return w.test(n.First()).negated()
 		}
 	case "binary_expression":
 		return w.binaryCondition(n, expected)
@@ -134,8 +141,7 @@ func (w *walker) binaryCondition(n node, expected exprID) (c condition) {
 			w.tested(&c, subject, facts.Expr{Op: facts.OpHas, Name: w.Str(w.source(inside(left)))})
 		}
 	default:
-		w.visit(left)
-		w.visit(right)
+		w.operands(n)
 	}
 	return c
 }
@@ -145,8 +151,10 @@ func (w *walker) logical(operator string, left, right node, expected exprID) con
 	start := w.Here()
 	switch operator {
 	case "&&":
+		w.Consume(a.value)
 		w.assume(a.ifTrue)
 	case "||":
+		w.Consume(a.value)
 		w.assume(a.ifFalse)
 	}
 	b := w.condition(right, expected)
@@ -173,7 +181,9 @@ func (w *walker) operand(n node) operand {
 		n = n.First()
 	}
 	if n.Kind() == "unary_expression" && n.FirstToken().Kind() == "typeof" {
-		return operand{n, w.visitFirst(n), true}
+		value := w.visitFirst(n)
+		w.tolerate(value)
+		return operand{n, value, true}
 	}
 	return operand{node: n, value: w.visit(n)}
 }
@@ -189,6 +199,9 @@ func (w *walker) equality(a, b operand) (c condition) {
 			w.tested(&c, a.value, facts.Expr{Op: facts.OpIsPrimitive, Name: w.Str(class)})
 		}
 		return c
+	}
+	if w.Exprs[b.value].Op == facts.OpLiteral {
+		w.Consume(a.value)
 	}
 	if x := w.memberBehind(a.value); x.Op == facts.OpMember && b.value != 0 {
 		w.tested(&c, exprID(x.A), facts.Expr{Op: facts.OpEquals, Name: x.Name, A: int32(b.value)})

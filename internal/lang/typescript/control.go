@@ -57,12 +57,12 @@ func (w *walker) branch(c condition, ifTrue, ifFalse func()) {
 }
 
 func (w *walker) ifStatement(n node) {
-	w.branch(w.condition(n.Field("condition"), 0), func() { w.visit(n.Field("consequence")) }, func() { w.visit(n.Field("alternative")) })
+	w.branch(w.test(n.Field("condition")), func() { w.visit(n.Field("consequence")) }, func() { w.visit(n.Field("alternative")) })
 }
 
 func (w *walker) ternary(n node, expected exprID) exprID {
 	var first, second exprID
-	w.branch(w.condition(n.Field("condition"), 0),
+	w.branch(w.test(n.Field("condition")),
 		func() { first = w.expecting(n.Field("consequence"), expected) },
 		func() { second = w.expecting(n.Field("alternative"), expected) })
 	return w.Union(first, second)
@@ -115,7 +115,7 @@ func (w *walker) loop(n node) {
 			if n.Kind() == "do_statement" {
 				defer w.visit(test)
 			} else {
-				w.assume(w.condition(test, 0).ifTrue)
+				w.assume(w.test(test).ifTrue)
 			}
 			w.visit(n.Field("body"))
 			w.visit(n.Field("increment"))
@@ -148,8 +148,11 @@ func (w *walker) forIn(n node) {
 }
 
 func (w *walker) tryStatement(n node) {
-	start := w.Here()
+	start, first := w.Here(), len(w.Exprs)
 	w.visit(n.Field("body"))
+	if n.Field("handler").Exists() {
+		w.tolerateImports(first)
+	}
 	completed, caught := w.Rewind(start), scope.Branch{Unreachable: true}
 	if handler := n.Field("handler"); handler.Exists() {
 		w.Forget(start)

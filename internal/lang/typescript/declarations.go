@@ -158,6 +158,10 @@ func (w *walker) initialize(id declID, h holder, doc *jsdoc) {
 	} else {
 		value = w.expecting(h.value, h.expected)
 	}
+	w.Decls[id].Spelling = facts.SpellingOf(w.source(shown))
+	if written != 0 {
+		w.fits(value, h.expected)
+	}
 	w.surroundings = outer
 	w.describeHolder(id, h, shown, doc)
 

@@ -18,12 +18,24 @@ var isGlobal = lang.Words(`AbortController AbortSignal AggregateError Array Awai
 	expect exports fetch focus global history isFinite isNaN it jest location module name navigator open origin parent parseFloat parseInt performance print
 	process prompt queueMicrotask requestAnimationFrame require screen scroll self setImmediate setTimeout status stop structuredClone test top unescape vi window`)
 
+var isSampleFolder = lang.Words("testdata fixtures __fixtures__ __testfixtures__ template templates")
+
 var editRules = lang.EditRules{
 	Compiled:   func(file string) bool { return strings.Contains(strings.ToLower(path.Ext(file)), "ts") },
 	LooseCalls: true,
 	Fallbacks:  []string{indexKey},
 	Predefined: func(name string, isMember bool) bool {
 		return isMember && isOnEveryObject(name) || !isMember && isGlobal(name)
+	},
+	Promise:       "Promise",
+	OnAwaitable:   lang.Words("then catch finally"),
+	OnClass:       lang.Words("apply bind call length name"),
+	DefaultProps:  "defaultProps",
+	MissingModule: missingModule,
+	MissingName:   missingName,
+	IsSample:      func(file string) bool { return lang.HasFolder(file, isSampleFolder) },
+	ProjectFiles: map[string]func([]byte) error{
+		"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
 	},
 	// Tests are callbacks with no names of their own, and every common runner takes a file.
 	RunnableTest: func(file, _ string) string { return "npm test -- " + lang.ShellWord(file) },

@@ -52,6 +52,9 @@ func (w *walker) program(roots []node) {
 			w.Grow(w.row(w.ownKey(whole, w.Name(id))).slot, w.Binding(id))
 		}
 	}
+	if w.isJavaScript && !isModule && w.whole == 0 && len(w.added) == 0 { // it exports in some way that we cannot follow
+		w.Flags |= facts.OpenExports
+	}
 	if len(w.imports) > 0 {
 		w.export(w.Str(importsKey), w.operation(facts.OpTuple, 0, w.imports...))
 	}

@@ -23,6 +23,8 @@ func expressionDetectors() []detector {
 		lang.On(func(w *walker, n node) exprID {
 			return w.Add(facts.Expr{Op: facts.OpSpread, A: int32(w.visitFirst(n))})
 		}, "spread_element"),
+		lang.OnStatement((*walker).unary, "unary_expression"),
+		lang.OnStatement(func(w *walker, n node) { w.Consume(w.visitFirst(n)) }, "template_substitution"),
 		lang.On((*walker).visitChildren, "non_null_expression", "sequence_expression"),
 		lang.On((*walker).cast, "as_expression", "satisfies_expression", "type_assertion"),
 		lang.On(func(w *walker, n node) exprID {
@@ -129,6 +131,7 @@ func (w *walker) member(n node) exprID {
 	}
 	object := w.visitFirst(n)
 	if object == 0 || name.Start() == name.End() || w.Flags&facts.Damaged != 0 && hasError(n) {
+		w.UnknownMember(name.Text(), name.Start())
 		return 0
 	}
 	return w.Member(object, name.Text(), name.Start(), facts.InValue)
@@ -145,8 +148,31 @@ func (w *walker) binaryValue(n node, expected exprID) exprID {
 	if operator := n.Field("operator").Kind(); operator == "&&" || operator == "||" || operator == "??" {
 		return w.binaryCondition(n, expected).value
 	}
-	w.visitChildren(n)
+	w.operands(n)
 	return 0
+}
+
+// operands visits the sides of arithmetic or of a comparison.
+func (w *walker) operands(n node) {
+	operator := n.Field("operator").Kind()
+	takesAnyObject := operator == "instanceof" || strings.HasPrefix(operator, "==") || strings.HasPrefix(operator, "!=")
+	for side := range n.Children() {
+		if value := w.visit(side); !takesAnyObject {
+			w.Consume(value)
+		}
+	}
+}
+
+func (w *walker) unary(n node) {
+	operand := w.visitFirst(n)
+	switch n.FirstToken().Kind() {
+	case "!", "-", "+", "~":
+		w.Consume(operand)
+	case "void": // this is how one says that a promise is not waited for
+		w.Unary(facts.OpAwait, operand, 0)
+	case "typeof": // it takes a name that is not declared
+		w.tolerate(operand)
+	}
 }
 
 // parenthesized handles JSDoc's cast too.
@@ -172,6 +198,7 @@ func (w *walker) cast(n node) exprID {
 	written := w.Unary(facts.OpTyped, w.annotation(annotation), 0)
 	w.local = local
 	if value := w.expecting(operand, written); n.Kind() == "satisfies_expression" {
+		w.Fits(value, written)
 		return value
 	}
 	return written
@@ -193,6 +220,7 @@ func (w *walker) call(n node, expected exprID) exprID {
 		w.SetRole(exprID(x.A), facts.Called)
 		w.warnOfEval(function, exprID(x.A))
 		w.warnOfDispatch(function)
+		w.noteRuntimeNames(function, list)
 	}
 	var call exprID // the arguments refer to it, so it comes first
 	if x.A != 0 {
@@ -311,7 +339,11 @@ func (w *walker) stringLiteral(n node) exprID {
 	if !isFixedString(n) {
 		w.visitChildren(n)
 	} else if text := w.source(inside(n)); len(text) <= maxValue && !strings.ContainsAny(text, " \\\n") {
-		return w.literal(text, facts.StringLiteral)
+		literal := w.literal(text, facts.StringLiteral)
+		if x := &w.Exprs[literal]; x.Start == 0 { // all its occurrences share it, so it has the place of the first
+			x.Start = inside(n).start
+		}
+		return literal
 	}
 	return w.builtin("String")
 }

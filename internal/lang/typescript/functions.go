@@ -11,7 +11,9 @@ import (
 type function struct {
 	parameters node
 	// expected is what its place wants it to return.
-	expected        exprID
+	expected exprID
+	// isTyped is set if that is its own written result.
+	isTyped         bool
 	returns, yields exprID
 }
 
@@ -66,6 +68,8 @@ func (w *walker) functionBody(id declID, n node, c callable) {
 		}
 		w.parameters(id, f.parameters, c, outer.local)
 		written := w.resultType(id, n, c.doc)
+		f.isTyped = written != 0 && !n.Has("*")
+		w.Decls[id].Spelling = facts.SpellingOf(n.Field("return_type").First().Text())
 		if w.setType(id, written); body.Exists() {
 			w.body(id, n, cmp.Or(w.Unary(facts.OpTyped, written, 0), w.Unary(facts.OpResult, c.expected, 0)))
 		}
@@ -111,12 +115,18 @@ func (w *walker) body(id declID, n node, expected exprID) {
 	if f.expected = expected; isAsync {
 		f.expected = w.Unary(facts.OpAwait, expected, 0)
 	}
+	if isAsync && !n.Has("*") {
+		w.Decls[id].Flags |= facts.Async
+	}
+	if f.isTyped {
+		w.Detail(id).BodyStart = body.Start()
+	}
 	if body.Kind() == "statement_block" {
 		w.hoistVars(body)
 		w.hoistAll(body, false)
 		w.statements(body)
 	} else {
-		f.returns = w.expecting(body, f.expected)
+		w.returned(body)
 	}
 	switch {
 	case w.Decls[id].Type != 0: // the body is nobody else's business
@@ -190,6 +200,7 @@ func (w *walker) parameters(id declID, list node, c callable, inLocalClass bool)
 		}
 		d := w.declaration(facts.KindParameter, name, spanOf(p.whole))
 		d.Flags |= p.flags
+		d.Spelling = facts.SpellingOf(p.annotation.First().Text())
 		var shown span
 		if d.Type, shown = w.writtenType(p.annotation, w.docBefore(p.whole.Start())); d.Type == 0 {
 			w.docParameter(&d, c.doc, index, p)
@@ -261,13 +272,34 @@ func (w *walker) typeParameter(name, whole span) declID {
 }
 
 func (w *walker) returnStatement(n node) {
-	if f := w.function; f != nil {
-		value := w.expecting(n.First(), f.expected)
-		f.returns = w.Union(f.returns, value)
+	if w.function != nil {
+		w.returned(n.First())
 	} else {
 		w.visitChildren(n)
 	}
 	w.Stop()
+}
+
+func (w *walker) returned(n node) {
+	f := w.function
+	value := w.expecting(n, f.expected)
+	f.returns = w.Union(f.returns, value)
+	if f.isTyped {
+		w.fits(value, f.expected)
+	}
+	if w.Decls[w.owner].Is(facts.Async) && w.Exprs[value].Op == facts.OpCall { // it waits for a promise that it returns
+		w.Unary(facts.OpAwait, value, 0)
+	}
+}
+
+// fits records what a place wants of an object that is made there. Nothing checks JavaScript for that.
+func (w *walker) fits(value, wanted exprID) {
+	switch x := w.Exprs[value]; {
+	case w.isJavaScript, x.Op == facts.OpLiteral, x.Op == facts.OpNothing, x.Op == facts.OpMember:
+	case x.Op == facts.OpCall && x.Flags&facts.Constructs == 0:
+	default:
+		w.Fits(value, wanted)
+	}
 }
 
 func (w *walker) yield(n node) {

@@ -10,16 +10,17 @@ import (
 func jsxDetectors() []detector {
 	return []detector{
 		lang.OnStatement((*walker).element, "jsx_element"),
-		lang.OnStatement(func(w *walker, n node) { w.tag(n) }, "jsx_self_closing_element"),
+		lang.OnStatement(func(w *walker, n node) { w.tag(n, false) }, "jsx_self_closing_element"),
 	}
 }
 
 func (w *walker) element(n node) {
 	var props, component exprID
+	hasChildren := n.First().Next().Kind() != "jsx_closing_element"
 	for child := n.First(); child.Exists(); child = child.Next() {
 		switch child.Kind() {
 		case "jsx_opening_element":
-			component, props = w.tag(child)
+			component, props = w.tag(child, hasChildren)
 		case "jsx_closing_element":
 			w.echo(child.Field("name"), component)
 		case "jsx_expression":
@@ -47,10 +48,8 @@ func (w *walker) echo(name node, opening exprID) {
 }
 
 // tag treats a component as called with its attributes, and returns it with the type that it wants of them.
-func (w *walker) tag(n node) (component, props exprID) {
-	name := n.Field("name")
-	if text := name.Text(); name.Kind() == "member_expression" ||
-		name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') && !strings.Contains(text, "-") {
+func (w *walker) tag(n node, hasChildren bool) (component, props exprID) {
+	if name := n.Field("name"); isComponent(name) {
 		component = w.visit(name)
 		w.SetRole(component, facts.Called)
 		types := w.operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
@@ -58,21 +57,46 @@ func (w *walker) tag(n node) (component, props exprID) {
 		w.Exprs[call].Flags |= facts.Implied
 		props = w.part(facts.OpArgument, call, 0)
 	}
+	var given []exprID
 	for attribute := range n.Children() {
-		switch key := attribute.First(); attribute.Kind() {
+		switch attribute.Kind() {
 		case "jsx_expression":
-			w.visitChildren(attribute)
+			given = append(given, w.visitChildren(attribute))
 		case "jsx_attribute":
-			var expected exprID
-			if props != 0 {
-				expected = w.Member(props, key.Text(), key.Start(), 0)
-			}
-			if value := key.Next(); value.Kind() == "jsx_expression" {
-				w.expecting(value.First(), expected)
-			} else if value.Kind() != "string" {
-				w.visit(value)
-			}
+			given = append(given, w.attribute(attribute, props))
 		}
+	}
+	if props != 0 && !w.isJavaScript {
+		if hasChildren {
+			given = append(given, w.silentMember(props, "children"))
+		}
+		w.Fits(w.operation(facts.OpAttributes, component, given...), props)
 	}
 	return component, props
 }
+
+func isComponent(name node) bool {
+	text := name.Text()
+	isCapitalised := text != "" && (text[0] < 'a' || text[0] > 'z') && !strings.Contains(text, "-")
+	return name.Kind() == "member_expression" || name.Kind() == "identifier" && isCapitalised
+}
+
+// attribute returns a reference to the prop that an attribute names.
+func (w *walker) attribute(n node, props exprID) (prop exprID) {
+	key := n.First()
+	if props != 0 {
+		prop = w.Member(props, key.Text(), key.Start(), 0)
+	}
+	// The compiler lets any name with a hyphen pass, and frameworks take the others on every component.
+	if isFrameworkProp(key.Text()) || strings.ContainsAny(key.Text(), "-:") {
+		w.tolerate(prop)
+	}
+	if value := key.Next(); value.Kind() == "jsx_expression" {
+		w.fits(w.expecting(value.First(), prop), prop)
+	} else if value.Kind() != "string" {
+		w.visit(value)
+	}
+	return prop
+}
+
+var isFrameworkProp = lang.Words("key ref css sx tw class style slot")

@@ -60,6 +60,8 @@ func (w *walker) bindProperty(item node, object exprID, b binder) {
 		value = w.lookup(object, w.visitFirst(key))
 	} else if name := inside(key); object != 0 {
 		value = w.Member(object, w.source(name), name.start, 0)
+	} else {
+		w.UnknownMember(w.source(name), name.start)
 	}
 	w.bindPattern(target, value, b)
 }

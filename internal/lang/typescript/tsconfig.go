@@ -3,6 +3,7 @@ package typescript
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type configFile struct {
 	CompilerOptions struct {
 		BaseURL, RootDir, OutDir, DeclarationDir *string
 		Paths                                    map[string][]string
+		RootDirs                                 []string
 	}
 }
 
@@ -42,14 +44,27 @@ func (list *oneOrMany) UnmarshalJSON(text []byte) error {
 func jsonFormat[T any]() *lang.Format {
 	return &lang.Format{Parse: func(content []byte) any {
 		parsed := new(T)
-		if text.MayNestTooDeeply(content) {
-			return parsed
-		}
-		if standard, err := hujson.Standardize(append(bytes.Clone(content), '\n')); err == nil {
+		if standard, err := standardJSON(content); err == nil {
 			_ = json.Unmarshal(standard, parsed) // a value of the wrong type spoils only itself
 		}
 		return parsed
 	}}
+}
+
+func standardJSON(content []byte) ([]byte, error) {
+	if text.MayNestTooDeeply(content) {
+		return nil, errors.New("it is nested too deeply")
+	}
+	return hujson.Standardize(append(bytes.Clone(content), '\n'))
+}
+
+// checkJSON lets an empty file pass, as the compiler does.
+func checkJSON(content []byte) error {
+	if len(bytes.TrimSpace(content)) == 0 {
+		return nil
+	}
+	_, err := standardJSON(content)
+	return err
 }
 
 var configFormat = jsonFormat[configFile]()
@@ -62,6 +77,8 @@ type config struct {
 	paths     map[string][]string
 	pathsBase string
 	include   []string
+	// mergesFolders is set if a relative import may also mean a file under another root.
+	mergesFolders bool
 	// references are not inherited.
 	references []string
 }
@@ -117,6 +134,7 @@ func (c *config) apply(r lang.Reader, file string, budget *int) *configFile {
 			*setting = c.locate(folder, *written)
 		}
 	}
+	c.mergesFolders = c.mergesFolders || len(options.RootDirs) > 0
 	if options.Paths != nil {
 		c.paths, c.pathsBase = options.Paths, folder
 	}

@@ -27,7 +27,8 @@ func newDialect(language func() *sitter.Language) func() dialect {
 	return sync.OnceValue(func() dialect {
 		return lang.NewDispatch(syntax.NewGrammar(language()),
 			importDetectors(), exportDetectors(), declarationDetectors(), functionDetectors(), classDetectors(),
-			assignmentDetectors(), controlDetectors(), expressionDetectors(), typeDetectors(), jsxDetectors())
+			assignmentDetectors(), controlDetectors(), expressionDetectors(), typeDetectors(), jsxDetectors(),
+			patchDetectors())
 	})
 }
 
@@ -114,6 +115,7 @@ func (l *Language) Analyze(extension, text string) ([]byte, error) {
 	}
 	w.owner, w.exporter, w.thisName = facts.Module, facts.Module, w.Str("this")
 	w.program(roots)
+	w.suppressions()
 	w.finishTables()
 	return w.Finish(), nil
 }

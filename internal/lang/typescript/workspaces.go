@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -30,6 +29,8 @@ var pnpmFormat = &lang.Format{Parse: func(text []byte) any {
 	_ = yaml.Unmarshal(text, &file) // a broken file lists nothing
 	return workspaceList(file.Packages)
 }}
+
+func checkYAML(text []byte) error { return yaml.Unmarshal(text, new(any)) }
 
 func workspacePatterns(r lang.Reader, folder string) []string {
 	if patterns, ok := r.Config(path.Join(folder, "pnpm-workspace.yaml"), pnpmFormat).(workspaceList); ok && len(patterns) > 0 {
@@ -76,7 +77,7 @@ func mayMatchBelow(pattern, folder string) bool {
 // workspacePackage returns the package of the checkout that a name means in a folder, or nil.
 func workspacePackage(r lang.Reader, folder, name string) *nodePackage {
 	for _, p := range enclosingPackages(r, folder) {
-		version := cmp.Or(p.Dependencies[name], p.DevDependencies[name], p.OptionalDependencies[name], p.PeerDependencies[name])
+		version := p.versionOf(name)
 		switch protocol, target, _ := strings.Cut(version, ":"); {
 		case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && isRelative(target):
 			return packageAt(r, path.Join(p.folder, target))

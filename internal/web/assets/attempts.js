@@ -165,6 +165,6 @@ class AttemptView {
   /** @param {Clash} clash */
   clash({ kind, task_id, branch, here, there, reason }) {
     const other = task_id ? el("a", { href: this.client.href(`task/${task_id}`) }, `the attempt at #${task_id}`) : el("code", "", branch);
-    return el("p", `callout ${kind === "broken_use" ? "severe" : ""}`, el("strong", "", "Clash with ", other, ": "), `${reason}. Here `, el("code", "", here), ", there ", el("code", "", there), ".");
+    return el("p", `callout ${kind === "broken_use" ? "severe" : ""}`, el("strong", "", kind === "unseen" ? "Possible clash with " : "Clash with ", other, ": "), `${reason}. Here `, el("code", "", here), ", there ", el("code", "", there), ".");
   }
 }
