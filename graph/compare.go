@@ -43,6 +43,8 @@ type Break struct {
 	// Constructor is set if Symbol is a class that has one.
 	Constructor *Symbol
 	Reason      string
+
+	isApproximate bool
 }
 
 // BreakKind is the rule that a use breaks.
@@ -97,6 +99,11 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 		})
 	}
 	return &c.Comparison, cmp.Or(ctx.Err(), c.failure)
+}
+
+func (c *Comparison) isChanged(path string) bool {
+	_, found := slices.BinarySearch(c.changed, path)
+	return found
 }
 
 // filesPerStep is how many unaffected files count as one step of a comparison.

@@ -18,7 +18,11 @@ func (x *examination) checkArguments() {
 	}
 	earlier, _ := x.before.misfits(x.path, nil)
 	for _, b := range withoutEarlier(misfits, earlier, func(b Break) (string, string) { return b.From, b.Reason }) {
-		x.addUnlessExcused(b, lang.Certain)
+		certainty := lang.Certain
+		if b.isApproximate && x.ageOf(b.From) != untouched { // nothing shows that it ever was a call of this callee
+			certainty = lang.Probable
+		}
+		x.addUnlessExcused(b, certainty)
 	}
 }
 
@@ -50,7 +54,7 @@ func (x *examination) ageOf(qualifiedName string) age {
 }
 
 func (c *Comparison) ageIn(path, qualifiedName string, before, after *Query) age {
-	if _, isChanged := slices.BinarySearch(c.changed, path); !isChanged {
+	if !c.isChanged(path) {
 		return untouched
 	}
 	if qualifiedName == "" && before.Module(path) != nil {
@@ -165,6 +169,7 @@ func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int
 					b.Constructor = d.target(e)
 				}
 			}
+			b.isApproximate = m.Approximate
 			b.Reason = cmp.Or(b.Symbol.QualifiedName, b.Symbol.Path) + " " + m.Reason
 			if !isNearSyntaxError(d.file, start) {
 				misfits = append(misfits, b)

@@ -98,10 +98,15 @@ func (o *nameCheck) addRemoved(id facts.ExprID, was *Symbol, certainty lang.Cert
 	o.add(b, certainty)
 }
 
-// lostEdges returns what each reference of an unchanged file named before, and no longer does.
+// lostEdges returns what each reference named before, and no longer does.
 func (o *nameCheck) lostEdges(now *describer, named map[facts.ExprID]bool) map[facts.ExprID]*Symbol {
 	lost := map[facts.ExprID]*Symbol{}
-	if was := o.before.resolved(now.file.Path); was != nil && !slices.Contains(o.changed, now.file.Path) {
+	was := o.before.resolved(now.file.Path)
+	switch {
+	case was == nil:
+	case o.isChanged(now.file.Path):
+		return o.lostInEditedFile(was, now, named)
+	default:
 		for _, e := range was.edges {
 			id := facts.ExprID(e.from)
 			if e.link == infer.Names && !named[id] && lost[id] == nil && !o.stillPassesOn(now, id, was.target(e)) {
@@ -109,6 +114,44 @@ func (o *nameCheck) lostEdges(now *describer, named map[facts.ExprID]bool) map[f
 			}
 		}
 	}
+	return lost
+}
+
+// lostInEditedFile knows a reference again by what it and its object spell, and by the declaration around it.
+func (o *nameCheck) lostInEditedFile(was, now *describer, named map[facts.ExprID]bool) map[facts.ExprID]*Symbol {
+	type place struct {
+		spelling
+		object, from string
+	}
+	placeOf := func(d *describer, id facts.ExprID) place {
+		x := &d.file.Exprs[id]
+		return place{spellingOf(d.file, id), d.file.Text(d.file.Exprs[x.A].Name), d.enclosing(x.Start)}
+	}
+	removed := map[string]bool{}
+	for _, a := range o.Alterations {
+		if a.Kind == Removed || a.Kind == Renamed {
+			removed[a.Before.Name] = true
+		}
+	}
+	meant := map[place]*Symbol{}
+	for _, e := range was.edges {
+		isOfRemoved := e.link == infer.Names && removed[was.targetFile(e).Name(e.decl)]
+		if isOfRemoved && was.file.Exprs[e.from].Op != facts.OpName && !was.target(e).Local && !o.exists(was.target(e)) {
+			meant[placeOf(was, facts.ExprID(e.from))] = was.target(e)
+		}
+	}
+	lost := map[facts.ExprID]*Symbol{}
+	if len(meant) == 0 {
+		return lost
+	}
+	o.after.withEngine(func(e *infer.Engine) {
+		for id := range unnamedReferences(now.file, named) {
+			// The edit may have put a library's object in the place of ours.
+			if symbol := meant[placeOf(now, id)]; symbol != nil && e.HasProjectObject(now.file, id) {
+				lost[id] = symbol
+			}
+		}
+	})
 	return lost
 }
 

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
 	"xfile/internal/lang"
@@ -20,10 +22,12 @@ type spellings struct {
 	isSet bool
 	// readIn counts the files that read it from an object, and unboundIn those that use it without declaring or importing it.
 	readIn, unboundIn int
+	// isEstablished is set if a file that the edits have not touched does one of those, or imports a module of that name.
+	isEstablished bool
 }
 
-// isStranger reports a member that nothing declares or sets, and that only one file reads.
-func (s *spellings) isStranger() bool { return !s.isMember && !s.isSet && s.readIn <= 1 }
+// isStranger reports a member that nothing declares or sets, and that only the edited files read.
+func (s *spellings) isStranger() bool { return !s.isMember && !s.isSet && !s.isEstablished }
 
 func (c *comparer) spellingsOf(name string) *spellings {
 	if known, ok := c.spellings.Load(name); ok {
@@ -33,7 +37,7 @@ func (c *comparer) spellingsOf(name string) *spellings {
 	c.after.each(func(d *describer) {
 		if d.file.MayName(name) {
 			s.addDeclarations(d.file, name)
-			s.addUses(d, name)
+			s.addUses(d, name, c.isChanged(d.file.Path))
 		}
 	})
 	c.spellings.Store(name, s)
@@ -53,23 +57,29 @@ func (s *spellings) addDeclarations(f *lang.File, name string) {
 		case parent.Kind == facts.KindNamespace:
 			s.isAugmented = s.isAugmented || parent.Name == 0
 			s.owners[f.Name(d.Parent)] = parent.Name != 0
-		case d.Parent == facts.Module && d.First == id && f.Lookup(facts.Module, name) != 0:
+		case d.Parent == facts.Module && d.First == id && f.Lookup(facts.Module, name) != 0 && !isGlobal(f, name):
 			s.exported = append(s.exported, f)
 		}
 	}
 }
 
-func (s *spellings) addUses(d *describer, name string) {
-	var isRead, isUnbound bool
+func isGlobal(f *lang.File, name string) bool {
+	return slices.ContainsFunc(f.ExprList(f.Globals), func(id facts.ExprID) bool { return f.Text(f.Exprs[id].Name) == name })
+}
+
+func (s *spellings) addUses(d *describer, name string, isChanged bool) {
+	var isRead, isUnbound, isImported bool
 	for i := range d.file.Exprs {
 		x := &d.file.Exprs[i]
 		if x.Role == facts.NoRole || d.file.Text(x.Name) != name {
 			continue
 		}
 		isRead = isRead || x.Op == facts.OpMember
+		isImported = isImported || x.Op == facts.OpImport
 		isUnbound = isUnbound || x.Op == facts.OpName && x.A == 0
 		s.isSet = s.isSet || x.Role == facts.Written && !d.hasEdge(facts.ExprID(i))
 	}
+	s.isEstablished = s.isEstablished || (isRead || isUnbound || isImported) && !isChanged
 	if isRead {
 		s.readIn++
 	}

@@ -166,8 +166,8 @@ func (c *Comparison) uncheckedUses(symbol *Symbol) (found []Unseen) {
 // WroteLine reports a line that the edits have added or changed: the file has more like it than
 // it had before. For the line 0, it reports whether they touched the file.
 func (c *Comparison) WroteLine(file string, line int) bool {
-	if _, isChanged := slices.BinarySearch(c.changed, file); !isChanged || line == 0 {
-		return isChanged
+	if !c.isChanged(file) || line == 0 {
+		return c.isChanged(file)
 	}
 	linesOf := func(s *Snapshot) (lines []string) {
 		content, _ := s.textOf(file) // a file that is not there has no lines

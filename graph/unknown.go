@@ -47,11 +47,16 @@ func (x *examination) checkUnknown(unknown []unknownName) {
 		_, what := u.describe()
 		wasMissing[what] = true
 	}
+	isTold := map[string]bool{}
 	for _, u := range withoutEarlier(unknown, earlier, unknownName.describe) {
 		lack := lacks[u.use]
 		if _, what := u.describe(); wasMissing[what] { // if the earlier code worked, something supplies it
 			lack.Certainty = min(lack.Certainty, lang.Probable)
 		}
+		if lack.Certainty == lang.Unseen && isTold[u.Name] { // its first use, which is its import, says enough
+			continue
+		}
+		isTold[u.Name] = true
 		start, end := f.Span(u.use)
 		b := x.breakAt(UnknownName, start, end)
 		b.Symbol = u.lacker()
@@ -133,7 +138,12 @@ func (x *examination) judge(u unknownName) lang.Lack {
 	}
 	lack := x.lackOf(u.Absence)
 	switch {
-	case lack.Certainty == lang.Unfounded, op == facts.OpImport:
+	case lack.Certainty == lang.Unfounded:
+	case op == facts.OpImport:
+		isSameEverywhere := !strings.HasPrefix(u.Name, ".")
+		if isSameEverywhere && lack.Certainty != lang.Certain && x.spellingsOf(u.Name).isEstablished {
+			lack.Certainty = lang.Unfounded
+		}
 	case isMember(u.Absence):
 		lack.Certainty = min(lack.Certainty, x.judgeMember(u, lack.Candidates))
 	case u.Module == nil:
@@ -167,7 +177,7 @@ func (x *examination) judgeUnqualified(u unknownName, lack lang.Lack) lang.Certa
 		return lang.Unfounded
 	case lack.Certainty == lang.Certain:
 		return lang.Certain
-	case spelled.unboundIn > 1: // other files take it for a global too
+	case spelled.unboundIn > 1 || spelled.isEstablished: // other files take it for a global too
 		return lang.Unfounded
 	case len(spelled.exported) > 0, isMisspelling(u.Name, lack.Candidates), isCalledLikeOwn(u):
 		return lang.Probable
@@ -203,29 +213,48 @@ func (x *examination) isCompiled(u unknownName) bool {
 }
 
 func (x *examination) judgeMember(u unknownName, candidates []string) lang.Certainty {
-	if u.Open || u.Dynamic {
+	// A literal is often only a first value, or one of several.
+	isLiteral := slices.ContainsFunc(u.Objects, isObjectLiteral)
+	if u.Open || u.Dynamic || isLiteral && (len(candidates) == 0 || !x.isCompiled(u)) {
 		return x.ifMisspelled(u, candidates)
 	}
-	f, spelled := u.File, x.spellingsOf(u.Name)
+	f, edits, spelled := u.File, &u.File.Language.Rules().Edits, x.spellingsOf(u.Name)
 	isMerged := slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool { return spelled.owners[owner.File.Name(owner.Decl)] })
-	isUncertain := u.Approximate || spelled.isMember && isNarrowed(f, facts.ExprID(f.Exprs[u.Expr].A))
+	isUncertain := u.Approximate || spelled.isMember && (isLiteral || isNarrowed(f, facts.ExprID(f.Exprs[u.Expr].A)))
 	if x.isCompiled(u) {
 		isUncertain = isUncertain || isMerged && !f.Language.Rules().MethodsBesideType
 	} else {
 		if spelled.isSet || !u.Exact && x.maySubclassHave(u) {
 			return x.ifMisspelled(u, candidates)
 		}
-		isUncertain = isUncertain || x.isLoose(u)
+		// In JavaScript, only calling what is not there fails.
+		isHarmless := edits.LooseCalls && f.Exprs[u.Expr].Role != facts.Called
+		isUncertain = isUncertain || isHarmless || x.isLoose(u)
 	}
 	switch {
-	case isProbed(f, u.Name):
+	case isProbed(f, u.Name), edits.IsImplicit != nil && edits.IsImplicit(u.Name):
 		return lang.Unfounded
 	case !isUncertain:
 		return lang.Certain
-	case spelled.isStranger():
+	case spelled.isStranger() && spelled.readIn <= 1:
 		return lang.Probable
 	}
-	return lang.Unfounded
+	return x.ifMisspelled(u, candidates)
+}
+
+// isObjectLiteral reports a type without a name that is inferred from a value or, in JavaScript, only described in a comment.
+func isObjectLiteral(owner infer.Owner) bool {
+	f, d := owner.File, &owner.File.Decls[owner.Decl]
+	if d.Name != 0 || d.Kind != facts.KindInterface || f.Language.Rules().MethodsBesideType {
+		return false
+	}
+	isWritten := false
+	for _, entry := range f.Entries(f.Detail(owner.Decl).Members) {
+		f.Reaching(entry.Value, func(id facts.DeclID) {
+			isWritten = isWritten || f.Decls[id].Spelling != 0 && f.Decls[id].Kind == facts.KindField
+		})
+	}
+	return !isWritten
 }
 
 // isLoose reports an object that code which nothing checks may have given more members.
@@ -264,18 +293,34 @@ func isNarrowed(f *lang.File, object facts.ExprID) bool {
 // ifMisspelled is for a name that unseen code could have. It is probably wrong if nothing else
 // in the project spells it, and it is all but the name of something that is there.
 func (x *examination) ifMisspelled(u unknownName, candidates []string) lang.Certainty {
-	if isMisspelling(u.Name, candidates) && x.spellingsOf(u.Name).isStranger() {
-		return lang.Probable
+	if !isMisspelling(u.Name, candidates) {
+		return lang.Unfounded
 	}
-	return lang.Unfounded
+	spelled := x.spellingsOf(u.Name)
+	mayBeLibrarys := !u.Indexed && spelled.readIn > maxMisspellers
+	if !spelled.isStranger() || mayBeLibrarys {
+		return lang.Unfounded
+	}
+	return lang.Probable
 }
 
+// maxMisspellers is how many files may read a name before it is more likely a library's than a mistake.
+const maxMisspellers = 3
+
+// isMisspelling reports a name that is a candidate with a slightly different end, or with a slip inside.
 func isMisspelling(name string, candidates []string) bool {
-	allowed := min(2, len(name)/3)
-	return slices.ContainsFunc(candidates, func(candidate string) bool {
-		isNear := max(len(name)-len(candidate), len(candidate)-len(name)) <= allowed
-		isPrivateTwin := strings.TrimLeft(candidate, "_") == strings.TrimLeft(name, "_")
-		return isNear && !isPrivateTwin && levenshtein.ComputeDistance(name, candidate) <= allowed
+	const maxEdits, lettersPerEdit, minStem = 2, 5, 3
+	return !slices.Contains(candidates, name) && slices.ContainsFunc(candidates, func(candidate string) bool {
+		shorter, longer := min(len(name), len(candidate)), max(len(name), len(candidate))
+		switch {
+		case longer-shorter > maxEdits, shorter < minStem:
+			return false
+		case candidate[0] != name[0]: // those are often twins on purpose, as are _size and size, or Lock and lock
+			return false
+		case name[:shorter] == candidate[:shorter]:
+			return true
+		}
+		return levenshtein.ComputeDistance(name, candidate) <= min(maxEdits, longer/lettersPerEdit)
 	})
 }
 
@@ -322,8 +367,10 @@ func (x *examination) suggestion(u unknownName, candidates []string) string {
 		isKey := !isImport && strings.ContainsAny(name, " .([=")
 		return name == "" || name == u.Name || isKey || strings.HasPrefix(name, "__")
 	})
-	if nearest, _ := text.Nearest(u.Name, candidates); nearest != "" {
-		return "; the nearest is " + nearest
+	nearest, edits := text.Nearest(u.Name, candidates)
+	isFar := u.File.Exprs[u.Expr].Op == facts.OpName && edits > len(u.Name)/2 // any name at all is in scope there
+	if nearest == "" || isFar {
+		return ""
 	}
-	return ""
+	return "; the nearest is " + nearest
 }

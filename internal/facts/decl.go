@@ -152,7 +152,7 @@ const (
 	Abstract
 	// Overriding members say that they replace one of a base.
 	Overriding
-	// Dynamic classes get members at run time that their source does not name.
+	// Dynamic types get members that their source does not name: at run time, or by merging with a library's.
 	Dynamic
 	// HasResult functions return something, in a language that counts results.
 	HasResult

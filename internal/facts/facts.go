@@ -84,6 +84,10 @@ const (
 	OpenExports
 	// SetsMembers files give objects members whose names they compute.
 	SetsMembers
+	// ListsFallbacks files have a fallback for missing names that takes only those which their strings spell.
+	ListsFallbacks
+	// CommentTypes files write their types in comments, which nothing need check.
+	CommentTypes
 )
 
 // Warning is a place where the code may do something that the graph cannot follow.

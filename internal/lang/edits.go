@@ -30,6 +30,8 @@ type EditRules struct {
 	// OnAwaitable reports a member of what an asynchronous function returns, and OnClass one
 	// that classes and other callable objects have without declaring it.
 	OnAwaitable, OnClass func(member string) bool
+	// IsImplicit reports a member that a framework may add to a type of the project.
+	IsImplicit func(member string) bool
 	// DefaultProps is the member in which a component keeps the defaults of its props, and
 	// AbstractMembers the one in which a class keeps the names that it still lacks.
 	DefaultProps, AbstractMembers string

@@ -26,7 +26,8 @@ type Absence struct {
 	// Module is the one that lacks the name, if it is no member of an object.
 	Module *lang.Module
 	// Open is set if the owners lack a member, but have bases or parts that we cannot see into.
-	Open bool
+	// Indexed is set too if a signature for any key covers it.
+	Open, Indexed bool
 	// Dynamic is set if an owner makes names at run time, and Approximate if the object may
 	// also be of a type that is not among the owners.
 	Dynamic, Approximate bool
@@ -103,11 +104,14 @@ func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, 
 		}
 		return e.absentMember(f, id, depth)
 	case facts.OpKey:
-		if !rules.Structural && len(e.member(f, e.value(f, facts.ExprID(x.A)), rules.Index)) == 0 {
-			return e.absentMember(f, id, depth)
-		} else if !rules.Structural {
+		literal := e.value(f, facts.ExprID(x.A))
+		if literal == nil || literal.kind == external { // the key may name a field or a constant
+			return here, false
+		}
+		if len(e.member(f, literal, rules.Index)) > 0 {
 			return e.absent(f, facts.ExprID(x.B), depth+1)
 		}
+		return e.absentMember(f, id, depth)
 	}
 	return here, false
 }
@@ -137,14 +141,16 @@ func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence
 			if !ok {
 				return here, false
 			}
-			absence = absence.or(deeper)
+			absence = absence.or(deeper, here)
 		}
 		return absence, true
 	}
 	if found := e.meaningsOf(f, id); len(found) == 1 && found[0].id != 0 && found[0].decl().Is(facts.Forwarding|facts.Exporting) {
 		return e.absent(found[0].file, found[0].decl().Value, depth+1)
-	} else if len(found) > 0 || object.isVacant() || e.isPredefinedOn(f, object, name) {
+	} else if slices.ContainsFunc(found, isDeclared) || object.isVacant() || e.isPredefinedOn(f, object, name) {
 		return absence, false
+	} else if len(found) > 0 { // only an index signature covers it
+		absence.Open, absence.Indexed = true, true
 	}
 	// Where bases are merged, a subclass can put another class behind super.
 	absence.Exact = object.kind == super && object.rules().Order != lang.C3 || object.kind == class && e.namesCode(f, facts.ExprID(x.A))
@@ -156,6 +162,11 @@ func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence
 	}
 	absence.Dynamic = slices.ContainsFunc(absence.Owners, e.isDynamic)
 	return absence, !absence.Open
+}
+
+// isDeclared reports a member that the project or a library has by that name.
+func isDeclared(m meaning) bool {
+	return m.id != 0 || m.other.kind == external && m.other.module != nil
 }
 
 // isPredefinedOn reports a member that the language gives every object of some kind.
@@ -184,9 +195,9 @@ func (e *Engine) HasUnseenBase(class Declaration) bool {
 	return slices.ContainsFunc(e.ancestors(ref{class.File, class.ID}), isForeign) || slices.ContainsFunc(promised, isForeign)
 }
 
-// or combines the outcomes of looking for a name in two files. An absence that a re-export leads to says more.
-func (a Absence) or(other Absence) Absence {
-	if other.File != a.File || other.Expr != a.Expr {
+// or combines the outcomes of looking for a name in two files. One that a re-export leads to says more than the direct one.
+func (a Absence) or(other, direct Absence) Absence {
+	if other.File != direct.File || other.Expr != direct.Expr {
 		return other
 	}
 	a.Dynamic = a.Dynamic || other.Dynamic
@@ -217,7 +228,7 @@ func (e *Engine) absentFromFile(f *lang.File, name string, here Absence, depth i
 		return e.absent(f, value, depth+1)
 	}
 	here.Dynamic = here.Dynamic || f.Flags&(facts.OpenExports|facts.Damaged) != 0
-	if f.Skipped != 0 || slices.ContainsFunc(rules.Edits.Fallbacks, func(fallback string) bool { return e.reader.Export(f, fallback) != 0 }) {
+	if f.Skipped != 0 || e.mayFallBack(f, name) {
 		return here, false
 	}
 	if whole := e.reader.Export(f, rules.WholeExport); rules.WholeExport != "" && whole != 0 {
@@ -229,6 +240,17 @@ func (e *Engine) absentFromFile(f *lang.File, name string, here Absence, depth i
 		return here, true
 	}
 	return e.absentFromStars(f, name, here, depth)
+}
+
+// mayFallBack reports a file with a function that can supply a name which it lacks.
+func (e *Engine) mayFallBack(f *lang.File, name string) bool {
+	isExported := func(fallback string) bool { return e.reader.Export(f, fallback) != 0 }
+	if !slices.ContainsFunc(f.Language.Rules().Edits.Fallbacks, isExported) {
+		return false
+	}
+	return f.Flags&facts.ListsFallbacks == 0 || slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
+		return x.Op == facts.OpString && f.Text(x.Name) == name
+	})
 }
 
 func (e *Engine) absentFromStars(f *lang.File, name string, here Absence, depth int) (Absence, bool) {
@@ -251,7 +273,7 @@ func (e *Engine) absentFromStars(f *lang.File, name string, here Absence, depth 
 				if !ok {
 					return here, false
 				}
-				absence = absence.or(deeper)
+				absence = absence.or(deeper, here)
 			}
 		}
 	}
@@ -297,8 +319,13 @@ func (e *Engine) addsNoMembers(t, ancestor *Type) bool {
 	if !rules.MethodsBesideType {
 		return ancestor.kind == intersection && e.isClosed(ancestor)
 	}
-	isBasic := ancestor.kind == external && len(ancestor.name) > len(rules.Builtins) && ancestor.name[:len(rules.Builtins)+1] == rules.Builtins+"."
-	return isBasic || ancestor.kind == function || ancestor.kind == instance && ancestor.file.Path == rules.Builtins
+	return isPredeclared(ancestor, rules) || ancestor.kind == function || ancestor.kind == instance && ancestor.file.Path == rules.Builtins
+}
+
+// isPredeclared reports one of the language's own types. Any other name that nothing declares is taken for a built-in too.
+func isPredeclared(t *Type, rules *lang.Rules) bool {
+	name, isBuiltin := strings.CutPrefix(t.name, rules.Builtins+".")
+	return t.kind == external && isBuiltin && rules.Edits.Predefined(name, false)
 }
 
 func (e *Engine) ownersOf(t *Type) (owners []Owner) {

@@ -104,7 +104,7 @@ func (e *Engine) exact(f *lang.File, term *lang.Term, variables map[string]*exac
 	case len(found) != 1:
 		return nil
 	case found[0].id == 0:
-		return &exactType{form: found[0].other.name, isExternal: true, isPredeclared: e.isPlatformName(f, found[0].other)}
+		return &exactType{form: found[0].other.name, isExternal: true, isPredeclared: isPredeclared(found[0].other, f.Language.Rules())}
 	case found[0].decl().Kind == facts.KindAlias:
 		return e.exact(found[0].file, spelling(found[0].ref), nil)
 	}

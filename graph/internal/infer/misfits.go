@@ -18,6 +18,8 @@ type Misfit struct {
 	Decl facts.DeclID
 	// Reason follows the callee's name in a sentence.
 	Reason string
+	// Approximate is set if the callee may also be something else.
+	Approximate bool
 
 	supplied supply
 }
@@ -48,6 +50,10 @@ func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked int) {
 			continue
 		}
 		found := slices.DeleteFunc(slices.Clone(e.meaningsOf(f, callee)), isNamespace)
+		if f.Language.Rules().Structural { // there, the callee's type decides
+			e.typeOfAll(found)
+		}
+		isApproximate := e.approximate
 		ways := e.waysToCall(f, found, call)
 		supplied, known := e.suppliedBy(f, call)
 		if len(ways) == 0 || !known || e.lowest != settled {
@@ -59,7 +65,7 @@ func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked int) {
 			if len(ways) > 1 {
 				reason = "has no form that takes these arguments"
 			}
-			emit(Misfit{at, targets[0].file, targets[0].id, reason, supplied})
+			emit(Misfit{at, targets[0].file, targets[0].id, reason, isApproximate, supplied})
 		}
 	}
 	return checked
@@ -100,7 +106,7 @@ func (e *Engine) suppliedBy(f *lang.File, call *facts.Expr) (s supply, known boo
 	}
 	inner := e.value(f, facts.ExprID(f.Exprs[items[0]].A))
 	if inner == nil || inner.kind != function {
-		return s, inner != nil && (inner.kind == class || inner.kind == external && strings.HasPrefix(inner.name, f.Language.Rules().Builtins+"."))
+		return s, inner != nil && (inner.kind == class || isPredeclared(inner, f.Language.Rules()))
 	}
 	if result := &inner.file.Exprs[inner.decl().Type]; result.Op == facts.OpTuple {
 		s.positional = len(inner.file.ExprList(facts.List(result.B)))

@@ -16,6 +16,7 @@ func (e *Engine) spelled(f *lang.File, id facts.ExprID) *Type {
 	a, b := facts.ExprID(x.A), facts.ExprID(x.B)
 	switch x.Op {
 	case facts.OpName, facts.OpMember, facts.OpImport:
+		e.approximate = e.approximate || f.Flags&facts.CommentTypes != 0
 		return e.denoted(f, id, nil)
 	case facts.OpIndex:
 		return e.denoted(f, a, mapExprs(f, facts.List(x.B), e.written))

@@ -124,7 +124,9 @@ func (e *Engine) literal(f *lang.File, x *facts.Expr) *Type {
 	case facts.OpBuiltin:
 		return e.builtin(f, f.Text(x.Name), mapExprs(f, facts.List(x.B), e.value)...)
 	case facts.OpTuple:
-		return e.tuple(f, mapExprs(f, facts.List(x.B), e.value))
+		items := mapExprs(f, facts.List(x.B), e.value)
+		e.approximate = e.approximate || slices.Contains(items, nil)
+		return e.tuple(f, items)
 	case facts.OpNumber:
 		return e.builtin(f, rules.Number)
 	case facts.OpString:

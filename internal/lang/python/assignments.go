@@ -33,8 +33,10 @@ func (w *walker) expressionStatement(n node) {
 		switch {
 		case child.Kind() == "assignment" && w.function == nil:
 			w.assignment(child, docText(n.Next()))
-		case child.Kind() != "string" || child.Has("interpolation"):
+		case child.Kind() == "call":
 			w.Discard(w.visit(child))
+		case child.Kind() != "string" || child.Has("interpolation"):
+			w.visit(child)
 		}
 	}
 }

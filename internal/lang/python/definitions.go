@@ -158,6 +158,9 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 	if n.Has("async") {
 		d.Flags |= facts.Async
 	}
+	if name.Text() == "__getattr__" && w.Current == w.Root {
+		w.fallback = n
+	}
 	id, variable := w.Introduce(w.home(d.Name), d)
 
 	generic := w.typeParameters(n.Field("type_parameters"), id)

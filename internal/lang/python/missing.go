@@ -26,6 +26,9 @@ func missingModule(c lang.Checkout, from *lang.File, specifier string) lang.Lack
 			prefix, parent = joinModule(prefix, name), child
 			continue
 		}
+		if mayRegisterModules(c, parent) {
+			return lang.Lack{}
+		}
 		lack := missingSubmodule(c, parent, name)
 		for i, candidate := range lack.Candidates {
 			lack.Candidates[i] = joinModule(prefix, candidate)
@@ -33,6 +36,14 @@ func missingModule(c lang.Checkout, from *lang.File, specifier string) lang.Lack
 		return weighedByImporter(c, from, parent, prefix, lack)
 	}
 	return lang.Lack{}
+}
+
+// mayRegisterModules reports a module that changes __path__ or sys.modules, or that we could not read.
+func mayRegisterModules(c lang.Checkout, module lang.Module) bool {
+	return slices.ContainsFunc(module.Files, func(file string) bool {
+		source := c.Source(file)
+		return source == nil || source.Flags&facts.OpenExports != 0 || source.Skipped != 0
+	})
 }
 
 func joinModule(parent, name string) string {
@@ -48,7 +59,7 @@ func weighedByImporter(c lang.Checkout, from *lang.File, module lang.Module, spe
 	switch {
 	case !isTopLevel:
 	case len(module.Files) == 0: // a library may add to a namespace package, and any folder is one
-		if !importsFromInside(c, from, module, specifier) {
+		if lack.Certainty == lang.Unseen || !importsFromInside(c, from, specifier) {
 			return lang.Lack{}
 		}
 		lack.Certainty = min(lack.Certainty, lang.Probable)
@@ -59,7 +70,7 @@ func weighedByImporter(c lang.Checkout, from *lang.File, module lang.Module, spe
 }
 
 // importsFromInside reports a file that takes a folder for the package of its name, by importing a module from it.
-func importsFromInside(c lang.Checkout, from *lang.File, namespace lang.Module, name string) bool {
+func importsFromInside(c lang.Checkout, from *lang.File, name string) bool {
 	for _, x := range from.Exprs {
 		if specifier := from.Text(x.Name); x.Op == facts.OpImport && strings.HasPrefix(specifier, name+".") {
 			if len(Language{}.Import(c, from, specifier).Files) > 0 {
@@ -71,11 +82,6 @@ func importsFromInside(c lang.Checkout, from *lang.File, namespace lang.Module, 
 }
 
 func missingSubmodule(c lang.Checkout, parent lang.Module, name string) lang.Lack {
-	for _, file := range parent.Files {
-		if source := c.Source(file); source == nil || source.Flags&facts.OpenExports != 0 || source.Skipped != 0 {
-			return lang.Lack{}
-		}
-	}
 	lack := lang.Lack{Certainty: lang.Certain}
 	for _, folder := range parent.Folders {
 		if supplied := unseenModule(c, folder, name); supplied.Certainty != lang.Unfounded {

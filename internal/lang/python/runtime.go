@@ -11,11 +11,14 @@ import (
 // noteRuntimeNames looks at a call.
 func (w *walker) noteRuntimeNames(call node) {
 	function, arguments := call.First(), call.Field("arguments")
-	switch name := lastName(function); name {
+	if function.Kind() != "identifier" && function.Kind() != "attribute" {
+		return
+	}
+	switch lastName(function) {
 	case "globals":
 		// Looking something up in it changes nothing, and an assignment is noted on its own.
-		rest := w.source[call.End():]
-		if !strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, ".get(") {
+		before, after := w.source[:call.Start()], w.source[call.End():]
+		if !strings.HasPrefix(after, "[") && !strings.HasPrefix(after, ".") && !strings.HasSuffix(before, " in ") {
 			w.Flags |= facts.OpenExports
 		}
 	case "exec", "execfile":
@@ -35,16 +38,16 @@ func (w *walker) noteRuntimeNames(call node) {
 
 // noteNamespaceChange looks at a dictionary that is being changed, which may hold the names of a module or an object.
 func (w *walker) noteNamespaceChange(dictionary node) {
-	switch name := lastName(dictionary); {
-	case name == "__dict__":
+	spelled := dictionary.Text()
+	isOwnScope := spelled == "locals()" || spelled == "vars()"
+	switch {
+	case dictionary.Field("attribute").Text() == "__dict__":
 		w.noteSetMember(dictionary.Field("object"))
-	case name == "vars" && dictionary.Field("arguments").First().Exists():
+	case dictionary.Field("function").Text() == "vars" && !isOwnScope:
 		w.noteSetMember(dictionary.Field("arguments").First())
-	case name == "globals", name == "modules" && dictionary.Text() == "sys.modules":
+	case spelled == "globals()", spelled == "sys.modules", isOwnScope && w.Current == w.Root:
 		w.Flags |= facts.OpenExports
-	case (name == "locals" || name == "vars") && w.Current == w.Root:
-		w.Flags |= facts.OpenExports
-	case (name == "locals" || name == "vars") && w.class != nil:
+	case isOwnScope && w.class != nil:
 		w.Decls[w.class.decl].Flags |= facts.Dynamic
 	}
 }
@@ -55,7 +58,7 @@ func (w *walker) noteSetMember(object node) {
 	switch {
 	case w.class != nil && (root == "self" || root == "cls" || root == "type(self)"):
 		w.Decls[w.class.decl].Flags |= facts.Dynamic
-	case root == "sys" || strings.Contains(w.source, "sys.modules[__name__]"):
+	case strings.HasPrefix(object.Text(), "sys.modules") || strings.Contains(w.source, "sys.modules[__name__]"):
 		w.Flags |= facts.OpenExports | facts.SetsMembers
 	default:
 		w.Flags |= facts.SetsMembers

@@ -38,6 +38,9 @@ type walker struct {
 	// unknownNames is set where a syntax error has hidden which names are bound.
 	unknownNames bool
 
+	// fallback is the module's __getattr__, if it has one.
+	fallback node
+
 	stars           []exprID
 	public          []exprID
 	renamedFixtures []facts.Entry
@@ -69,6 +72,9 @@ func (Language) Analyze(extension, text string) ([]byte, error) {
 
 func (w *walker) export(doc string) {
 	w.CloseModule()
+	if w.listsFallbacks(w.fallback) {
+		w.Flags |= facts.ListsFallbacks
+	}
 	entries := w.renamedFixtures
 	for _, v := range w.Root.Variables() {
 		entries = append(entries, facts.Entry{Name: v.Name, Value: w.Settled(v)})

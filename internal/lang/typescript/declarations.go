@@ -53,6 +53,7 @@ func (w *walker) declare(n, whole node) {
 		if w.ambient = true; !n.Has("global") {
 			w.declare(n.First(), whole)
 		} else if w.exporter == facts.Module {
+			w.global = true
 			w.statements(n.First())
 		}
 		w.surroundings = outer
@@ -264,7 +265,7 @@ func (w *walker) namespace(path []node, body, whole node) {
 		w.globals = append(w.globals, w.Add(facts.Expr{Op: facts.OpString, Name: key.name}))
 		w.describeType(id, "module", span{}, w.docBefore(whole.Start()))
 	case path[0].Kind() == "string": // it adds to another module, whose names are not ours
-		id, w.local = w.nameless(facts.KindNamespace, spanOf(whole)), true
+		id, w.local, w.global = w.nameless(facts.KindNamespace, spanOf(whole)), true, true
 	default:
 		id = w.define(w.declaration(facts.KindNamespace, spanOf(path[0]), spanOf(whole)))
 		w.describeType(id, "namespace", span{}, w.docBefore(whole.Start()))

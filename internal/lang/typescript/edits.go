@@ -30,6 +30,7 @@ var editRules = lang.EditRules{
 	Promise:       "Promise",
 	OnAwaitable:   lang.Words("then catch finally"),
 	OnClass:       lang.Words("apply bind call length name"),
+	IsImplicit:    lang.Words("children key ref"),
 	DefaultProps:  "defaultProps",
 	MissingModule: missingModule,
 	MissingName:   missingName,

@@ -29,7 +29,7 @@ func (w *walker) program(roots []node) {
 	isModule := slices.ContainsFunc(roots, func(root node) bool { return root.Has("import_statement") || root.Has("export_statement") })
 	isScript := !isModule && !strings.Contains(w.text, "exports") && !strings.Contains(w.text, "require(")
 	exportsAll := isScript || !isModule && !w.isJavaScript || w.ambient && !slices.ContainsFunc(roots, listsExports)
-	w.isModule = isModule
+	w.isModule, w.global = isModule, !isModule
 	for _, root := range roots {
 		w.hoistVars(root)
 		w.hoistAll(root, exportsAll)
@@ -41,6 +41,7 @@ func (w *walker) program(roots []node) {
 		}
 	}
 	if w.isJavaScript {
+		w.Flags |= facts.CommentTypes
 		w.docDeclarations()
 	}
 	for _, root := range roots {

@@ -3,6 +3,7 @@ package typescript
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -141,12 +142,15 @@ func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name str
 	switch {
 	case module != nil:
 		return lang.Lack{Certainty: lang.Certain}
-	case from.Flags&facts.OwnDefault != 0, isPlatformFunction(name): // a script shares its globals with others
+	case from.Flags&facts.OwnDefault != 0, isPlatformFunction(name), globalPattern.MatchString(name): // a script shares its globals with others
 		return lang.Lack{}
 	}
 	// Any library may declare a global, so one is never known to be missing.
 	return lang.Lack{Certainty: lang.Probable}
 }
+
+// globalPattern matches the families of the DOM's types, and the macros that frameworks declare everywhere.
+var globalPattern = regexp.MustCompile(`^(?:HTML|SVG|CSS|DOM|RTC|IDB|WebGL|define[A-Z])|(?:Event|Element|Observer|Stream|Array)$`)
 
 // isPlatformFunction has the globals in lower camel case that browsers, workers, runtimes and test runners add to isGlobal.
 var isPlatformFunction = lang.Words(`addEventListener cancelAnimationFrame cancelIdleCallback clearImmediate clearInterval createImageBitmap

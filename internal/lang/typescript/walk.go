@@ -72,7 +72,9 @@ type surroundings struct {
 	// local is set where other files cannot name what is declared.
 	local bool
 	// ambient is set under `declare`, where nothing runs and a namespace exports all.
-	ambient  bool
+	ambient bool
+	// global is set where declarations merge with those of the platform and of libraries.
+	global   bool
 	function *function
 	// self is the class or interface that the type `this` means.
 	self declID
@@ -202,6 +204,9 @@ func (w *walker) declaration(kind facts.Kind, name, whole span) facts.Decl {
 	d := facts.Decl{Kind: kind, Name: w.Str(w.source(name)), Parent: w.owner, NameStart: name.start, Start: whole.start, End: whole.end}
 	if w.local {
 		d.Flags = facts.Local
+	}
+	if w.global && (kind == facts.KindInterface || kind == facts.KindNamespace) {
+		d.Flags |= facts.Dynamic
 	}
 	switch kind {
 	case facts.KindInterface, facts.KindAlias, facts.KindTypeParameter:
