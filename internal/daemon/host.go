@@ -116,6 +116,10 @@ func (h *host) serveStream(ctx context.Context, greeting *hello, in io.Reader, o
 	}
 	client := h.client(greeting.Target, greeting.Roots...)
 	defer client.Access.Close()
+	client.Access.WorkIn(greeting.Folder)
+	if len(greeting.Roots) > 0 { // its worktree may be that of an attempt
+		client.Settle([]workspace.Root{client.Access.Followed(greeting.Roots[0])}, greeting.Database)
+	}
 	if greeting.Named && len(greeting.Roots) == 1 || client.Attempt != "" {
 		client.Home = greeting.Roots[0].Folder()
 	}

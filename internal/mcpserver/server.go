@@ -34,10 +34,10 @@ type Options struct {
 // authorOf names the client that sent a request.
 type authorOf func(mcp.CallToolRequest) string
 
-func newServer(client *ops.Client, options Options, author authorOf) *server.MCPServer {
+func newServer(client *ops.Client, options Options, author authorOf, more ...server.ServerOption) *server.MCPServer {
 	tokens.Preload()
-	protocol := server.NewMCPServer("xfile", options.Version,
-		server.WithToolCapabilities(false), server.WithInstructions(instructions(options, client.Home != "")), server.WithRecovery())
+	more = append(more, server.WithToolCapabilities(false), server.WithInstructions(instructions(options, client.Home != "")))
+	protocol := server.NewMCPServer("xfile", options.Version, append(more, server.WithRecovery())...)
 	listed := ops.InSets(options.Sets)
 	if client.Attempt != "" {
 		listed = append(listed, ops.Named("get_context"))
@@ -51,12 +51,14 @@ func newServer(client *ops.Client, options Options, author authorOf) *server.MCP
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options Options) {
 	s := &session{connection: options.Connection}
-	protocol := newServer(client, options, s.author)
+	roots := newClientRoots(client.Access, stream)
+	protocol := newServer(client, options, s.author, server.WithToolHandlerMiddleware(roots.beforeCall))
 	ctx, cancel := context.WithCancel(protocol.WithContext(ctx, s))
 	defer cancel()
 
 	var calls sync.WaitGroup
 	defer calls.Wait() // a client may close its output and still read
+	defer roots.stopWaiting()
 	slots := make(chan struct{}, maxInFlight)
 	for {
 		message, err := stream.Read()
@@ -71,10 +73,15 @@ func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options
 				cancel()
 			}
 		}
+		envelope := wire.Open(message)
+		if roots.takeAnswer(envelope, message) {
+			continue
+		}
 		// Everything else is quick, and its order may matter.
-		if envelope := wire.Open(message); envelope.Method != string(mcp.MethodToolsCall) {
+		if envelope.Method != string(mcp.MethodToolsCall) {
 			s.meet(envelope)
 			answer()
+			roots.observe(envelope)
 			continue
 		}
 		slots <- struct{}{}

@@ -91,7 +91,7 @@ func (c *Call) identify(ctx context.Context, in inProject) (path string, root wo
 	}
 	if folder != "" {
 		if root, err = c.rootAt(folder); err == nil {
-			root = c.throughAttempt(ctx, root)
+			root = c.throughAttempt(ctx, c.Access.Followed(root))
 		}
 		if err != nil || in.ProjectID == "" {
 			return root.Project, root, err

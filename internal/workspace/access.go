@@ -67,6 +67,8 @@ type Access struct {
 type heldRoot struct {
 	Root
 	checkout *Checkout
+	// worktree is set while the client works there, and not in the root's own checkout.
+	worktree *Checkout
 }
 
 // NewAccess opens the checkouts of some roots until Close.
@@ -84,7 +86,7 @@ func (a *Access) Add(root Root) *Checkout {
 	defer a.mu.Unlock()
 	i := slices.IndexFunc(a.roots, func(held heldRoot) bool { return held.Root == root })
 	if i < 0 {
-		i, a.roots = len(a.roots), append(a.roots, heldRoot{root, a.Workspace.acquire(root.Checkout)})
+		i, a.roots = len(a.roots), append(a.roots, heldRoot{Root: root, checkout: a.Workspace.acquire(root.Checkout)})
 	}
 	return a.roots[i].checkout
 }
@@ -103,6 +105,9 @@ func (a *Access) removeIf(unwanted func(Root) bool) {
 			return false
 		}
 		a.Workspace.release(held.checkout)
+		if held.worktree != nil {
+			a.Workspace.release(held.worktree)
+		}
 		return true
 	})
 }
@@ -134,7 +139,7 @@ func (a *Access) Roots() ([]Place, error) {
 		if _, err := os.Stat(held.Root.Root); errors.Is(err, fs.ErrNotExist) {
 			deleted = held.Root.Root
 		} else {
-			places = append(places, Place{held.checkout, held.Scope})
+			places = append(places, Place{held.inUse(), held.Scope})
 		}
 	}
 	if len(places) == 0 && deleted != "" {
