@@ -74,3 +74,22 @@ func TestHookFollowsAPatchThatMovesAFile(t *testing.T) {
 	patch := fmt.Sprintf("*** Update File: %s\n*** Move to: moved.py\n-def fetch(address): ...\n+def fetch(address, timeout): ...\n", s.path("library.py"))
 	contains(t, s.hook(used("apply_patch", object{"command": patch})), "app.py:1: ")
 }
+
+func TestHookChecksANewFile(t *testing.T) {
+	s := newLibrary(t, "fetch()\n")
+	s.write("fresh.py", "from library import fetch\nfetch()\n")
+	file := object{"file_path": s.path("fresh.py")}
+	for client, event := range map[string][]object{
+		"claude":       {used("Write", file), {"tool_response": object{"type": "create", "originalFile": nil}}},
+		"claude, Edit": {used("Edit", object{"file_path": "fresh.py", "old_string": "", "new_string": s.read("fresh.py")})},
+		"codex":        {used("apply_patch", object{"command": "*** Add File: fresh.py\n+from library import fetch\n+fetch()\n"})},
+		"gemini":       {used("write_file", file), {"hook_event_name": "AfterTool", "tool_response": object{"returnDisplay": object{"isNewFile": true}}}},
+		"cursor":       {used("Write", file)},
+		"vscode":       {used("create_file", object{"filePath": s.path("fresh.py")})},
+	} {
+		t.Log(client)
+		contains(t, s.hook(event...), "that edit broke 1 use:\nfresh.py:2: ")
+	}
+	equal(t, s.hook(used("Write", file), object{"tool_response": object{"type": "update"}}), "")
+	equal(t, s.hook(used("Write", object{"file_path": "app.py"})), "") // it was there, with a text that the event does not tell
+}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -46,4 +47,21 @@ func TestClaudeCodeUsesWhatSetupWrote(t *testing.T) {
 	requests = s.claude([]toolUse{readSome}, append(flags, "--continue", "-p", "Go on.")...)
 	lacks(t, requests[0], retrySignature)
 	contains(t, requests[1], retrySignature)
+}
+
+func TestClaudeCodeIsSentBackOnceForWhatItsShellBroke(t *testing.T) {
+	s := newWorkshop(t)
+	s.xfile("setup", "claude")
+	shell := func(command string) toolUse { return toolUse{"Bash", object{"command": command}} }
+	requests := s.claude([]toolUse{
+		shell("sed -i 's/(address)/(address, timeout)/' library.py"),
+		{}, // it is sent back, and breaks more
+		shell("sed -i 's/(value)/(value, key)/' library.py"),
+	}, "--allowedTools", "Bash", "-p", "Change the library.")
+
+	lacks(t, requests[1], "broken use")
+	contains(t, requests[2], `your edits leave 1 broken use:\napp.py:2: `)
+	equal(t, s.read("library.py"), bothAfter)
+	saved, _ := filepath.Glob(filepath.Join(s.base, "model*", "[0-9]*"))
+	equal(t, len(saved), len(requests)) // the second stop was the last
 }

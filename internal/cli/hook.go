@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -13,12 +13,11 @@ import (
 
 	"xfile/internal/home"
 	"xfile/internal/hook"
-	"xfile/internal/ops"
 	"xfile/internal/workspace"
 )
 
-// hookTime leaves room within a second for a busy machine to start and end the process.
-const hookTime = 750 * time.Millisecond
+// hookGrace ends a hook whose input never does, or whose own writes hang.
+const hookGrace = 3 * time.Second
 
 func (a *app) hook() *cobra.Command {
 	var verbose bool
@@ -26,7 +25,8 @@ func (a *app) hook() *cobra.Command {
 		Use:   "hook",
 		Short: "Answer an agent client's hook, from the event on standard input",
 		Long: "Answer an agent client's hook, from the event on standard input. After a read it adds the related context,\n" +
-			"and after an edit the uses that broke. It exits 0 within a second, whatever goes wrong.\n'xfile setup' registers it.",
+			"and after an edit the uses that broke, within a second. At a stop it sends the agent back, once, if its edits\n" +
+			"leave broken uses. It exits 0, whatever goes wrong.\n'xfile setup' registers it.",
 		Example: `  echo '{"tool_name": "Read", "tool_input": {"file_path": "bot.py"}}' | xfile hook --verbose`,
 		// Clients take the exit code of a usage error for a veto.
 		Args:               cobra.ArbitraryArgs,
@@ -39,17 +39,7 @@ func (a *app) hook() *cobra.Command {
 			}
 			defer func() { explain(recover()) }()
 			signal.Ignore(syscall.SIGPIPE)
-			limit, err := time.ParseDuration(os.Getenv("XFILE_HOOK_TIMEOUT"))
-			if err != nil || limit <= 0 {
-				limit = hookTime
-			}
-			time.AfterFunc(limit, func() {
-				explain(fmt.Sprint("stopped after ", limit))
-				os.Exit(0)
-			})
-			turn, cancel := context.WithTimeout(command.Context(), limit/3)
-			defer cancel()
-			explain(a.answerHook(turn, command))
+			a.answerHook(command, explain)
 		},
 	}
 	command.SetFlagErrorFunc(func(*cobra.Command, error) error { return nil })
@@ -57,31 +47,54 @@ func (a *app) hook() *cobra.Command {
 	return command
 }
 
-func (a *app) answerHook(turn context.Context, command *cobra.Command) error {
+func (a *app) answerHook(command *cobra.Command, explain func(cause any)) {
+	began := time.Now()
+	chosen, _ := time.ParseDuration(os.Getenv("XFILE_HOOK_TIMEOUT")) // anything else leaves the defaults
+	exit := time.AfterFunc(max(chosen, hookGrace), func() { os.Exit(0) })
 	event, err := hook.Parse(command.InOrStdin())
 	if err != nil {
-		return err
+		explain(err)
+		return
 	}
-	return event.Answer(turn, home.Find().Cache, command.OutOrStdout(), func(asked ops.HookEvent) (answer ops.HookAnswer, err error) {
-		target, err := a.hookTarget(event.Folder)
-		if err != nil {
-			return answer, err
-		}
-		result, err := a.backend.CallApart(Request{Target: target, Operation: "answer_hook", Arguments: []byte(ops.Encode(arguments{"event": asked}))})
-		if err == nil {
-			err = json.Unmarshal([]byte(result), &answer)
-		}
-		return answer, err
-	})
+	limit := event.TimeLimit(chosen)
+	exit.Reset(limit + hookGrace)
+	ctx, cancel := context.WithDeadline(command.Context(), began.Add(limit))
+	defer cancel()
+
+	// Outside any project there may still be a turn to check.
+	target, err := a.hookTarget(event)
+	explain(err)
+	err = event.Answer(ctx, hook.Host{Cache: home.Find().Cache, Roots: target.Roots, Call: a.callApart(target)}, command.OutOrStdout())
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("stopped after %v", limit)
+	}
+	explain(err)
+	// A process that did the work may use the time that is left to write its cache.
+	exit.Reset(time.Until(began.Add(limit)))
 }
 
-func (a *app) hookTarget(folder string) (Target, error) {
+func (a *app) callApart(target Target) func(workspace.Root, string, []byte) (string, error) {
+	return func(root workspace.Root, operation string, arguments []byte) (string, error) {
+		request := Request{Target: target, Operation: operation, Arguments: arguments}
+		request.Roots = []workspace.Root{root}
+		return a.backend.CallApart(request)
+	}
+}
+
+// hookTarget follows the agent into its own worktree, also if the roots are named.
+func (a *app) hookTarget(event *hook.Event) (Target, error) {
 	if len(a.roots) > 0 {
-		return targetOf(a.roots...)
+		target, err := targetOf(a.roots...)
+		for i, root := range target.Roots {
+			target.Roots[i] = root.From(event.WorkingFolder)
+		}
+		return target, err
 	}
-	root, ok := workspace.ImpliedRoot(folder)
+	target := Target{Folder: event.Folder, Database: databaseVariables()}
+	root, ok := workspace.ImpliedRoot(event.Folder)
 	if !ok {
-		return Target{}, fmt.Errorf("%s is not in a project", folder)
+		return target, fmt.Errorf("%s is not in a project", event.Folder)
 	}
-	return Target{Folder: folder, Roots: []workspace.Root{root}, Database: databaseVariables()}, nil
+	target.Roots = []workspace.Root{root}
+	return target, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"xfile"
 	"xfile/internal/attempts"
+	"xfile/internal/changes"
 	"xfile/internal/cli"
 	"xfile/internal/fault"
 	"xfile/internal/lspserver"
@@ -58,6 +59,7 @@ func framingOf(purpose string) wire.Framing {
 type host struct {
 	workspace   *workspace.Workspace
 	tasks       *tasks.Registry
+	background  changes.Background
 	version     string
 	usedTickets sync.Map
 
@@ -79,7 +81,7 @@ func (h *host) close() {
 
 // client returns what a connection may use, for its Access to be closed at the end.
 func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
-	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Env: target.Env}
+	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Background: &h.background, Env: target.Env}
 	client.Settle(roots, target.Database)
 	return client
 }

@@ -2,69 +2,107 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"xfile/internal/home"
 	"xfile/internal/ops"
+	"xfile/internal/workspace"
 )
 
-// keepSessions is how long the memory of a silent session stays on disk.
-const keepSessions = 7 * 24 * time.Hour
+// How long each kind of event may take.
+const (
+	// toolTime leaves room within a second for a busy machine to start and end the process.
+	toolTime = 750 * time.Millisecond
+	// startTime lets the baseline come before the first edit, also in a large project.
+	startTime = 4 * time.Second
+	// stopTime is enough for most first indexes. The time that setup gives the clients is longer.
+	stopTime = 20 * time.Second
+)
 
-// Answer deals with an event, and prints a reply if there is anything to say. The memory
-// is in files under cache, and is written only after the reply, so that an answer which
-// came too late does not count as told. Hooks of one agent take turns, until ctx ends.
-func (e *Event) Answer(ctx context.Context, cache string, out io.Writer, ask func(ops.HookEvent) (ops.HookAnswer, error)) error {
-	var memory string
-	if cache != "" && e.session != "" {
-		memory = filepath.Join(cache, "hooks", home.ShortName(e.session), home.ShortName(e.subagent)+".json")
+// TimeLimit returns how long the event may take. chosen is the user's own limit, or 0.
+func (e *Event) TimeLimit(chosen time.Duration) time.Duration {
+	switch {
+	case e.kind == sessionStart:
+		return max(chosen, startTime)
+	case chosen > 0:
+		return chosen
+	case e.kind == stop:
+		return stopTime
 	}
-	if e.forgets && memory != "" {
-		_ = os.RemoveAll(filepath.Dir(memory)) // the event may not say whose context was compacted
-	}
-	if e.Read == "" && e.Edits == nil {
-		if e.starts {
-			_, err := ask(e.HookEvent)
-			return err
-		}
-		return nil
-	}
-	if memory != "" && prepare(filepath.Dir(memory)) == nil {
-		lock := flock.New(memory + ".lock")
-		defer func() { _ = lock.Close() }()
-		_, _ = lock.TryLockContext(ctx, 5*time.Millisecond)
-		if content, _ := os.ReadFile(memory); json.Unmarshal(content, &e.Told) != nil {
-			e.Told = nil
-		}
-	}
-	answer, err := ask(e.HookEvent)
-	if err != nil || answer.Text == "" {
-		return err
-	}
-	if _, err := fmt.Fprintln(out, e.reply(strings.TrimSpace(answer.Text))); err != nil || memory == "" {
-		return err
-	}
-	return os.WriteFile(memory, []byte(ops.Encode(answer.Told)), 0o600)
+	return toolTime
 }
 
-// prepare makes a session's folder. A new session clears old ones away.
-func prepare(session string) error {
-	if _, err := os.Stat(session); err == nil {
+// Host is what a hook needs of the command that runs it.
+type Host struct {
+	// Cache is the user's folder, or "".
+	Cache string
+	// Roots are those that the event may be about.
+	Roots []workspace.Root
+	// Call runs an operation on a root, in another process. Several may run at once.
+	Call func(root workspace.Root, operation string, arguments []byte) (result string, err error)
+}
+
+// answerer deals with one event.
+type answerer struct {
+	*Event
+	Host
+	memory  memory
+	arrived time.Time
+	out     io.Writer
+}
+
+// Answer deals with an event by the deadline of ctx, and prints a reply if there is anything to say.
+// Its error explains what is missing from the reply.
+func (e *Event) Answer(ctx context.Context, host Host, out io.Writer) error {
+	a := &answerer{Event: e, Host: host, memory: openMemory(host.Cache, e.session, e.subagent), arrived: time.Now(), out: out}
+	if e.forgets {
+		a.memory.forgetTold()
+	}
+	if e.kind == otherEvent {
 		return nil
 	}
-	others, _ := os.ReadDir(filepath.Dir(session))
-	for _, other := range others {
-		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > keepSessions {
-			_ = os.RemoveAll(filepath.Join(filepath.Dir(session), other.Name()))
-		}
+	// The edits are written down before anything can take time, so that none goes unanswered.
+	edits := resolveEdits(e.edits, host.Roots)
+	unkept := a.memory.addPending(edits)
+
+	deadline, _ := ctx.Deadline()
+	patience, cancel := context.WithTimeout(ctx, time.Until(deadline)/3)
+	defer cancel()
+	defer a.memory.lock(patience)()
+	if e.kind == stop {
+		return a.answerStop(ctx)
 	}
-	return os.MkdirAll(session, 0o700)
+	baselines := a.followTurn(edits)
+	var err error
+	if e.takesContext() {
+		err = a.addContext(ctx, append(a.memory.pending(), unkept...))
+	} else if here, found := a.here(); found && len(baselines) == 0 {
+		_, err = start[ops.HookAnswer](a, here, "answer_hook", "event", ops.HookEvent{}).wait(ctx) // which starts the index
+	}
+	for _, baseline := range baselines {
+		_, failure := baseline.wait(ctx)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+// here returns the checkout that the agent's folder is in, or else that of the project.
+func (a *answerer) here() (root workspace.Root, found bool) {
+	if len(a.Roots) == 0 {
+		return root, false
+	}
+	if tree, _, found := find(a.Roots, a.WorkingFolder); found {
+		return tree, true
+	}
+	return a.Roots[0], true
+}
+
+// spell makes a place absolute if it is in another checkout than the agent's folder.
+func (a *answerer) spell(root workspace.Root, place string) string {
+	if here, _ := a.here(); here.Root == root.Root {
+		return place
+	}
+	return root.Root + string(filepath.Separator) + place
 }

@@ -16,7 +16,6 @@ import (
 
 	"xfile/internal/disk"
 	"xfile/internal/home"
-	"xfile/internal/ops"
 	"xfile/internal/related"
 	"xfile/internal/text"
 	"xfile/internal/undo"
@@ -66,13 +65,40 @@ func (f fields) list(name string) []any {
 
 // Event is one message from a client.
 type Event struct {
-	ops.HookEvent
-	// Folder is in the project that the event is about.
-	Folder string
+	// Folder is in the project that the event is about, and WorkingFolder is the agent's own.
+	Folder, WorkingFolder string
 
-	name, session, subagent string
-	// starts is set at the start of a session, and forgets once its agent may have lost what it was told.
-	starts, forgets bool
+	kind kind
+	// name is the client's word for the event, and call its id of the tool call, if it has one.
+	name, session, subagent, call string
+	// forgets is set once the agent may have lost what it was told.
+	forgets bool
+	// read is the path of the file that was read, and lines those that the agent got.
+	read  string
+	lines related.Lines
+	edits []undo.Edit
+	stop  stopDetails
+}
+
+// kind is what an event means, whatever its client calls it.
+type kind int
+
+const (
+	otherEvent kind = iota
+	afterTool
+	sessionStart
+	prompt
+	stop
+)
+
+// stopDetails is what a client says when an agent is about to stop.
+type stopDetails struct {
+	// isFirst and isRepeat say whether a hook has sent the agent back in this turn. Both are unset if the client does not tell.
+	isFirst, isRepeat bool
+	// hasBackgroundWork is set while subagents may still be editing.
+	hasBackgroundWork bool
+	// wantsNestedDecision is set for VS Code, which looks for it in a place that Codex refuses.
+	wantsNestedDecision bool
 }
 
 // Parse reads an event.
@@ -87,39 +113,64 @@ func Parse(input io.Reader) (*Event, error) {
 	}
 	e := &Event{name: cmp.Or(message.text("hook_event_name", "hookEventName"), "PostToolUse"),
 		session: message.text("conversation_id", "session_id", "sessionId"), subagent: message.text("agent_id")}
-	if e.Call = message.text("tool_use_id"); e.session != "" {
-		e.Agent = home.ShortName(e.session, e.subagent)
-	}
+	e.call = message.text("tool_use_id")
 	// Where a subagent's tool calls look like its parent's, the memory ends on both sides of it.
 	e.forgets = message.text("tool_name") == "invoke_agent"
 	switch strings.ToLower(e.name) {
 	case "posttooluse", "aftertool":
+		e.kind = afterTool
 		e.parseTool(message.text("tool_name"), message.object("tool_input"), message.object("tool_response"))
 	case "sessionstart":
-		e.starts, e.forgets = true, message.text("source") != "resume"
-	case "precompact", "postcompact", "precompress", "subagentstart", "subagentstop":
+		e.forgets = message.text("source") != "resume"
+		if message.text("source") != "compact" { // that comes in the middle of a turn
+			e.kind = sessionStart
+		}
+	case "userpromptsubmit", "beforeagent", "beforesubmitprompt":
+		e.kind = prompt
+	case "stop", "afteragent":
+		e.parseStop(message)
+	case "subagentstop":
+		// The clients that name a subagent's transcript also tell its tool calls from its parent's.
+		_, isToldApart := message["agent_transcript_path"]
+		e.forgets = !isToldApart
+		if e.subagent != "" {
+			e.parseStop(message)
+		}
+	case "precompact", "postcompact", "precompress", "subagentstart":
 		e.forgets = true
 	}
 	e.place(message)
 	return e, nil
 }
 
+func (e *Event) parseStop(message fields) {
+	if status := message.text("status"); status == "aborted" || status == "error" {
+		return // Cursor's user has stopped the agent, or it cannot go on
+	}
+	e.kind = stop
+	e.stop.isRepeat = message["stop_hook_active"] == true || message.number("loop_count") > 0
+	e.stop.isFirst = !e.stop.isRepeat && (message["stop_hook_active"] == false || message["loop_count"] != nil)
+	e.stop.hasBackgroundWork = len(message.list("background_tasks")) > 0
+	e.stop.wantsNestedDecision = e.name == "Stop" && message["timestamp"] != nil
+}
+
 var (
 	pathNames = []string{"file_path", "filePath", "path", "absolute_path"}
 	// The tools of Claude Code and Cursor come first, then those of Gemini CLI, OpenCode and VS Code.
-	readTools = []string{"Read", "ReadFile", "read_file", "read"}
-	editTools = []string{"Edit", "MultiEdit", "Write", "StrReplace", "replace", "write_file", "edit", "write", "replace_string_in_file", "multi_replace_string_in_file"}
+	readTools  = []string{"Read", "ReadFile", "read_file", "read"}
+	editTools  = []string{"Edit", "MultiEdit", "StrReplace", "replace", "edit", "replace_string_in_file", "multi_replace_string_in_file"}
+	writeTools = []string{"Write", "write_file", "write", "create_file"}
 )
 
 func (e *Event) parseTool(tool string, input, response fields) {
 	switch {
 	case response["error"] != nil:
 	case slices.Contains(readTools, tool):
-		e.Read, e.Lines = input.text(pathNames...), linesRead(input, response.object("file"))
+		e.read, e.lines = input.text(pathNames...), linesRead(input, response.object("file"))
 	case tool == "apply_patch":
-		e.Edits = undo.Patch(input.text("command", "input", "patchText"))
-	case slices.Contains(editTools, tool):
-		e.parseEdits(input, response)
+		e.edits = undo.Patch(input.text("command", "input", "patchText"))
+	case slices.Contains(editTools, tool), slices.Contains(writeTools, tool):
+		e.parseEdits(tool, input, response)
 	}
 }
 
@@ -134,10 +185,10 @@ func linesRead(input, returned fields) related.Lines {
 	return related.Lines{First: first, Last: cmp.Or(input.number("end_line", "endLine"), min(first+pageLines-1, math.MaxInt32))}
 }
 
-func (e *Event) parseEdits(input, response fields) {
+func (e *Event) parseEdits(tool string, input, response fields) {
 	path := input.text(pathNames...)
 	if original := cmp.Or(response.text("originalFile"), response.object("returnDisplay").text("originalContent")); original != "" {
-		e.Edits = []undo.Edit{{Path: path, Original: &original}}
+		e.edits = []undo.Edit{{Path: path, Original: &original}}
 		return
 	}
 	for _, item := range slices.Concat([]any{map[string]any(input)}, input.list("edits"), input.list("replacements")) {
@@ -147,11 +198,24 @@ func (e *Event) parseEdits(input, response fields) {
 			continue
 		}
 		file := cmp.Or(fields(step).text(pathNames...), path)
-		i := slices.IndexFunc(e.Edits, func(edit undo.Edit) bool { return edit.Path == file })
+		i := slices.IndexFunc(e.edits, func(edit undo.Edit) bool { return edit.Path == file })
 		if i < 0 {
-			i, e.Edits = len(e.Edits), append(e.Edits, undo.Edit{Path: file})
+			i, e.edits = len(e.edits), append(e.edits, undo.Edit{Path: file})
 		}
-		e.Edits[i].Replacements = append(e.Edits[i].Replacements, r)
+		e.edits[i].Replacements = append(e.edits[i].Replacements, r)
+	}
+	if len(e.edits) > 0 {
+		return
+	}
+	// Replacing the empty text is another way to write a file.
+	isWhole := slices.Contains(writeTools, tool) || input["old_string"] == "" || input["oldString"] == ""
+	e.edits = []undo.Edit{{
+		Path:    path,
+		IsWhole: isWhole && response.text("type") != "update",
+		IsNew:   response.text("type") == "create" || response.object("returnDisplay")["isNewFile"] == true,
+	}}
+	if response["originalFile"] == "" && !e.edits[0].IsNew {
+		e.edits[0].Original = new("")
 	}
 }
 
@@ -168,9 +232,10 @@ func (e *Event) place(message fields) {
 		e.Folder = cmp.Or(append(projects, ".")...)
 	}
 	e.Folder, _ = filepath.Abs(e.Folder)
-	paths := []*string{&e.Read}
-	for i := range e.Edits {
-		paths = append(paths, &e.Edits[i].Path, &e.Edits[i].MovedTo)
+	e.WorkingFolder = e.Folder
+	paths := []*string{&e.read}
+	for i := range e.edits {
+		paths = append(paths, &e.edits[i].Path, &e.edits[i].MovedTo)
 	}
 	paths = slices.DeleteFunc(paths, func(path *string) bool { return *path == "" })
 	for _, path := range paths {
@@ -186,12 +251,4 @@ func (e *Event) place(message fields) {
 			}
 		}
 	}
-}
-
-// reply words a text for the client that sent the event.
-func (e *Event) reply(added string) string {
-	if e.name == "postToolUse" { // Cursor
-		return ops.Encode(fields{"additional_context": added})
-	}
-	return ops.Encode(fields{"hookSpecificOutput": fields{"hookEventName": e.name, "additionalContext": added}})
 }

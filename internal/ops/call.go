@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"xfile/internal/changes"
 	"xfile/internal/config"
 	"xfile/internal/fault"
 	"xfile/internal/pins"
@@ -21,6 +22,8 @@ import (
 type Client struct {
 	Access *workspace.Access
 	Tasks  *tasks.Registry
+	// Background is shared by all the clients of a process.
+	Background *changes.Background
 	// Home is the folder whose project a call means if it names none. It is empty unless the user has chosen one.
 	Home string
 	// Env is the client's environment, if it may start programs.

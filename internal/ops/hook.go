@@ -5,17 +5,17 @@ import (
 	"maps"
 	"time"
 
+	"xfile/internal/changes"
 	"xfile/internal/home"
 	"xfile/internal/logs"
 	"xfile/internal/pins"
 	"xfile/internal/related"
 	"xfile/internal/tokens"
-	"xfile/internal/undo"
 	"xfile/internal/workspace"
 )
 
-// maxHookBytes is under the 10,000 characters at which clients cut what a hook adds.
-const maxHookBytes = 9500
+// MaxHookBytes is under the 10,000 characters at which clients cut what a hook adds.
+const MaxHookBytes = 9500
 
 // HookEvent is what an agent has done with its own tools. With no read and no edits it
 // only opens the checkout, which starts its index.
@@ -23,7 +23,8 @@ type HookEvent struct {
 	// Read is the path of the file that was read, and Lines those that the agent got.
 	Read  string
 	Lines related.Lines
-	Edits []undo.Edit
+	// Earlier has the edited files of the client's first checkout, as they were before.
+	Earlier changes.Texts
 	// Agent is for the log, and Call is the client's id of the tool call, if it has one.
 	Agent, Call string
 	Told        Told
@@ -38,10 +39,12 @@ type Telling struct {
 	Time    time.Time
 }
 
-// HookAnswer is the result of answer_hook. Told holds only once Text has been delivered.
+// HookAnswer is the result of answer_hook. Told holds only once the rest has been delivered.
 type HookAnswer struct {
-	Text string
-	Told Told
+	// Text is the context of a read, and Breaks has a line for each use that the edits broke.
+	Text   string
+	Breaks []string
+	Told   Told
 }
 
 func (t Told) has(checkout *workspace.Checkout, s related.Statement) bool {
@@ -76,7 +79,7 @@ var answerHook = define(Operation{Name: "answer_hook"}, func(ctx context.Context
 	if answer.Told = event.Told; event.Read != "" {
 		answer.Text, err = call.afterRead(ctx, event)
 	} else {
-		answer.Text, err = call.afterEdits(ctx, event)
+		answer.Breaks, err = call.afterEdits(ctx, event)
 	}
 	return answer, err
 })
@@ -99,8 +102,8 @@ func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, er
 		request := related.Request{Path: place.Path, Lines: event.Lines, Index: index, Budget: max(0, budget(view, readInput{})-tokens.Count(title)),
 			Tasks: c.TasksIn(ctx, pins.Code{Checkout: place.Checkout}, place.Path),
 			Known: func(s related.Statement) bool { return event.Told.has(place.Checkout, s) }}
-		for block = related.Compose(view, request); len(title+block.Text) > maxHookBytes && request.Budget > 0; block = related.Compose(view, request) {
-			request.Budget = min(request.Budget, tokens.Count(block.Text)) * maxHookBytes / len(title+block.Text) * 9 / 10
+		for block = related.Compose(view, request); len(title+block.Text) > MaxHookBytes && request.Budget > 0; block = related.Compose(view, request) {
+			request.Budget = min(request.Budget, tokens.Count(block.Text)) * MaxHookBytes / len(title+block.Text) * 9 / 10
 		}
 		record.read(view, request, block)
 		return nil

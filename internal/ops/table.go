@@ -58,7 +58,7 @@ var table = []*Operation{
 	createWorkspacePR, getWorkspacePRStatus, refreshWorkspacePRStatus, getContext,
 	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
-	answerHook, contextStats,
+	answerHook, beginTurn, checkTurn, contextStats,
 	getSession, selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
 }
 

@@ -41,7 +41,9 @@ type Settings struct {
 	IgnorePatterns, SourceRoots      []string
 	StorageFormat                    string
 	InjectionLogging, WarningLogging bool
-	Problems                         []Problem
+	// StopHook is whether an agent that leaves broken uses is sent back.
+	StopHook bool
+	Problems []Problem
 
 	warnOnWildcards bool
 	quietPaths      ignore.Rules
@@ -71,7 +73,7 @@ type File struct {
 // Parse returns the settings that the two files give. Either may be missing.
 func Parse(main, ignores File) *Settings {
 	s := &Settings{ContextInjection: true, TokenLimit: 500, Recency: 10 * time.Minute, StorageFormat: "sqlite",
-		InjectionLogging: true, WarningLogging: true, quietKinds: map[string]bool{}}
+		InjectionLogging: true, WarningLogging: true, StopHook: true, quietKinds: map[string]bool{}}
 	keys := s.keys()
 	s.read(FileName, main, keys)
 	s.read(IgnoreFileName, ignores, map[string]setter{"ignore_patterns": keys["ignore_patterns"]})
@@ -85,6 +87,7 @@ func (s *Settings) keys() map[string]setter {
 		"enable_context_injection": boolean(func(on bool) { s.ContextInjection = on }),
 		"enable_injection_logging": boolean(func(on bool) { s.InjectionLogging = on }),
 		"enable_warning_logging":   boolean(func(on bool) { s.WarningLogging = on }),
+		"enable_stop_hook":         boolean(func(on bool) { s.StopHook = on }),
 		"warn_on_wildcards":        boolean(func(on bool) { s.warnOnWildcards = on }),
 		"context_token_limit":      integer(1, MaxTokenLimit, func(n int) { s.TokenLimit = n }),
 		"cache_expiry_minutes":     integer(0, 525600, func(n int) { s.Recency = time.Duration(n) * time.Minute }),

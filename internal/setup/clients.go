@@ -33,8 +33,11 @@ var Clients = []*Client{
 // hooksFlag tells the server that the client's own reads get context.
 const hooksFlag = "--hooks"
 
-// hookTimeout, in seconds, is only a backstop: the hook keeps a shorter one itself.
-const hookTimeout = 10
+// These timeouts, in seconds, are only backstops: the hook keeps shorter ones itself.
+const (
+	hookTimeout = 10
+	stopTimeout = 30
+)
 
 // workspaceFolder is how editors name the project.
 const workspaceFolder = "${workspaceFolder}"
@@ -44,19 +47,22 @@ func (o Options) serverLine(root string, flags ...string) []string {
 }
 
 func claude(o Options) []part {
-	handler := commandHandler(o, hookTimeout)
+	handler, atStop := commandHandler(o, hookTimeout), commandHandler(o, stopTimeout)
 	return []part{
 		jsonServer(".mcp.json", "mcpServers", o.serverLine(o.Project, hooksFlag), member{"type", "stdio"}),
 		jsonHooks(".claude/settings.json", o, nil,
-			grouped("PostToolUse", "Read|Edit|MultiEdit|Write", handler), grouped("SessionStart", "", handler), grouped("PreCompact", "", handler)),
+			grouped("PostToolUse", "Read|Edit|MultiEdit|Write", handler), grouped("SessionStart", "", handler), grouped("PreCompact", "", handler),
+			grouped("UserPromptSubmit", "", handler), grouped("Stop", "", atStop), grouped("SubagentStop", "", atStop)),
 	}
 }
 
-// Codex reads files through the shell, so its hooks see only edits.
+// Codex reads files through the shell, so its hooks see no reads.
 func codex(o Options) []part {
+	handler, atStop := commandHandler(o, hookTimeout), commandHandler(o, stopTimeout)
 	return []part{
 		tomlServer(".codex/config.toml", o.serverLine(o.Project)),
-		jsonHooks(".codex/hooks.json", o, nil, grouped("PostToolUse", "apply_patch", commandHandler(o, hookTimeout))),
+		jsonHooks(".codex/hooks.json", o, nil, grouped("PostToolUse", "apply_patch", handler), grouped("SessionStart", "", handler),
+			grouped("UserPromptSubmit", "", handler), grouped("Stop", "", atStop), grouped("SubagentStop", "", atStop)),
 	}
 }
 
@@ -65,10 +71,12 @@ func codex(o Options) []part {
 func gemini(o Options) []part {
 	const path = ".gemini/settings.json"
 	handler := append(object{{"name", name}}, commandHandler(o, 1000*hookTimeout)...)
+	atStop := append(object{{"name", name}}, commandHandler(o, 1000*stopTimeout)...)
 	return []part{both(
 		jsonServer(path, "mcpServers", o.serverLine(o.Project, hooksFlag)),
 		jsonHooks(path, o, nil, grouped("AfterTool", "^(read_file|replace|write_file|invoke_agent)$", handler),
-			grouped("BeforeTool", "^invoke_agent$", handler), grouped("SessionStart", "", handler), grouped("PreCompress", "manual", handler)),
+			grouped("BeforeTool", "^invoke_agent$", handler), grouped("SessionStart", "", handler), grouped("PreCompress", "manual", handler),
+			grouped("BeforeAgent", "", handler), grouped("AfterAgent", "", atStop)),
 	)}
 }
 
@@ -77,16 +85,18 @@ func cursor(o Options) []part {
 	return []part{
 		jsonServer(".cursor/mcp.json", "mcpServers", o.serverLine(workspaceFolder, hooksFlag), member{"type", "stdio"}),
 		jsonHooks(".cursor/hooks.json", o, object{{"version", 1}},
-			member{"postToolUse", append(object{{"matcher", "Read|Write"}}, handler...)}, member{"sessionStart", handler}, member{"preCompact", handler}),
+			member{"postToolUse", append(object{{"matcher", "Read|Write"}}, handler...)}, member{"sessionStart", handler}, member{"preCompact", handler},
+			member{"beforeSubmitPrompt", handler}, member{"stop", commandHandler(o, stopTimeout)}),
 	}
 }
 
 // VS Code has no matchers, and gives a subagent's tool calls no id.
 func vscode(o Options) []part {
 	var events []member
-	for _, event := range []string{"PostToolUse", "SessionStart", "PreCompact", "SubagentStart", "SubagentStop"} {
+	for _, event := range []string{"PostToolUse", "SessionStart", "PreCompact", "SubagentStart", "SubagentStop", "UserPromptSubmit"} {
 		events = append(events, member{event, commandHandler(o, hookTimeout)})
 	}
+	events = append(events, member{"Stop", commandHandler(o, stopTimeout)})
 	return []part{
 		jsonServer(".vscode/mcp.json", "servers", o.serverLine(workspaceFolder, hooksFlag), member{"type", "stdio"}),
 		jsonHooks(".github/hooks/xfile.json", o, nil, events...),

@@ -14,6 +14,8 @@ type Edit struct {
 	Path string
 	// MovedTo is where the file is now, if that is elsewhere.
 	MovedTo string
+	// IsWhole is set if all of the file was written, and IsNew if the client says that it was not there before.
+	IsWhole, IsNew bool
 	// Original is the text before the edit, if the client gives it. Otherwise Replacements lead there.
 	Original     *string
 	Replacements []Replacement
@@ -61,14 +63,16 @@ func (r Replacement) undo(after string) (before string, known bool) {
 	return strings.TrimPrefix(after[:at]+old+after[at+len(replacement):], "\n"), true
 }
 
-// Patch returns the edits in the format of the tool apply_patch. It leaves out new files,
-// which had no users, and deleted ones, whose text it does not have.
+// Patch returns the edits in the format of the tool apply_patch. It leaves out deleted files,
+// whose text it does not have.
 func Patch(patch string) (edits []Edit) {
 	updating := false
 	for line := range strings.Lines(text.Clean(patch)) {
 		trimmed := strings.TrimSpace(line)
 		if path, ok := strings.CutPrefix(trimmed, "*** Update File: "); ok {
 			edits, updating = append(edits, Edit{Path: path}), true
+		} else if path, ok := strings.CutPrefix(trimmed, "*** Add File: "); ok {
+			edits, updating = append(edits, Edit{Path: path, IsWhole: true}), false // it may replace a file
 		} else if path, ok := strings.CutPrefix(trimmed, "*** Move to: "); ok && updating {
 			edits[len(edits)-1].MovedTo = path
 		} else if strings.HasPrefix(line, "*** ") {

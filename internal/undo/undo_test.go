@@ -47,6 +47,10 @@ func TestPatch(t *testing.T) {
 -x
 +y
 *** End Patch`)
+	if len(edits) == 0 || edits[0].Path != "new.py" || !edits[0].IsWhole {
+		t.Fatalf("got %+v", edits)
+	}
+	edits = edits[1:]
 	if len(edits) != 2 || edits[0].Path != "a.py" || edits[1].Path != "b.py" || edits[1].MovedTo != "c.py" {
 		t.Fatalf("got %+v", edits)
 	}

@@ -27,6 +27,19 @@ type Root struct {
 // Folder returns the absolute path of the scope.
 func (r Root) Folder() string { return filepath.Join(r.Root, filepath.FromSlash(r.Scope)) }
 
+// Find places an absolute path, which need not exist, if it is within the scope in any worktree
+// of the root's repository. It returns the root in that tree, and the path relative to the tree.
+func (r Root) Find(absolute string) (tree Root, file string, found bool) {
+	absolute = resolveLinks(absolute)
+	location, found := checkoutOf(absolute, r.Checkout)
+	if !found {
+		return Root{}, "", false
+	}
+	file, _ = disk.Inside(location.Root, absolute)
+	isInScope := r.Scope == "." || file == r.Scope || strings.HasPrefix(file, r.Scope+"/")
+	return Root{location, r.Scope}, file, isInScope
+}
+
 // NamedRoot returns the root for a folder that the user has named.
 func NamedRoot(folder string) (Root, error) {
 	absolute, err := filepath.Abs(folder)
@@ -163,21 +176,16 @@ func (a *Access) Locate(name string) (Place, error) {
 		return Place{}, fault.New(fault.InvalidArgument, "the path %q has a NUL character", shown).Suggest("Give the path as plain text.")
 	}
 	spelled := a.absolute(name, roots)
-	absolute := resolveLinks(spelled)
 	for _, root := range a.held() {
-		location, ok := checkoutOf(absolute, root.Checkout)
+		location, file, ok := root.Find(spelled)
 		if !ok {
-			continue
-		}
-		file, _ := disk.Inside(location.Root, absolute)
-		if root.Scope != "." && file != root.Scope && !strings.HasPrefix(file, root.Scope+"/") {
 			continue
 		}
 		if disk.IsPrivate(file) || disk.IsPrivate(filepath.Base(spelled)) && file != "." {
 			return Place{}, fault.New(fault.OutsideWorkspace, "%s is not served: .git and .env files may hold secrets", shown).
 				With("path", shown).Suggest("Read it with your own tools if you are meant to.")
 		}
-		return Place{a.Workspace.acquire(location), file}, nil
+		return Place{a.Workspace.acquire(location.Checkout), file}, nil
 	}
 	var folders []string
 	for _, root := range roots {
