@@ -87,6 +87,8 @@ type MergeResult struct {
 	TaskUpdated bool          `json:"task_updated"`
 	Clashes     []ClashRecord `json:"clashes,omitempty"`
 	Note        string        `json:"note,omitempty"`
+	// LinkedCode is as in the record of a task that is finished.
+	LinkedCode *LinkedCode `json:"linked_code,omitempty"`
 }
 
 var mergeWorkspace = defineOnAttempt(Operation{
@@ -108,7 +110,7 @@ var mergeWorkspace = defineOnAttempt(Operation{
 	}
 	result.Success, result.ID, result.TaskID, result.TaskUpdated, result.Note = true, a.ID, merged.TaskID, merged.TaskDone, merged.Note
 	result.Merged = mapAll(merged.Repos, repoOf)
-	return result, nil
+	return call.checkMerged(ctx, a, result), nil
 })
 
 type pushInput struct {

@@ -57,6 +57,8 @@ type TaskRecord struct {
 	Links    []CodeLink    `json:"links,omitzero"`
 	Subtasks []*TaskRecord `json:"subtasks,omitzero"`
 	Warnings []string      `json:"warnings,omitempty"`
+	// LinkedCode is set by the write that finishes a task, if its code has broken uses or could not be checked.
+	LinkedCode *LinkedCode `json:"linked_code,omitempty"`
 }
 
 // TaskDetails is the rest of a task.

@@ -75,7 +75,7 @@ var createTask = defineInProject(Operation{
 	}
 	r := c.written(ctx, t, problems)
 	r.TaskID = t.ID
-	return r, nil
+	return c.checkFinished(ctx, change.Status, []tasks.Task{t}, []TaskRecord{r})[0], nil
 })
 
 type updateInput struct {
@@ -105,7 +105,8 @@ func update(ctx context.Context, c *projectCall, in updateInput) (TaskRecord, er
 	if err != nil {
 		return TaskRecord{}, err
 	}
-	return c.written(ctx, t, problems), nil
+	r := c.written(ctx, t, problems)
+	return c.checkFinished(ctx, change.Status, []tasks.Task{t}, []TaskRecord{r})[0], nil
 }
 
 type linkInput struct {
@@ -228,5 +229,5 @@ var bulkUpdateTasks = defineInProject(Operation{
 		return BulkUpdated{}, fault.New(fault.InvalidArgument, "task_ids is empty").With("field", "task_ids").Suggest("Pass at least one id.")
 	}
 	updated, err := c.UpdateAll(ctx, c.Author, in.IDs, tasks.Change{Status: &in.Status, BlockerReason: in.BlockerReason})
-	return BulkUpdated{mapAll(updated, detailsOf), len(updated)}, err
+	return BulkUpdated{c.checkFinished(ctx, &in.Status, updated, mapAll(updated, detailsOf)), len(updated)}, err
 })

@@ -26,7 +26,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     const address = row?.address ?? (await pickTask(server, (await pickFolder())?.uri.toString(), statuses));
     return address && run(address);
   };
-  const moveTo = (status: Status) => (address: TaskAddress) => server.call(address.uri, "update_task", { task_id: address.id, status });
+  const moveTo = (status: Status) => (address: TaskAddress) => server.moveTask(address, status);
   const unstarted: Status[] = ["in_review", "blocked", "todo"];
 
   register("restart", () => server.restart());

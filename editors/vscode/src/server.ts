@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { chooseModes } from "./languages";
 import { findProgram } from "./programs";
-import { messageOf, type Results } from "./records";
+import { messageOf, type Results, type Status, type TaskAddress } from "./records";
 import { StatusBar } from "./statusBar";
 
 interface Changes {
@@ -56,6 +56,15 @@ export class Server {
       throw new Error("xfile's server does not run. Click xfile in the status bar to start it.");
     }
     return client.sendRequest("xfile/call", { uri, operation, arguments: parameters });
+  }
+
+  /** Sets a task's status, and shows any warning, such as that its code has broken uses. */
+  async moveTask({ uri, id }: TaskAddress, status: Status): Promise<void> {
+    const task = await this.call(uri, "update_task", { task_id: id, status });
+    for (const warning of task.warnings ?? []) {
+      // A file's name could otherwise spell a link that runs a command.
+      void vscode.window.showWarningMessage(`#${String(id)}: ${warning.replaceAll("](", "] (")}`);
+    }
   }
 
   private async start(): Promise<LanguageClient | undefined> {

@@ -64,7 +64,7 @@ export class TaskPanel implements vscode.Disposable {
           this.address = message.address;
           break;
         case "move":
-          await this.server.call(message.address.uri, "update_task", { task_id: message.address.id, status: message.status });
+          await this.server.moveTask(message.address, message.status);
           break;
         case "comment":
           await this.server.call(message.address.uri, "add_task_comment", { task_id: message.address.id, content: message.content });

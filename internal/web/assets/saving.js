@@ -2,7 +2,7 @@
 import { isRefusal, Refusal } from "./api.js";
 import { ask, field } from "./dialog.js";
 import { el } from "./dom.js";
-import { complain, dismissProblem } from "./notices.js";
+import { complain, dismissProblem, tell } from "./notices.js";
 import { statusNames } from "./words.js";
 
 /** @typedef {Summary & {version: number}} Seen a task as the user saw it */
@@ -80,6 +80,7 @@ async function move(client, seen, status) {
   }
   try {
     moved = await saveChanges(client, seen, { status });
+    moved.warnings?.forEach((warning) => tell(`#${seen.id}: ${warning}`));
   } catch (error) {
     complain(error, `#${seen.id} was not moved to “${statusNames[status]}”. `);
   }

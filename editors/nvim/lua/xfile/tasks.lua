@@ -50,7 +50,9 @@ local function moveTo(status)
     if rest ~= "" then
       return server.complain(("%q is not a task's number"):format(rest))
     end
-    server.call(project, "update_task", { task_id = id, status = status }, function(task) vim.notify(page.mention(task)) end)
+    server.call(project, "update_task", { task_id = id, status = status }, function(task)
+      vim.notify(table.concat({ page.mention(task), unpack(task.warnings or {}) }, "; "))
+    end)
   end)
 end
 

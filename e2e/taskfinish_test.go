@@ -1,0 +1,64 @@
+package e2e
+
+import "testing"
+
+type finishedTask struct {
+	Status     string
+	Warnings   []string
+	LinkedCode *struct {
+		Breaks     []struct{ At string }
+		NotChecked string `json:"not_checked"`
+	} `json:"linked_code"`
+}
+
+func (f finishedTask) brokenAt() (places []string) {
+	if f.LinkedCode != nil {
+		for _, b := range f.LinkedCode.Breaks {
+			places = append(places, b.At)
+		}
+	}
+	return places
+}
+
+func TestFinishingATaskNamesTheBrokenUsesOfItsCode(t *testing.T) {
+	s := newLibrary(t, "def run():\n    fetch('a')\nstore(1)\n")
+	a := s.agent("--root", s.root, "--tools", "all")
+	links := []string{"library.py::fetch", "library.py", "library.py:1", "app.py::run", "library.py::store", "README.md", ""}
+	for _, link := range links {
+		s.xfile("task", "add", "Work", "--at", link)
+	}
+	s.write("library.py", fetchAfter)
+	lacks(t, s.xfile("task", "start", "1"), "Warning")
+	contains(t, s.xfile("task", "done", "1"), "#1 is done", "Warning: the task is done, but its linked code has 1 broken use: app.py:3: ")
+
+	s.commit()
+	finished := callJSON[struct {
+		Tasks []finishedTask `json:"updated_tasks"`
+	}](a, "bulk_update_tasks", object{"task_ids": []int{1, 2, 3, 4, 5, 6, 7}, "status": "done"}).Tasks
+	equal(t, len(finished), len(links))
+	for i, task := range finished {
+		t.Log(links[i])
+		equal(t, task.Status, "done")
+		if i < 4 {
+			equal(t, task.brokenAt(), []string{"app.py:3"})
+		} else {
+			equal(t, task.LinkedCode == nil && task.Warnings == nil, true)
+		}
+	}
+
+	s.write("library.py", "def fetch(address, timeout): ...\ndef keep(value): ...\n")
+	contains(t, encode(t, callJSON[finishedTask](a, "update_task", object{"task_id": 5, "status": "done"}).brokenAt()), "app.py:1")
+	s.write("library.py", fetchBefore)
+	lacks(t, s.xfile("task", "edit", "1", "--status", "done"), "Warning")
+}
+
+func TestFinishingATaskSaysIfItsCodeWasNotChecked(t *testing.T) {
+	s := newWorkshop(t)
+	s.remove(".git")
+	s.xfile("task", "add", "Linked", "--at", "library.py::fetch")
+	s.xfile("task", "add", "Unlinked")
+	task := xfileJSON[finishedTask](s, "task", "edit", "1", "--status", "done")
+	equal(t, task.Status, "done")
+	contains(t, encode(t, task), "not a git checkout", "was not checked for broken uses")
+	lacks(t, s.xfile("task", "done", "2"), "Warning")
+}
