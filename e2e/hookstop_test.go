@@ -203,8 +203,9 @@ func TestStopHookTellsAgentsApart(t *testing.T) {
 	equal(t, s.stopOutput(object{"background_tasks": []object{{"id": "writer"}}}), "")
 	contains(t, s.sentBack(), "app.py:2", "app.py:3")
 
-	tree := s.worktree("trees/one", "one")
+	tree := s.worktree("trees/agent-loner", "one")
 	tree.write("library.py", storeAfter)
+	equal(t, tree.stopOutput(subagentStop("guest")), "")
 	contains(t, tree.sentBack(subagentStop("loner")), "leave 1 broken use:\napp.py:3: ")
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,6 +84,9 @@ func TestSetupWritesEntriesThatWork(t *testing.T) {
 			if want.hooksFile != "" {
 				command := dig(dig(s.config(want.hooksFile)["hooks"], want.handler...), "command").(string)
 				contains(t, s.runWithInput(encode(t, s.readEvent("bot.py")), requireTool(t, "sh"), "-c", command).stdout, retrySignature)
+				stop := cmp.Or(map[string]string{"gemini": "AfterAgent", "cursor": "stop"}[client], "Stop")
+				atStop := append([]any{stop}, want.handler[1:]...)
+				equal(t, dig(dig(s.config(want.hooksFile)["hooks"], atStop...), "command").(string), command)
 			}
 
 			contains(t, s.xfile("setup", client, "--remove"), "Deleted "+want.file)
@@ -149,4 +153,34 @@ func TestSetupKeepsLinksAndPermissions(t *testing.T) {
 	info, err := os.Stat(s.path("shared.json"))
 	must(t, err)
 	equal(t, info.Mode().Perm(), 0o600)
+}
+
+// openCodeSession plays OpenCode's part for its plugin, and prints the prompts that the plugin submits.
+const openCodeSession = `
+import { writeFileSync } from "node:fs"
+import { Xfile } from "./plugin.mjs"
+const client = { session: { promptAsync: async (prompt) => console.log(JSON.stringify(prompt)) }, tui: { showToast: async () => {} } }
+const hooks = await Xfile({ directory: process.cwd(), client })
+const send = (type, properties) => hooks.event({ event: { type, properties } })
+await hooks["chat.message"]({ sessionID: "main", agent: "build" })
+await send("session.created", { info: { id: "child", parentID: "main" } })
+await hooks["chat.message"]({ sessionID: "child" })
+for (const parameters of ["address, timeout", "address, timeout, retries"]) {
+  writeFileSync("library.py", "def fetch(" + parameters + "): ...\ndef store(value): ...\n")
+  await send("session.idle", { sessionID: "child" })
+  await send("session.idle", { sessionID: "main" })
+  await hooks["chat.message"]({ sessionID: "main", agent: "build" })
+}
+`
+
+func TestTheOpenCodePluginPromptsTheMainAgentOnce(t *testing.T) {
+	s := newWorkshop(t)
+	s.mayStartProcess()
+	s.xfile("setup", "opencode")
+	s.write("../plugin.mjs", s.read(".opencode/plugins/xfile.js"))
+	s.write("../session.mjs", openCodeSession)
+	result := s.run(requireTool(t, "node"), s.path("../session.mjs"))
+	equal(t, result.stderr, "")
+	contains(t, result.stdout, `"id":"main"`, `"agent":"build"`, "app.py:2: ")
+	equal(t, strings.Count(result.stdout, "\n"), 1)
 }

@@ -52,7 +52,7 @@ func InferBaseline(checkout *workspace.Checkout, at time.Time) (*Baseline, error
 	if err != nil {
 		return nil, err
 	}
-	isNew := IsWorktreeMadeAfter(checkout.Checkout, at)
+	isNew := isWorktreeMadeAfter(checkout.Checkout, at)
 	baseline := &Baseline{Time: time.Now(), IsGuessed: !isNew, Repos: map[string]RepoState{}}
 	for _, tree := range trees {
 		state := tree.RepoState
@@ -93,8 +93,8 @@ func CommitsAround(location repo.Checkout, at time.Time) (commits []string) {
 	return slices.Compact(commits)
 }
 
-// IsWorktreeMadeAfter reports a linked worktree that did not exist yet at a time, which must be known.
-func IsWorktreeMadeAfter(location repo.Checkout, at time.Time) bool {
+// isWorktreeMadeAfter reports a linked worktree that did not exist yet at a time, which must be known.
+func isWorktreeMadeAfter(location repo.Checkout, at time.Time) bool {
 	if !location.IsLinked() || at.IsZero() {
 		return false
 	}

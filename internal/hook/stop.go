@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"xfile/internal/changes"
 	"xfile/internal/home"
 	"xfile/internal/ops"
 	"xfile/internal/text"
@@ -129,8 +129,7 @@ type checkoutTurn struct {
 }
 
 func (a *answerer) turnsToCheck() (turns []checkoutTurn) {
-	main := a.memory.mainAgent()
-	started := main.turn().Started
+	started := a.memory.mainAgent().turn().Started
 	own := a.memory.editedSince(a.memory.turn().Started)
 	others := a.othersEdits(started)
 	for _, root := range a.checkoutsWith(own) {
@@ -138,9 +137,7 @@ func (a *answerer) turnsToCheck() (turns []checkoutTurn) {
 			continue
 		}
 		t := checkoutTurn{root: root, HookTurn: ops.HookTurn{BaselineFile: a.memory.baselineFile(root), Started: started}}
-		// A subagent works beside others, so only what its own tools did is surely its own, unless it has a worktree to itself.
-		isParents := slices.Contains(main.checkouts(), root)
-		t.OnlyEdited = a.subagent != "" && (isParents || !changes.IsWorktreeMadeAfter(root.Checkout, started))
+		t.OnlyEdited = a.sharesCheckout(root)
 		for _, e := range own {
 			if e.Root == root && e.IsKnown {
 				t.Edited = append(t.Edited, e.EditedFile)
@@ -157,6 +154,13 @@ func (a *answerer) turnsToCheck() (turns []checkoutTurn) {
 		}
 	}
 	return turns
+}
+
+// sharesCheckout reports a subagent that works beside others, so that only what its own tools
+// did is surely its own. A worktree that Claude Code makes for one subagent is named after it.
+func (a *answerer) sharesCheckout(root workspace.Root) bool {
+	hasItsOwn := root.IsLinked() && strings.HasSuffix(filepath.Base(root.Root), "-"+a.subagent)
+	return a.subagent != "" && !hasItsOwn
 }
 
 // othersEdits returns what the tools of other sessions have edited since a time.

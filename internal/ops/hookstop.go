@@ -72,7 +72,8 @@ var checkTurn = define(Operation{Name: "check_turn"}, func(ctx context.Context, 
 	if err != nil || len(earlier) == 0 { // a turn without edits does not wait for the index
 		return own, err
 	}
-	result, err := changes.Against(ctx, checkout, earlier)
+	// A stop that runs out of time is followed by another, which then finds the work done.
+	result, err := call.Background.Against(ctx, in.Turn.BaselineFile, checkout, earlier)
 	if err != nil {
 		return own, err
 	}

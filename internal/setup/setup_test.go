@@ -128,10 +128,6 @@ func TestWhatTheUserAddedStays(t *testing.T) {
 			"{\"servers\": { // Ours.\n  \"xfile\": {\"type\": \"stdio\", \"command\": \"xfile-mcp\", \"args\": [\"--tools\", \"all\", \"--root\", \"/old\"], \"env\": {}}, \"b\": {}}}",
 			"{\"servers\": { // Ours.\n  \"xfile\": {\"type\": \"stdio\", \"command\": \"/bin/xfile-mcp\", \"args\": [\"--root\", \"${workspaceFolder}\", \"--hooks\", \"--tools\", \"all\"], \"env\": {}}, \"b\": {}}}",
 			"{\"servers\": { // Ours.\n  \"b\": {}}}"},
-		{"codex", ".codex/hooks.json",
-			`{"hooks": {"PostToolUse": [{"matcher": "*", "hooks": [{"command": "xfile hook"}, {"command": "lint && xfile hook"}]}]}}`,
-			`{"hooks": {"PostToolUse": [{"matcher": "*", "hooks": [{"command": "/bin/xfile hook"}, {"command": "lint && xfile hook"}]}]}}`,
-			`{"hooks": {"PostToolUse": [{"matcher": "*", "hooks": [ {"command": "lint && xfile hook"}]}]}}`},
 		{"codex", ".codex/config.toml",
 			"[mcp_servers.\"xfile\"]\ncommand = 'old' # Why.\nargs = [\n  '--tools', 'all',\n]\n[mcp_servers.xfile.env]\nA = 'b'\n\n# Next.\n[mcp_servers.b]\n",
 			"[mcp_servers.\"xfile\"]\ncommand = \"/bin/xfile-mcp\" # Why.\nargs = [\"--root\", \"ROOT\", \"--tools\", \"all\"]\n[mcp_servers.xfile.env]\nA = 'b'\n\n# Next.\n[mcp_servers.b]\n",
@@ -154,5 +150,24 @@ func TestAnEditAfterSetupOutlastsRemoval(t *testing.T) {
 	fixture.WriteFile(t, p.Project, ".mcp.json", strings.Replace(p.run("claude", false, ".mcp.json"), "{", "{\n  \"mine\": 1,", 1))
 	if got := p.run("claude", true, ".mcp.json"); got != "{\n  \"mine\": 1\n}" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEarlierSetupGainsTheNewHooksAndKeepsTheUsersOwn(t *testing.T) {
+	const (
+		file    = ".codex/hooks.json"
+		earlier = `{"hooks": {"PostToolUse": [{"matcher": "*", "hooks": [{"command": "xfile hook"}, {"command": "lint && xfile hook"}]}]}}`
+		kept    = `"PostToolUse": [{"matcher": "*", "hooks": [{"command": "/bin/xfile hook"}, {"command": "lint && xfile hook"}]}]`
+	)
+	p := newProject(t, file, earlier)
+	added := p.run("codex", false, file)
+	for _, part := range []string{kept, `"SessionStart"`, `"UserPromptSubmit"`, `"Stop"`, `"SubagentStop"`} {
+		if strings.Count(added, part) != 1 {
+			t.Errorf("%s should have %s once", added, part)
+		}
+	}
+	const want = `{"hooks": {"PostToolUse": [{"matcher": "*", "hooks": [ {"command": "lint && xfile hook"}]}]}}`
+	if got := p.run("codex", true, file); got != want {
+		t.Errorf("the removal left %s", got)
 	}
 }
