@@ -16,6 +16,9 @@ import (
 // a new one. Clients send no stop when their user interrupts the agent, or when they are killed.
 const abandonedAfter = time.Hour
 
+// baselineRetry is when a baseline that has not come is asked for again.
+const baselineRetry = time.Minute
+
 // turn is an agent's work from a prompt to the stop that ends it. Each has a baseline of its own,
 // so that what the user edits in between is not held against the agent.
 type turn struct {
@@ -73,6 +76,15 @@ func (m memory) baselineFile(root workspace.Root) string {
 	return m.path("baselines", home.ShortName(root.Root))
 }
 
+// needsBaseline does not ask again for one that may still be on its way.
+func (m memory) needsBaseline(root workspace.Root) bool {
+	if _, err := os.Stat(m.baselineFile(root)); err == nil {
+		return false
+	}
+	asked, err := os.Stat(m.path("checkouts", home.ShortName(root.Root)))
+	return err != nil || time.Since(asked.ModTime()) > baselineRetry
+}
+
 // withCheckout adds a root, unless it is there already or is a submodule of one that is.
 func withCheckout(roots []workspace.Root, root workspace.Root) []workspace.Root {
 	isCovered := slices.ContainsFunc(roots, func(known workspace.Root) bool {
@@ -117,12 +129,12 @@ func (a *answerer) followTurn(edits []edit) (baselines []*call[struct{}]) {
 		started = time.Time{}
 	}
 	for _, root := range a.checkoutsWith(edits) {
-		file := a.memory.baselineFile(root)
-		if _, err := os.Stat(file); err == nil || !hasStopHook(root) {
+		if !a.memory.needsBaseline(root) || !hasStopHook(root) {
 			continue
 		}
 		_ = a.memory.write(root, "checkouts", home.ShortName(root.Root))
-		baselines = append(baselines, start[struct{}](a, root, "begin_turn", "turn", ops.HookTurn{BaselineFile: file, Started: started}))
+		wanted := ops.HookTurn{BaselineFile: a.memory.baselineFile(root), Started: started}
+		baselines = append(baselines, start[struct{}](a, root, "begin_turn", "turn", wanted))
 	}
 	return baselines
 }
