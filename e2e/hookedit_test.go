@@ -83,7 +83,7 @@ func TestHookChecksANewFile(t *testing.T) {
 		"claude":       {used("Write", file), {"tool_response": object{"type": "create", "originalFile": nil}}},
 		"claude, Edit": {used("Edit", object{"file_path": "fresh.py", "old_string": "", "new_string": s.read("fresh.py")})},
 		"codex":        {used("apply_patch", object{"command": "*** Add File: fresh.py\n+from library import fetch\n+fetch()\n"})},
-		"gemini":       {used("write_file", file), {"hook_event_name": "AfterTool", "tool_response": object{"returnDisplay": object{"isNewFile": true}}}},
+		"gemini":       {used("write_file", file), {"tool_response": object{"returnDisplay": object{"isNewFile": true}}}},
 		"cursor":       {used("Write", file)},
 		"vscode":       {used("create_file", object{"filePath": s.path("fresh.py")})},
 	} {

@@ -59,9 +59,10 @@ func TestAPinnedServerFollowsTheClientsRoots(t *testing.T) {
 			uriOf := func(s *sandbox) string { return (&url.URL{Scheme: "file", Path: filepath.ToSlash(s.root)}).String() }
 
 			client := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil)
-			client.AddRoots(&mcp.Root{URI: uriOf(other)}, &mcp.Root{URI: uriOf(tree)})
+			client.AddRoots(&mcp.Root{URI: uriOf(other)}, &mcp.Root{URI: uriOf(tree)}) //nolint:staticcheck // clients still use roots
 			s.mayStartProcess()
-			transport := &mcp.CommandTransport{Command: s.command(context.Background(), "xfile-mcp", "--root", s.root), TerminateDuration: patience}
+			command := s.command(context.Background(), "xfile-mcp", "--root", s.root)
+			transport := &mcp.CommandTransport{Command: command, TerminateDuration: patience}
 			session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 			must(t, err)
 			a := &agent{t, session}
@@ -72,7 +73,7 @@ func TestAPinnedServerFollowsTheClientsRoots(t *testing.T) {
 			a.fails("OUTSIDE_WORKSPACE", "read_with_context", object{"filepath": other.path("app.py")})
 			s.killShared()
 			eventually(t, 1, breakCount)
-			client.RemoveRoots(uriOf(tree))
+			client.RemoveRoots(uriOf(tree)) //nolint:staticcheck // clients still use roots
 			eventually(t, 0, breakCount)
 		})
 	}

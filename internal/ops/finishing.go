@@ -209,7 +209,8 @@ func (l linkedPlaces) files() []string {
 func (l linkedPlaces) addBreaks(listed []graph.Break, result *changes.Result) []graph.Break {
 	for _, b := range result.Breaks {
 		isListed := slices.ContainsFunc(listed, func(other graph.Break) bool {
-			return other.Path == b.Path && other.Range.Start.Line == b.Range.Start.Line && (other.Range == b.Range || other.Reason == b.Reason)
+			isSameLine := other.Path == b.Path && other.Range.Start.Line == b.Range.Start.Line
+			return isSameLine && (other.Range == b.Range || other.Reason == b.Reason)
 		})
 		if !isListed && l.concern(b) {
 			listed = append(listed, b)

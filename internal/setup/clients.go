@@ -51,7 +51,8 @@ func claude(o Options) []part {
 	return []part{
 		jsonServer(".mcp.json", "mcpServers", o.serverLine(o.Project, hooksFlag), member{"type", "stdio"}),
 		jsonHooks(".claude/settings.json", o, nil,
-			grouped("PostToolUse", "Read|Edit|MultiEdit|Write", handler), grouped("SessionStart", "", handler), grouped("PreCompact", "", handler),
+			grouped("PostToolUse", "Read|Edit|MultiEdit|Write", handler), grouped("SessionStart", "", handler),
+			grouped("PreCompact", "", handler),
 			grouped("UserPromptSubmit", "", handler), grouped("Stop", "", atStop), grouped("SubagentStop", "", atStop)),
 	}
 }
@@ -75,8 +76,8 @@ func gemini(o Options) []part {
 	return []part{both(
 		jsonServer(path, "mcpServers", o.serverLine(o.Project, hooksFlag)),
 		jsonHooks(path, o, nil, grouped("AfterTool", "^(read_file|replace|write_file|invoke_agent)$", handler),
-			grouped("BeforeTool", "^invoke_agent$", handler), grouped("SessionStart", "", handler), grouped("PreCompress", "manual", handler),
-			grouped("BeforeAgent", "", handler), grouped("AfterAgent", "", atStop)),
+			grouped("BeforeTool", "^invoke_agent$", handler), grouped("SessionStart", "", handler),
+			grouped("PreCompress", "manual", handler), grouped("BeforeAgent", "", handler), grouped("AfterAgent", "", atStop)),
 	)}
 }
 
@@ -85,8 +86,8 @@ func cursor(o Options) []part {
 	return []part{
 		jsonServer(".cursor/mcp.json", "mcpServers", o.serverLine(workspaceFolder, hooksFlag), member{"type", "stdio"}),
 		jsonHooks(".cursor/hooks.json", o, object{{"version", 1}},
-			member{"postToolUse", append(object{{"matcher", "Read|Write"}}, handler...)}, member{"sessionStart", handler}, member{"preCompact", handler},
-			member{"beforeSubmitPrompt", handler}, member{"stop", commandHandler(o, stopTimeout)}),
+			member{"postToolUse", append(object{{"matcher", "Read|Write"}}, handler...)}, member{"sessionStart", handler},
+			member{"preCompact", handler}, member{"beforeSubmitPrompt", handler}, member{"stop", commandHandler(o, stopTimeout)}),
 	}
 }
 

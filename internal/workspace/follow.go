@@ -30,7 +30,7 @@ func (a *Access) WorkIn(folders ...string) {
 	for i, held := range roots {
 		roots[i].worktree = nil
 		tree := treeHolding(folders, held.Root)
-		isNamedToo := slices.ContainsFunc(roots, func(other heldRoot) bool { return other.Root.Checkout == tree })
+		isNamedToo := slices.ContainsFunc(roots, func(other heldRoot) bool { return other.Checkout == tree })
 		if !isNamedToo {
 			roots[i].worktree = a.Workspace.acquire(tree)
 		}
@@ -70,7 +70,7 @@ func (a *Access) MayFollow() bool {
 // Followed returns a root of a main checkout in the worktree that the client works in, if it has one.
 func (a *Access) Followed(root Root) Root {
 	for _, held := range a.held() {
-		if held.Root.Checkout == root.Checkout {
+		if held.Checkout == root.Checkout {
 			root.Checkout = held.inUse().Checkout
 			break
 		}
@@ -84,7 +84,7 @@ func (h heldRoot) inUse() *Checkout {
 		return h.checkout
 	}
 	now, exists := repo.At(h.worktree.Root)
-	if !exists || !now.IsWorktreeOf(h.Root.Checkout) {
+	if !exists || !now.IsWorktreeOf(h.Checkout) {
 		return h.checkout
 	}
 	return h.worktree
