@@ -90,6 +90,8 @@ func TestHookChecksANewFile(t *testing.T) {
 		t.Log(client)
 		contains(t, s.hook(event...), "that edit broke 1 use:\nfresh.py:2: ")
 	}
+	s.write("fresh.py", "from library import fetch_all\n")
+	contains(t, s.hook(used("Write", file)), "fresh.py:1: ", "fetch_all")
 	equal(t, s.hook(used("Write", file), object{"tool_response": object{"type": "update"}}), "")
 	equal(t, s.hook(used("Write", object{"file_path": "app.py"})), "") // it was there, with a text that the event does not tell
 }

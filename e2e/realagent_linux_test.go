@@ -38,7 +38,7 @@ func TestClaudeCodeUsesWhatSetupWrote(t *testing.T) {
 	contains(t, requests[5], retrySignature)
 
 	lacks(t, requests[7], "that edit broke")
-	contains(t, requests[8], `that edit broke 1 use:\nbot.py:9: `)
+	contains(t, requests[8], `that edit broke 2 uses:\nbot.py:9: `, `\nretry.py:6: max_attempts`)
 	equal(t, strings.Count(requests[9], "that edit broke"), 1)
 	contains(t, requests[10], `that edit broke 2 uses:\nbot.py:4: `)
 

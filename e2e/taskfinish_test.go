@@ -49,6 +49,8 @@ func TestFinishingATaskNamesTheBrokenUsesOfItsCode(t *testing.T) {
 	s.write("library.py", "def fetch(address, timeout): ...\ndef keep(value): ...\n")
 	contains(t, encode(t, callJSON[finishedTask](a, "update_task", object{"task_id": 5, "status": "done"}).brokenAt()), "app.py:1")
 	s.write("library.py", fetchBefore)
+	s.write("fresh.py", "from library import invented\n")
+	contains(t, s.xfile("task", "done", "2"), "fresh.py:1: ")
 	lacks(t, s.xfile("task", "edit", "1", "--status", "done"), "Warning")
 }
 

@@ -223,7 +223,8 @@ func (l linkedPlaces) concern(b graph.Break) bool {
 	return slices.ContainsFunc(l, func(pin pins.Pin) bool {
 		isInside := pin.Path == b.Path && pin.First > 0 && pin.Overlaps(b.Range.Start.Line, b.Range.Start.Line)
 		isInFile := pin.Path == b.Path && pin.First == 0 && pin.Name == ""
-		return isInside || isInFile || holds(pin, b.Symbol) || b.Constructor != nil && holds(pin, b.Constructor)
+		isGoneWithFile := b.IsGone && b.Symbol.Path == pin.Path && b.Symbol.QualifiedName == ""
+		return isInside || isInFile || isGoneWithFile || holds(pin, b.Symbol) || b.Constructor != nil && holds(pin, b.Constructor)
 	})
 }
 
@@ -232,8 +233,8 @@ func holds(pin pins.Pin, symbol *graph.Symbol) bool {
 	switch {
 	case pin.Path != symbol.Path:
 		return false
-	case symbol.QualifiedName == "": // the whole file is gone
-		return true
+	case symbol.QualifiedName == "": // a name that a module lacks is no use of any one part of it
+		return pin.Name == "" && pin.First == 0
 	case pin.Name == "":
 		return pin.Overlaps(symbol.Range.Start.Line, symbol.Range.End.Line)
 	}
