@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"xfile/internal/fault"
 	"xfile/internal/forge"
 	"xfile/internal/runner"
 	"xfile/tasks"
@@ -46,6 +47,11 @@ type Attempt struct {
 	// Delivered is set once the last merge has been told to the task.
 	Delivered bool `json:"delivered,omitempty"`
 
+	// Damage is set if the record cannot be used. The attempt then has only what its folders tell: no task and no repositories.
+	Damage *fault.Error `json:"-"`
+	// TaskDeleted is known once its task has been looked up.
+	TaskDeleted bool `json:"-"`
+
 	// home is the folder of its record and its runs.
 	home string
 }
@@ -66,10 +72,16 @@ type Repo struct {
 	// Start is the commit that it started from, and Pushed the last that we pushed.
 	Start  string `json:"start"`
 	Pushed string `json:"pushed,omitempty"`
-	// Merging is a merge that was about to be made. Recovery finds out whether it was.
-	Merging *Merge      `json:"merging,omitempty"`
-	Merge   *Merge      `json:"merge,omitempty"`
-	Pull    *forge.Pull `json:"pull_request,omitempty"`
+	// Pushing is a commit that was about to be pushed, and Merging a merge that was about to be made.
+	// Recovery finds out whether they were.
+	Pushing string `json:"pushing,omitempty"`
+	Merging *Merge `json:"merging,omitempty"`
+	// Merge is the last one. EarlierMerges are kept, oldest first, since the target may revert any of them.
+	Merge         *Merge      `json:"merge,omitempty"`
+	EarlierMerges []*Merge    `json:"earlier_merges,omitempty"`
+	Pull          *forge.Pull `json:"pull_request,omitempty"`
+	// Proposed is the attempt's last commit that is known to be in the pull request.
+	Proposed string `json:"proposed,omitempty"`
 }
 
 // Repository is one of a project's.
@@ -82,13 +94,17 @@ type Repository struct {
 // Merge is a direct one.
 type Merge struct {
 	Commit string `json:"merge_commit"`
-	// Head is the attempt's last commit in it.
+	// Head is the attempt's last commit in it, and Base the commit that its changes are measured from.
 	Head string    `json:"head_commit"`
+	Base string    `json:"base_commit,omitempty"`
 	At   time.Time `json:"created_at"`
 }
 
-// IsMerged reports a repository whose work has reached its target, directly or by a pull request.
-func (r *Repo) IsMerged() bool { return r.Merge != nil || r.Pull != nil && r.Pull.Status == "merged" }
+// WasMerged reports a repository whose work has reached its target once, directly or by a pull request.
+// Manager.Standing says whether that still holds.
+func (r *Repo) WasMerged() bool { return r.Merge != nil || r.hasMergedPull() }
+
+func (r *Repo) hasMergedPull() bool { return r.Pull != nil && r.Pull.Status == "merged" }
 
 // Run is one start of the agent or of the dev script.
 type Run struct {
@@ -108,6 +124,7 @@ const (
 	Finished State = "finished"
 	Failed   State = "failed"
 	Stopped  State = "stopped"
+	Damaged  State = "damaged"
 )
 
 // Files returns where a run's log and outcome are.
@@ -143,6 +160,8 @@ func (a *Attempt) LastRun(ofDevScript bool) *Run {
 func (a *Attempt) State() State {
 	last := a.LastRun(false)
 	switch {
+	case a.Damage != nil:
+		return Damaged
 	case a.SetUpAt.IsZero() && runner.IsLocked(a.lockFile()):
 		return Starting
 	case last == nil:
@@ -158,7 +177,15 @@ func (a *Attempt) State() State {
 // IsActive reports an agent that is at work, or about to be.
 func (a *Attempt) IsActive() bool {
 	state := a.State()
-	return state == Running || state == Starting
+	return state == Running || state == Starting || state == Damaged && a.hasRunning()
+}
+
+// hasRun goes by the runs' folder, since a crash can come between recording a run and starting it.
+func (a *Attempt) hasRun() bool { return exists(filepath.Join(a.home, "runs")) }
+
+// hasRunning counts the dev script too.
+func (a *Attempt) hasRunning() bool {
+	return slices.ContainsFunc(a.Runs, func(run Run) bool { return a.Files(run).IsRunning() })
 }
 
 // Path is the worktree or, with several, the folder that holds them.

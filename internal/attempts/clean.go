@@ -7,62 +7,38 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/fault"
 	"xfile/internal/runner"
 )
 
 // IdleTime is how long an attempt's worktrees stay after anything last happened in it.
 const IdleTime = 72 * time.Hour
 
-// recover finishes or undoes what a crash has interrupted. It is called with the attempt's lock held.
-func (m *Manager) recover(ctx context.Context, a *Attempt) error {
-	if a.SetUpAt.IsZero() && len(a.Runs) == 0 {
-		_ = m.undo(ctx, a) // its task may be gone
-		return fault.New(fault.NotFound, "the start of attempt %s was interrupted, and has been undone", a.ID).Suggest("Start another.")
-	}
-	changed := a.SetUpAt.IsZero()
-	if changed { // its agent may have worked
-		a.SetUpAt = a.Runs[0].StartedAt
-	}
-	for _, r := range a.Repos {
-		changed = changed || r.Merging != nil
-		m.settleMerge(ctx, r)
-	}
-	if !a.Delivered {
-		m.deliver(ctx, a)
-		changed = changed || a.Delivered
-	}
-	if last := a.LastRun(false); last != nil && !exists(a.AgentFolder) && a.Files(*last).IsRunning() {
-		_ = m.stop(ctx, a, false) // it shows as failed already
-	}
-	if changed {
-		return a.save()
-	}
-	return nil
-}
-
-// Current returns an attempt after any recovery, unless someone is at work on its record.
-func (m *Manager) Current(ctx context.Context, id string) (*Attempt, error) {
-	if a, err := m.Get(id); err != nil || runner.IsLocked(a.lockFile()) {
-		return a, err
-	}
-	return m.with(ctx, id, func(*Attempt) error { return nil })
-}
-
 // restoreWorktrees makes again, from the branch, those that were cleaned up or removed by hand.
 func (m *Manager) restoreWorktrees(ctx context.Context, a *Attempt) error {
 	for _, r := range a.Repos {
-		if err := m.onOwnBranch(ctx, a, r); err != nil {
-			return err
-		} else if hasWorktree(r) {
+		if hasMoved(r) {
+			return errMoved(r)
+		}
+		// A rebase detaches HEAD, and a follow-up is a way to have it finished.
+		if willReturnTo(r.Worktree, a.Branch) {
 			continue
 		}
-		_, _ = m.git(ctx, r.Path, "worktree", "remove", r.Worktree) // git may still list it
+		if err := m.onOwnBranch(ctx, a, r); err != nil {
+			return err
+		}
+		if hasWorktree(r) {
+			continue
+		}
+		_, _ = m.change(ctx, a, r.Path, "worktree", "remove", r.Worktree) // git may still list it
 		args := []string{"worktree", "add", "--quiet", r.Worktree, a.Branch}
 		if m.commitAt(ctx, r, branchRef(a.Branch)) == "" {
-			args = []string{"worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, r.TargetRef}
+			start := r.TargetRef
+			if m.Standing(ctx, a, r) == MergeUndone { // the target no longer has the work
+				start = r.Merge.Head
+			}
+			args = []string{"worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, start}
 		}
-		if _, err := m.git(ctx, r.Path, args...); err != nil {
+		if _, err := m.change(ctx, a, r.Path, args...); err != nil {
 			return refused(err, "make the worktree of "+r.Name+" again", "Fix that, or start another attempt.")
 		}
 	}
@@ -96,9 +72,15 @@ func (a *Attempt) lastActivity() time.Time {
 func (m *Manager) Clean(ctx context.Context, candidates []*Attempt, idle time.Duration) []Cleaned {
 	all := []Cleaned{}
 	for _, candidate := range candidates {
-		needsRecovery := candidate.SetUpAt.IsZero() || slices.ContainsFunc(candidate.Repos, func(r *Repo) bool { return r.Merging != nil })
+		if candidate.Damage != nil {
+			all = append(all, Cleaned{ID: candidate.ID, TaskID: candidate.TaskID, Kept: candidate.Damage.Message})
+			continue
+		}
+		if candidate.hasRunning() && m.isTaskDeleted(ctx, candidate) { // by a teammate, say
+			_, _ = m.Stop(ctx, candidate.ID) // if that fails, the list of attempts still shows it
+		}
 		isDue := candidate.CleanedAt.IsZero() && time.Since(candidate.lastActivity()) >= idle
-		if !needsRecovery && !isDue || runner.IsLocked(candidate.lockFile()) {
+		if !candidate.wasInterrupted() && !isDue || runner.IsLocked(candidate.lockFile()) {
 			continue
 		}
 		result := Cleaned{ID: candidate.ID, TaskID: candidate.TaskID}
@@ -119,23 +101,43 @@ func (m *Manager) reasonToKeep(ctx context.Context, a *Attempt, idle time.Durati
 	if time.Since(a.lastActivity()) < idle {
 		return "it was in use lately"
 	}
-	if slices.ContainsFunc(a.Runs, func(run Run) bool { return a.Files(run).IsRunning() }) {
+	if a.hasRunning() {
 		return "it is running"
 	}
 	for _, r := range a.Repos {
-		if !hasWorktree(r) {
-			continue
-		}
-		if paths, err := m.uncommitted(ctx, r.Worktree, "all"); err != nil {
+		reason, err := m.unsavedWork(ctx, r)
+		if err != nil {
 			return err.Error()
-		} else if len(paths) > 0 {
-			return fmt.Sprintf("%s has uncommitted changes: %s", r.Name, someOf(paths))
 		}
-		if head := m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD"); !m.isSafe(ctx, r, head) {
-			return r.Name + " has commits that are neither pushed nor merged"
+		if reason != "" {
+			return reason
 		}
 	}
 	return ""
+}
+
+// unsavedWork describes what would be lost with a worktree, or returns "".
+func (m *Manager) unsavedWork(ctx context.Context, r *Repo) (string, error) {
+	if !hasWorktree(r) {
+		return "", nil
+	}
+	if hasMoved(r) {
+		return "", errMoved(r)
+	}
+	if operation := operationIn(r.Worktree); operation != "" {
+		return fmt.Sprintf("git %s is in progress in %s", operation, r.Name), nil
+	}
+	paths, err := m.uncommitted(ctx, r.Worktree, "all")
+	if err != nil {
+		return "", err
+	}
+	if len(paths) > 0 {
+		return fmt.Sprintf("%s has uncommitted changes: %s", r.Name, someOf(paths)), nil
+	}
+	if !m.isSafe(ctx, r, m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD")) {
+		return r.Name + " has commits that are neither pushed nor merged", nil
+	}
+	return m.nestedWork(ctx, r)
 }
 
 // isSafe reports a commit that the target or a remote has.
@@ -150,12 +152,12 @@ func (m *Manager) removeWorktrees(ctx context.Context, a *Attempt) error {
 		_ = m.stop(ctx, a, devScript) // only what a killed supervisor has left
 	}
 	for _, r := range a.Repos {
-		if _, err := m.git(ctx, r.Path, "worktree", "remove", r.Worktree); err != nil && hasWorktree(r) {
+		if _, err := m.change(ctx, a, r.Path, "worktree", "remove", r.Worktree); err != nil && hasWorktree(r) {
 			return refused(err, "remove "+r.Worktree, "Remove it yourself.")
 		}
 		ref := branchRef(a.Branch)
 		if head := m.commitAt(ctx, r, ref); head != "" && m.contains(ctx, r, m.commitAt(ctx, r, r.TargetRef), head) && m.checkedOutAt(ctx, r, ref) == "" {
-			_, _ = m.git(ctx, r.Path, "update-ref", "-d", ref, head)
+			_, _ = m.change(ctx, a, r.Path, "update-ref", "-d", ref, head)
 		}
 	}
 	_ = os.Remove(a.Folder) // anything else that is in it stays

@@ -13,6 +13,7 @@ import (
 
 	"xfile/internal/fault"
 	"xfile/internal/repo"
+	"xfile/internal/runner"
 	"xfile/internal/text"
 )
 
@@ -29,6 +30,22 @@ func (e *gitError) Error() string { return e.said }
 // git runs to its end even if the client leaves, since half a checkout is worse than a late one.
 // Users' text may only follow a flag's = sign, or be part of a whole ref's name.
 func (m *Manager) git(ctx context.Context, folder string, args ...string) (string, error) {
+	return m.runGit(ctx, (*exec.Cmd).Run, folder, args)
+}
+
+// change is git for a command that changes a branch, an index or a worktree, and needs the attempt's lock.
+// Git goes on if xfile is killed, so recovery must be able to wait for it.
+func (m *Manager) change(ctx context.Context, a *Attempt, folder string, args ...string) (string, error) {
+	return m.runGit(ctx, func(command *exec.Cmd) error { return runner.RunTracked(command, a.gitLockFile()) }, folder, args)
+}
+
+func (m *Manager) withGitEnv(variables ...string) *Manager {
+	other := *m
+	other.gitEnv = slices.Concat(m.gitEnv, variables)
+	return &other
+}
+
+func (m *Manager) runGit(ctx context.Context, run func(*exec.Cmd) error, folder string, args []string) (string, error) {
 	program, err := m.Env.LookPath("git")
 	if err != nil {
 		return "", fault.New(fault.Unavailable, "git is not on the PATH").Suggest("Install git 2.38 or later.")
@@ -39,11 +56,10 @@ func (m *Manager) git(ctx context.Context, folder string, args ...string) (strin
 	command := exec.CommandContext(ctx, program, append([]string{"-C", folder, "-c", "core.fsmonitor=false"}, args...)...)
 	// A worktree that has lost its .git must not be taken for a part of some repository above it.
 	command.Env = append(repo.WithoutLocation(m.Env), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_CEILING_DIRECTORIES="+filepath.Dir(folder))
-	if m.index != "" {
-		command.Env = append(command.Env, "GIT_INDEX_FILE="+m.index)
-	}
+	command.Env = append(command.Env, m.gitEnv...)
 	command.Stdout, command.Stderr, command.WaitDelay = &out, &said, time.Second
-	if err = command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	err = run(command)
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		words := m.Env.Redactor()(cmp.Or(strings.TrimSpace(said.String()), strings.TrimSpace(out.String()), err.Error()))
 		return out.String(), &gitError{command.ProcessState.ExitCode(), text.Shorten(words, 1500)}
 	}
@@ -102,13 +118,32 @@ func someOf(paths []string) string {
 	return strings.Join(paths, ", ")
 }
 
+// worktree is one of a repository's. Its ref is "" while its HEAD is detached.
+type worktree struct{ folder, ref string }
+
+func (m *Manager) worktrees(ctx context.Context, repository string) (all []worktree, err error) {
+	out, err := m.git(ctx, repository, "worktree", "list", "--porcelain", "-z")
+	for _, line := range splitNul(out) {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "worktree":
+			all = append(all, worktree{folder: filepath.FromSlash(value)})
+		case "branch":
+			all[len(all)-1].ref = value
+		}
+	}
+	// Where the git folder lies apart from the files, as a submodule's does, git lists that in place of the main worktree.
+	if checkout, isCheckout := repo.At(repository); isCheckout && !checkout.IsLinked() && len(all) > 0 {
+		all[0].folder = repository
+	}
+	return all, refused(err, "list the worktrees of "+repository, "Attempts need git 2.38 or later.")
+}
+
 // checkedOutAt returns the worktree that has a branch checked out, or "".
-func (m *Manager) checkedOutAt(ctx context.Context, r *Repo, ref string) (folder string) {
-	for _, line := range splitNul(m.ask(ctx, r.Path, "worktree", "list", "--porcelain", "-z")) {
-		if path, ok := strings.CutPrefix(line, "worktree "); ok {
-			folder = filepath.FromSlash(path)
-		} else if line == "branch "+ref && exists(folder) {
-			return folder
+func (m *Manager) checkedOutAt(ctx context.Context, r *Repo, ref string) string {
+	all, _ := m.worktrees(ctx, r.Path)
+	for _, w := range all {
+		if w.ref == ref && exists(w.folder) {
+			return w.folder
 		}
 	}
 	return ""

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,24 +24,45 @@ type Progress struct {
 	// Ahead counts the commits that the target lacks, and Behind those that it has gained.
 	Ahead, Behind int
 	Uncommitted   int
-	// Problem says what someone has done by hand that keeps the attempt from going on.
+	Standing      Standing
+	// Problem says what keeps the attempt from going on.
 	Problem string
 }
 
 // Fork returns the commit that a repository's work is measured from.
 func (m *Manager) Fork(ctx context.Context, a *Attempt, r *Repo) string {
-	if r.IsMerged() {
+	switch m.Standing(ctx, a, r) {
+	case AllMerged:
 		return r.Start
+	case MergeUndone:
+		if undoing := m.undoneMerge(ctx, r, m.tip(ctx, a, r)); undoing != nil && undoing.revertedSince != "" {
+			return undoing.revertedSince
+		}
 	}
-	tip := cmp.Or(m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD"), branchRef(a.Branch))
-	return cmp.Or(m.ask(ctx, r.Path, "merge-base", r.TargetRef, tip), r.Start)
+	head := m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD")
+	if head == "" {
+		head = m.tip(ctx, a, r)
+	}
+	return m.mergeBase(ctx, r, r.TargetRef, head)
 }
 
 func hasWorktree(r *Repo) bool { return exists(filepath.Join(r.Worktree, ".git")) }
 
+// progressOf leaves out the totals and the problem.
+func (m *Manager) progressOf(ctx context.Context, a *Attempt, r *Repo) (p Progress) {
+	counts := m.ask(ctx, r.Path, "rev-list", "--left-right", "--count", r.TargetRef+"..."+branchRef(a.Branch))
+	_, _ = fmt.Sscan(counts, &p.Behind, &p.Ahead) // the branch may be gone
+	if hasWorktree(r) {
+		paths, _ := m.uncommitted(ctx, r.Worktree, "all")
+		p.Uncommitted = len(paths)
+	}
+	p.Standing = m.Standing(ctx, a, r)
+	return p
+}
+
 // Inspect changes nothing.
-func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) (p Progress) {
-	_, _ = fmt.Sscan(m.ask(ctx, r.Path, "rev-list", "--left-right", "--count", r.TargetRef+"..."+branchRef(a.Branch)), &p.Behind, &p.Ahead)
+func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) Progress {
+	p := m.progressOf(ctx, a, r)
 	numbers, _ := m.Diff(ctx, a, r, "--numstat")
 	for line := range strings.Lines(numbers) {
 		words := append(strings.Fields(line), "", "")
@@ -50,15 +70,10 @@ func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) (p Progress)
 		deleted, _ := strconv.Atoi(words[1])
 		p.Totals = Totals{p.Files + 1, p.Additions + added, p.Deletions + deleted}
 	}
-	if !hasWorktree(r) {
-		if a.CleanedAt.IsZero() && !a.SetUpAt.IsZero() {
-			p.Problem = fmt.Sprintf("the worktree of %s is gone; a follow-up makes it again from the branch", r.Name)
-		}
-		return p
-	}
-	paths, _ := m.uncommitted(ctx, r.Worktree, "all")
-	if p.Uncommitted = len(paths); m.onOwnBranch(ctx, a, r) != nil {
-		p.Problem = m.onOwnBranch(ctx, a, r).Error()
+	if err := m.checkWorktree(ctx, a, r); err != nil {
+		p.Problem = err.Error() + ". " + fault.From(err).Suggestion
+	} else if !hasWorktree(r) && a.CleanedAt.IsZero() && !a.SetUpAt.IsZero() {
+		p.Problem = fmt.Sprintf("the worktree of %s is gone; a follow-up makes it again from the branch", r.Name)
 	}
 	return p
 }
@@ -75,36 +90,18 @@ func (m *Manager) onOwnBranch(ctx context.Context, a *Attempt, r *Repo) error {
 func (m *Manager) Diff(ctx context.Context, a *Attempt, r *Repo, format ...string) (string, error) {
 	args := append([]string{"diff", "--no-color", "--no-ext-diff", "--no-textconv"}, format...)
 	if !hasWorktree(r) {
-		out, err := m.git(ctx, r.Path, append(args, m.Fork(ctx, a, r), cmp.Or(m.commitAt(ctx, r, branchRef(a.Branch)), r.mergedHead(), r.Start), "--")...)
+		out, err := m.git(ctx, r.Path, append(args, m.Fork(ctx, a, r), cmp.Or(m.tip(ctx, a, r), r.Start), "--")...)
 		return out, refused(err, "compare the branch", "Check that it still exists.")
 	}
 	// New files show in a diff only once an index names them, so a copy of the index does.
-	index, err := os.ReadFile(m.ask(ctx, r.Worktree, "rev-parse", "--path-format=absolute", "--git-path", "index"))
-	scratch, unmade := os.MkdirTemp(a.home, "index-")
-	if unmade == nil {
-		defer func() { _ = os.RemoveAll(scratch) }()
-	}
-	if err = cmp.Or(err, unmade); err == nil {
-		err = os.WriteFile(filepath.Join(scratch, "index"), index, 0o600)
-	}
+	scratch, remove, err := m.onScratchIndex(a, r)
 	if err != nil {
 		return "", err
 	}
-	fork, withCopy := m.Fork(ctx, a, r), *m
-	withCopy.index = filepath.Join(scratch, "index")
-	_, _ = withCopy.git(ctx, r.Worktree, "add", "--intent-to-add", "--ignore-errors", "--all") // what it cannot add is left out
-	out, err := withCopy.git(ctx, r.Worktree, append(args, fork, "--")...)
+	defer remove()
+	_, _ = scratch.git(ctx, r.Worktree, "add", "--intent-to-add", "--ignore-errors", "--all") // what it cannot add is left out
+	out, err := scratch.git(ctx, r.Worktree, append(args, m.Fork(ctx, a, r), "--")...)
 	return out, refused(err, "compare the worktree", "Run git status there.")
-}
-
-func (r *Repo) mergedHead() string {
-	switch {
-	case r.Merge != nil:
-		return r.Merge.Head
-	case r.IsMerged():
-		return r.Pull.Head
-	}
-	return ""
 }
 
 // ChangedPaths lists the files that differ in a worktree since Fork, and reports whether there is a worktree.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -95,6 +94,9 @@ func (m *Manager) runAgent(ctx context.Context, a *Attempt, settings config.Conf
 // RunDevScript starts the project's script in an attempt, until that is stopped.
 func (m *Manager) RunDevScript(ctx context.Context, id string) (*Attempt, error) {
 	return m.with(ctx, id, func(a *Attempt) error {
+		if err := m.checkTaskIsThere(ctx, a); err != nil {
+			return err
+		}
 		settings, unread := config.Read(m.Folders.Config)
 		project, err := m.Tasks.ByID(ctx, a.ProjectID)
 		if err = cmp.Or(unread, err, m.restoreWorktrees(ctx, a)); err != nil {
@@ -189,6 +191,9 @@ func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief func(*A
 		if a.IsActive() {
 			return errRunning(a)
 		}
+		if err := m.checkTaskIsThere(ctx, a); err != nil {
+			return err
+		}
 		release, err := m.reserve(ctx, settings)
 		if err != nil {
 			return err
@@ -197,7 +202,6 @@ func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief func(*A
 		if err := cmp.Or(m.stop(ctx, a, false), m.restoreWorktrees(ctx, a)); err != nil {
 			return err
 		}
-		_, _, _ = m.TaskOf(ctx, a) // for its number; the briefing reports a task that is gone
 		return m.runAgent(ctx, a, settings, brief, prompt)
 	})
 }
@@ -207,28 +211,4 @@ const maxPrompt = 64 << 10
 
 func errRunning(a *Attempt) error {
 	return fault.New(fault.Conflict, "the agent of attempt %s is still running", a.ID).Suggest("Wait for it, or stop it.")
-}
-
-// Stop ends the agent and the dev script, with all that they have started.
-func (m *Manager) Stop(ctx context.Context, id string) (*Attempt, error) {
-	return m.with(ctx, id, func(a *Attempt) error { return cmp.Or(m.stop(ctx, a, false), m.stop(ctx, a, true)) })
-}
-
-func (m *Manager) stop(ctx context.Context, a *Attempt, devScript bool) error {
-	last := a.LastRun(devScript)
-	if last == nil {
-		return nil
-	}
-	if err := a.Files(*last).Stop(ctx); err != nil {
-		return fault.New(fault.Unavailable, "the run could not be stopped: %v", err).Suggest("End process %d with your system's tools.", last.PID)
-	}
-	if a.Image != "" && a.Files(*last).Outcome() == nil { // its supervisor was killed before it could remove the container
-		settings, _ := config.Read(m.Folders.Config)
-		if cli, err := m.program(a, settings, ""); err == nil {
-			remove := exec.CommandContext(ctx, cli, "rm", "--force", a.containerOf(devScript))
-			remove.Env = m.Env
-			_ = remove.Run() // it may be gone already
-		}
-	}
-	return nil
 }

@@ -3,7 +3,6 @@ package attempts
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"xfile/internal/config"
 	"xfile/internal/fault"
@@ -11,72 +10,10 @@ import (
 	"xfile/tasks"
 )
 
-func (m *Manager) withRepo(ctx context.Context, id, repo string, work func(*Attempt, *Repo) error) error {
-	_, err := m.with(ctx, id, func(a *Attempt) error {
-		r, err := a.Repo(repo)
-		if err != nil {
-			return err
-		}
-		return work(a, r)
-	})
-	return err
-}
-
-// Pushed is the outcome of a push.
-type Pushed struct {
-	Branch, Remote string
-	// Left lists the files that are not committed, and so were not pushed.
-	Left []string
-}
-
-// Push sends the attempt's branch, and no other. Even with force it replaces only what xfile itself has pushed.
-func (m *Manager) Push(ctx context.Context, id string, d Delivery, force bool) (result Pushed, err error) {
-	err = m.withRepo(ctx, id, d.Repo, func(a *Attempt, r *Repo) error {
-		remote, address, err := m.remoteOf(ctx, r)
-		if err != nil {
-			return err
-		}
-		head, left, err := m.head(ctx, a, r, d.CommitMessage)
-		switch {
-		case err != nil:
-			return err
-		case head == r.Start && len(left) > 0:
-			return errUncommitted(r, left)
-		case head == r.Start:
-			return fault.New(fault.Conflict, "the attempt has no commits in %s", r.Name).Suggest("There is nothing to push yet.")
-		}
-		ref, args := branchRef(a.Branch), []string{"push", "--porcelain", "--no-follow-tags"}
-		if force {
-			// What was fetched counts only once it is in the branch, or an editor's fetch would cancel the lease.
-			expected := r.Pushed
-			if fetched := m.commitAt(ctx, r, "refs/remotes/"+remote+"/"+a.Branch); fetched != "" && (expected == "" || m.contains(ctx, r, head, fetched)) {
-				expected = fetched
-			}
-			args = append(args, "--force-with-lease="+ref+":"+expected)
-		}
-		if out, err := m.git(ctx, r.Path, append(args, "--", remote, ref+":"+ref)...); err != nil {
-			return pushFailed(out, err, force)
-		}
-		r.Pushed, result = head, Pushed{a.Branch, m.Env.Redactor()(address), left}
-		return a.save()
-	})
-	return result, err
-}
-
-func pushFailed(out string, err error, force bool) error {
-	switch {
-	case strings.Contains(out, "[rejected]") && force:
-		return fault.New(fault.PushRejected, "the push was rejected: someone else has pushed to the branch").Suggest("Fetch their commits into the worktree first. Force never replaces those.")
-	case strings.Contains(out, "[rejected]"):
-		return fault.New(fault.PushRejected, "the push was rejected: the remote branch has commits that the attempt lacks").
-			Suggest("Pull them into the worktree or, if you have rewritten your own commits, push with force.")
-	case strings.Contains(out, "[remote rejected]"):
-		return fault.New(fault.PushRejected, "the remote rejected the push: %v", err).Suggest("Meet the remote's rules, and push again.")
-	}
-	return refused(err, "push", "Check the remote and your git credentials; xfile cannot ask for a password.")
-}
-
 func (m *Manager) forgeOf(ctx context.Context, r *Repo) (*forge.Client, error) {
+	if hasMoved(r) {
+		return nil, errMoved(r)
+	}
 	settings, unread := config.Read(m.Folders.Config)
 	_, address, err := m.remoteOf(ctx, r)
 	if err = cmp.Or(unread, err); err != nil {
@@ -93,59 +30,130 @@ type Followed struct {
 	// TaskUpdated is set if the task was moved. Note may say why it was not.
 	TaskUpdated bool
 	Note        string
+	// Left lists the files that are not committed, and so are not in a pull request that was just opened.
+	Left []string
 }
 
-// OpenPull opens a pull request for the pushed branch, or takes over the one that it has.
-func (m *Manager) OpenPull(ctx context.Context, id, repo string, proposal forge.Proposal) (result Followed, err error) {
-	err = m.withRepo(ctx, id, repo, func(a *Attempt, r *Repo) error {
+// OpenPull opens a pull request for the attempt's branch, or takes over the one that it has.
+// With push, it first pushes the branch, and takes that back if the forge refuses.
+func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool, proposal forge.Proposal) (result Followed, err error) {
+	err = m.withRepo(ctx, id, d.Repo, func(a *Attempt, r *Repo) error {
+		o, err := m.offerOf(ctx, a, r, d.CommitMessage)
+		if err != nil {
+			return err
+		}
 		client, err := m.forgeOf(ctx, r)
 		if err != nil {
 			return err
 		}
-		if remote, _, _ := m.remoteOf(ctx, r); r.Pushed == "" && m.commitAt(ctx, r, "refs/remotes/"+remote+"/"+a.Branch) == "" {
-			return fault.New(fault.Conflict, "the attempt's branch has not been pushed").Suggest("Push it first.")
+		proposal.Head = a.Branch
+		proposal.Base = cmp.Or(proposal.Base, r.Target)
+		proposal.Title = cmp.Or(proposal.Title, a.Title)
+		var pull *forge.Pull
+		if push {
+			pull, err = m.pushAndPropose(ctx, a, r, d.CommitMessage, client, proposal)
+		} else {
+			pull, err = m.propose(ctx, a, r, client, proposal)
 		}
-		proposal.Head, proposal.Base, proposal.Title = a.Branch, cmp.Or(proposal.Base, r.Target), cmp.Or(proposal.Title, a.Title)
-		pull, err := client.Create(ctx, proposal)
-		if err == nil {
-			result, err = m.follow(ctx, a, r, pull)
+		if err != nil {
+			return err
 		}
+		result, err = m.follow(ctx, a, r, pull)
+		result.Left = o.left
 		return err
 	})
 	return result, err
+}
+
+// propose offers what was pushed before, which may be older than the attempt's branch.
+func (m *Manager) propose(ctx context.Context, a *Attempt, r *Repo, client *forge.Client, proposal forge.Proposal) (*forge.Pull, error) {
+	pushed := cmp.Or(m.remoteTip(ctx, a, r), r.Pushed)
+	if pushed == "" {
+		return nil, fault.New(fault.Conflict, "the attempt's branch has not been pushed").Suggest("Push it first.")
+	}
+	fork := m.mergeBase(ctx, r, r.TargetRef, pushed)
+	if err := m.checkContent(ctx, r, fork, pushed); err != nil {
+		return nil, fault.From(err).Suggest("That is in the commit that was pushed. Push the attempt again first.")
+	}
+	return client.Create(ctx, proposal)
+}
+
+func (m *Manager) pushAndPropose(ctx context.Context, a *Attempt, r *Repo, message string, client *forge.Client,
+	proposal forge.Proposal) (*forge.Pull, error) {
+	if err := client.CheckAccess(ctx); err != nil {
+		return nil, err
+	}
+	pushed, err := m.push(ctx, a, r, message, false)
+	if err != nil {
+		return nil, err
+	}
+	pull, err := client.Create(ctx, proposal)
+	if err == nil {
+		return pull, nil
+	}
+	failure := fault.From(err)
+	// Without an answer the pull request may exist, and deleting its branch would close it.
+	if failure.Code == fault.Unavailable || failure.Code == fault.Cancelled {
+		failure.Message += "; the branch is pushed"
+		return nil, failure
+	}
+	return nil, afterUndo(failure, pushed.undo())
 }
 
 // RefreshPull asks the forge. It also finds a pull request that was opened without xfile.
 func (m *Manager) RefreshPull(ctx context.Context, id, repo string) (result Followed, err error) {
 	err = m.withRepo(ctx, id, repo, func(a *Attempt, r *Repo) error {
-		client, err := m.forgeOf(ctx, r)
-		var pull *forge.Pull
-		if err == nil && r.Pull != nil {
-			pull, err = client.Get(ctx, r.Pull.Number)
+		pull, err := m.currentPull(ctx, a, r)
+		if err != nil {
+			return err
 		}
-		if err == nil && (pull == nil || pull.Status == "closed") {
-			var another *forge.Pull
-			another, err = client.Find(ctx, a.Branch)
-			pull = cmp.Or(another, pull)
-		}
-		if err == nil && pull == nil {
-			err = fault.New(fault.NotFound, "the branch %s has no pull request", a.Branch).Suggest("Push it, and open one.")
-		}
-		if err == nil {
-			result, err = m.follow(ctx, a, r, pull)
-		}
+		result, err = m.follow(ctx, a, r, pull)
 		return err
 	})
 	return result, err
 }
 
+func (m *Manager) currentPull(ctx context.Context, a *Attempt, r *Repo) (pull *forge.Pull, err error) {
+	client, err := m.forgeOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if r.Pull != nil {
+		pull, err = client.Get(ctx, r.Pull.Number)
+		if err != nil {
+			return nil, err
+		}
+	}
+	mayHaveAnother := pull == nil || pull.Status == "closed" || r.hasMergedPull() && m.Standing(ctx, a, r) == NewEdits
+	if mayHaveAnother {
+		another, err := client.Find(ctx, a.Branch)
+		if err != nil {
+			return nil, err
+		}
+		pull = cmp.Or(another, pull)
+	}
+	if pull == nil {
+		return nil, fault.New(fault.NotFound, "the branch %s has no pull request", a.Branch).Suggest("Push it, and open one.")
+	}
+	return pull, nil
+}
+
+// follow records what the forge has said, and moves the task.
 func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.Pull) (Followed, error) {
 	result := Followed{Pull: pull, Previous: "none"}
+	isKnown := r.Pull != nil && r.Pull.Number == pull.Number
 	if r.Pull != nil {
 		result.Previous = r.Pull.Status
 	}
-	if r.Pull != nil && *r.Pull == *pull && (pull.Status != "merged" || a.Delivered) {
+	if isKnown && *r.Pull == *pull && (pull.Status != "merged" || a.Delivered) {
 		return result, nil // asking is no activity that would put off the clean-up
+	}
+	if !isKnown || pull.Status == "open" {
+		r.Proposed = cmp.Or(m.remoteTip(ctx, a, r), r.Pushed, m.tip(ctx, a, r))
+	}
+	isNewlyMerged := pull.Status == "merged" && !(isKnown && r.hasMergedPull())
+	if isNewlyMerged && m.Standing(ctx, a, r) != AllMerged {
+		a.Delivered = false // the task may have been reopened since an earlier merge
 	}
 	r.Pull = pull
 	if pull.Status == "open" && result.Previous != "open" {

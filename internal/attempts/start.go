@@ -198,7 +198,7 @@ func (m *Manager) record(ctx context.Context, a *Attempt, settings config.Config
 
 func (m *Manager) setUp(ctx context.Context, a *Attempt, plan Plan, task tasks.Task, settings config.Config) error {
 	for _, r := range a.Repos {
-		if _, err := m.git(ctx, r.Path, "worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, r.Start); err != nil {
+		if _, err := m.change(ctx, a, r.Path, "worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, r.Start); err != nil {
 			return refused(err, "make a worktree of "+r.Name, "Fix that, and start again.")
 		}
 	}
@@ -224,8 +224,8 @@ func (m *Manager) undo(ctx context.Context, a *Attempt) error {
 	ctx = context.WithoutCancel(ctx)
 	_ = m.stop(ctx, a, false)
 	for _, r := range a.Repos { // each step fails if the start did not get that far
-		_, _ = m.git(ctx, r.Path, "worktree", "remove", "--force", "--force", r.Worktree)
-		_, _ = m.git(ctx, r.Path, "update-ref", "-d", branchRef(a.Branch), r.Start)
+		_, _ = m.change(ctx, a, r.Path, "worktree", "remove", "--force", "--force", r.Worktree)
+		_, _ = m.change(ctx, a, r.Path, "update-ref", "-d", branchRef(a.Branch), r.Start)
 	}
 	err := m.restoreTask(ctx, a)
 	_ = errors.Join(os.RemoveAll(a.Folder), os.RemoveAll(a.home))

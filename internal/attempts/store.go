@@ -31,8 +31,8 @@ type Manager struct {
 	// Author is who the tasks' history names.
 	Author string
 
-	// index is a file that git uses in place of a worktree's own.
-	index string
+	// gitEnv holds more variables for git.
+	gitEnv []string
 }
 
 // An attempt's folder is attempts/PROJECT/TASK.ID, so that listing a project's tells which tasks have any.
@@ -42,6 +42,9 @@ func (m *Manager) folder(parts ...string) string {
 
 func (a *Attempt) lockFile() string { return filepath.Join(a.home, "lock") }
 
+// gitLockFile is held by a git command that changes something for the attempt.
+func (a *Attempt) gitLockFile() string { return filepath.Join(a.home, "git-lock") }
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return !errors.Is(err, fs.ErrNotExist)
@@ -49,20 +52,29 @@ func exists(path string) bool {
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
-func load(home string) (*Attempt, error) {
+// load returns an attempt with Damage if its record cannot be used. It returns nil for
+// a folder that has neither record nor runs, as at the very start and the very end of an attempt.
+func (m *Manager) load(home string) *Attempt {
 	a := &Attempt{home: home}
+	hasRun := a.hasRun() // before the record is read, since a run is recorded before it starts
 	path := filepath.Join(home, "attempt.json")
 	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && !hasRun {
+		return nil
+	}
 	if err == nil {
 		err = json.Unmarshal(content, a)
 	}
-	switch {
-	case err != nil:
-		return nil, fault.New(fault.Unreadable, "%s cannot be read: %v", path, err).Suggest("The attempt's branch and worktrees are untouched; use git on them.")
-	case a.Version > recordVersion:
-		return nil, fault.New(fault.NewerDatabase, "%s was written by a newer xfile", path).Suggest("Upgrade xfile.")
+	if a.Version > recordVersion {
+		return m.salvage(home, fault.New(fault.NewerDatabase, "%s was written by a newer xfile", path).Suggest("Upgrade xfile."))
 	}
-	return a, nil
+	if err == nil {
+		err = a.validate(hasRun)
+	}
+	if err != nil {
+		return m.salvage(home, fault.New(fault.Unreadable, "the attempt's record is damaged: %s cannot be read: %v", path, err))
+	}
+	return a
 }
 
 // save replaces the record in one step that survives a power cut.
@@ -100,9 +112,9 @@ func (m *Manager) homes(projectID string) (all []string) {
 	return all
 }
 
-func loadAll(homes []string) (all []*Attempt) {
+func (m *Manager) loadAll(homes []string) (all []*Attempt) {
 	for _, home := range homes {
-		if a, err := load(home); err == nil { // one that is asked for by its id gets the error
+		if a := m.load(home); a != nil {
 			all = append(all, a)
 		}
 	}
@@ -110,8 +122,8 @@ func loadAll(homes []string) (all []*Attempt) {
 	return all
 }
 
-// List returns a project's attempts, or for "" all, newest first.
-func (m *Manager) List(projectID string) []*Attempt { return loadAll(m.homes(projectID)) }
+// List returns a project's attempts, or for "" all, newest first. Damaged ones are among them.
+func (m *Manager) List(projectID string) []*Attempt { return m.loadAll(m.homes(projectID)) }
 
 // ByTask returns a function that lists the attempts of a project's task, given its uid, newest first.
 func (m *Manager) ByTask(projectID string) func(taskUID string) []*Attempt {
@@ -124,22 +136,32 @@ func (m *Manager) ByTask(projectID string) func(taskUID string) []*Attempt {
 		if len(homes) == 0 {
 			return nil
 		}
-		return loadAll(homes[home.ShortName(taskUID)])
+		return m.loadAll(homes[home.ShortName(taskUID)])
 	}
 }
 
-// Get takes an id, or a start of one that is unique.
+// Get takes an id, or a start of one that is unique. A damaged record is an error.
 func (m *Manager) Get(id string) (*Attempt, error) {
+	a, err := m.find(id)
+	if err == nil && a.Damage != nil {
+		return nil, a.Damage
+	}
+	return a, err
+}
+
+func (m *Manager) find(id string) (*Attempt, error) {
 	id = strings.ToLower(strings.TrimSpace(id))
-	found := slices.DeleteFunc(m.homes(""), func(home string) bool { return len(id) < 4 || !strings.Contains(filepath.Base(home), "."+id) })
+	differs := func(home string) bool { return len(id) < 4 || !strings.Contains(filepath.Base(home), "."+id) }
+	found := m.loadAll(slices.DeleteFunc(m.homes(""), differs))
 	switch len(found) {
 	case 0:
 		return nil, fault.New(fault.NotFound, "there is no attempt %q on this machine", text.Shorten(id, 80)).With("field", "workspace_id").
 			Suggest("Pass the workspace_id that starting it gave. `xfile attempt list` shows them.")
 	case 1:
-		return load(found[0])
+		return found[0], nil
 	}
-	return nil, fault.New(fault.InvalidArgument, "%d attempts' ids start with %s", len(found), id).With("field", "workspace_id").Suggest("Give more of the id.")
+	return nil, fault.New(fault.InvalidArgument, "%d attempts' ids start with %s", len(found), id).With("field", "workspace_id").
+		Suggest("Give more of the id.")
 }
 
 // At returns the attempt that has a folder as a worktree, or as the folder of its worktrees, or nil.
@@ -162,8 +184,8 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	return func() { _ = file.Unlock() }, nil
 }
 
-// with runs work on the latest record, alone, after finishing whatever a crash has left half done.
-func (m *Manager) with(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
+// locked runs work on the latest record, alone.
+func (m *Manager) locked(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
 	a, err := m.Get(id)
 	if err != nil {
 		return nil, err
@@ -173,13 +195,32 @@ func (m *Manager) with(ctx context.Context, id string, work func(*Attempt) error
 		return nil, err
 	}
 	defer unlock()
-	if a, err = load(a.home); err == nil {
-		err = m.recover(ctx, a)
+	a, err = m.Get(a.ID)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = work(a)
-	}
-	return a, err
+	return a, work(a)
+}
+
+// with is locked, after finishing whatever a crash has left half done.
+func (m *Manager) with(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
+	return m.locked(ctx, id, func(a *Attempt) error {
+		if err := m.recover(ctx, a); err != nil {
+			return err
+		}
+		return work(a)
+	})
+}
+
+func (m *Manager) withRepo(ctx context.Context, id, repo string, work func(*Attempt, *Repo) error) error {
+	_, err := m.with(ctx, id, func(a *Attempt) error {
+		r, err := a.Repo(repo)
+		if err != nil {
+			return err
+		}
+		return work(a, r)
+	})
+	return err
 }
 
 // Repo returns one of the attempt's, by id or name. With "" it must have only one.

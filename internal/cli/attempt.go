@@ -56,9 +56,7 @@ func (a *app) attemptStart() *cobra.Command {
 		return arguments{"task_id": words[0], "executor": *executor, "repos": bases}.withFlags(command, map[string]string{"variant": "variant", "dev": "run_dev_script"}), nil
 	}, func(out *printer, s ops.Started) {
 		out.line("Started attempt %s at task #%d, in %s\nTo watch it: xfile attempt logs -f %s", s.ID, s.TaskID, s.Path, shortID(s.ID))
-		for _, warning := range s.Warnings {
-			out.line("Warning: %s", warning)
-		}
+		showWarnings(out, s.Warnings)
 	})
 }
 
@@ -66,16 +64,33 @@ func (a *app) attemptStart() *cobra.Command {
 func outcomeOf(r ops.AttemptRecord) string {
 	var parts []string
 	for _, repo := range r.Repos {
-		if repo.Merge != nil {
-			parts = append(parts, "merged")
-		} else if repo.Pull != nil {
-			parts = append(parts, fmt.Sprintf("PR %d %s", repo.Pull.Number, repo.Pull.Status))
+		if outcome := repoOutcome(repo); outcome != "" && len(r.Repos) > 1 {
+			parts = append(parts, repo.Name+": "+outcome)
+		} else if outcome != "" {
+			parts = append(parts, outcome)
 		}
+	}
+	if r.TaskDeleted {
+		parts = append(parts, "task deleted")
 	}
 	if r.CleanedAt != nil {
 		parts = append(parts, "cleaned")
 	}
 	return strings.Join(parts, ", ")
+}
+
+func repoOutcome(repo ops.RepoRecord) string {
+	switch {
+	case repo.Outstanding == attempts.MergeUndone:
+		return "merge undone"
+	case repo.Merge != nil:
+		return "merged"
+	case repo.Outstanding == attempts.NewEdits && (repo.Pull == nil || repo.Pull.Status != "open"):
+		return "new edits to merge"
+	case repo.Pull != nil:
+		return fmt.Sprintf("PR %d %s", repo.Pull.Number, repo.Pull.Status)
+	}
+	return ""
 }
 
 func (a *app) attemptList() *cobra.Command {
@@ -92,6 +107,11 @@ func (a *app) attemptList() *cobra.Command {
 				out.line("No attempts yet. To start one: xfile attempt start TASK")
 			} else {
 				out.table(rows, "ID", "STATE", "WORK", "EXECUTOR", "STARTED", "TASK")
+			}
+			for _, r := range page.Items {
+				if r.Problem != "" {
+					out.line("Warning: %s: %s", shortID(r.ID), r.Problem)
+				}
 			}
 		})
 }
@@ -116,9 +136,7 @@ func (a *app) attemptShow() *cobra.Command {
 			out.table([][]string{{"State", string(r.State) + prefixed(", ", outcomeOf(r))}, {"Branch", r.Branch}, {"Path", r.Path},
 				{"Diff", fmt.Sprintf("%s, +%d -%d", text.Count(r.Diff.Files, "file"), r.Diff.Additions, r.Diff.Deletions)}})
 			showClashes(out, r.Clashes)
-			for _, warning := range r.Warnings {
-				out.line("Warning: %s", warning)
-			}
+			showWarnings(out, r.Warnings)
 		})
 }
 
@@ -195,6 +213,12 @@ func deliveryFlags(command *cobra.Command) *cobra.Command {
 	return command
 }
 
+func showWarnings(out *printer, warnings []string) {
+	for _, warning := range warnings {
+		out.line("Warning: %s", warning)
+	}
+}
+
 func showNote(out *printer, note string) {
 	if note != "" {
 		out.line("Note: %s", note)
@@ -216,12 +240,11 @@ func (a *app) attemptMerge() *cobra.Command {
 		})
 }
 
-var pushFlags = map[string]string{"repo": "repo_id", "message": "commit_message", "force": "force"}
-
 func (a *app) attemptPush() *cobra.Command {
 	command := deliveryFlags(&cobra.Command{Use: "push ID", Short: "Push an attempt's branch"})
 	command.Flags().Bool("force", false, "replace commits that xfile pushed before, and never anyone else's")
-	return onAttempt(a, command, "push_workspace_branch", pushFlags, func(out *printer, p ops.PushResult) {
+	flags := map[string]string{"repo": "repo_id", "message": "commit_message", "force": "force"}
+	return onAttempt(a, command, "push_workspace_branch", flags, func(out *printer, p ops.PushResult) {
 		out.line("Pushed %s to %s.", p.Branch, p.Remote)
 		showNote(out, p.Note)
 	})
@@ -238,14 +261,14 @@ func (a *app) attemptPR() *cobra.Command {
 	command.Flags().String("body", "", "its description")
 	command.Flags().String("base", "", "the `branch` to merge into (default: the attempt's target)")
 	command.Flags().Bool("draft", false, "open it as a draft")
-	open := onAttempt(a, command, "create_workspace_pr", map[string]string{"repo": "repo_id", "title": "title", "body": "body", "base": "target_branch", "draft": "draft"}, showPull).RunE
+	flags := map[string]string{"repo": "repo_id", "message": "commit_message", "title": "title", "body": "body",
+		"base": "target_branch", "draft": "draft"}
+	command.Args, command.ValidArgsFunction = cobra.ExactArgs(1), cobra.NoFileCompletions
 	command.RunE = runs(func(command *cobra.Command, words []string) error {
-		if _, err := a.call(command, "push_workspace_branch", arguments{"workspace_id": words[0]}.withFlags(command, pushFlags), io.Discard); err != nil {
-			return err
-		}
-		return open(command, words)
+		args := arguments{"workspace_id": words[0], "push": true}.withFlags(command, flags)
+		return printRecord(a, command, "create_workspace_pr", args, showPull)
 	})
-	return command
+	return withJSONFlag(command)
 }
 
 func (a *app) attemptRefresh() *cobra.Command {

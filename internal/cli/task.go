@@ -227,6 +227,10 @@ func (a *app) taskDelete() *cobra.Command {
 		return arguments{"task_id": words[0], "cascade": !*keep}, nil
 	}, func(out *printer, d ops.Deleted) {
 		out.line("Deleted %s. To undo it: xfile task restore %d", text.Count(d.Count, "task"), d.TaskID)
+		for _, id := range d.Stopped {
+			out.line("Stopped attempt %s. Its work stays.", shortID(id))
+		}
+		showWarnings(out, d.Warnings)
 	})
 }
 

@@ -94,6 +94,14 @@ func (c *Client) call(ctx context.Context, method, rest string, body, into any) 
 	return c.api.Do(request, into)
 }
 
+// CheckAccess finds out, without changing anything, whether the token can see the repository's pull requests.
+func (c *Client) CheckAccess(ctx context.Context) error {
+	if _, err := c.call(ctx, http.MethodGet, "?per_page=1&limit=1", nil, nil); err != nil {
+		return c.explain(err)
+	}
+	return nil
+}
+
 // Proposal is what a new pull request has.
 type Proposal struct {
 	Title string `json:"title"`
@@ -127,7 +135,25 @@ func (c *Client) Get(ctx context.Context, number int) (*Pull, error) {
 	if _, err := c.call(ctx, http.MethodGet, fmt.Sprintf("/%d", number), nil, &found); err != nil {
 		return nil, c.explain(err)
 	}
-	return found.pull(), nil
+	return c.withMergedHead(ctx, found.pull())
+}
+
+// withMergedHead corrects Gitea, which names the branch's latest commit as the head, even one pushed after the merge.
+func (c *Client) withMergedHead(ctx context.Context, p *Pull) (*Pull, error) {
+	if !c.isGitea || p == nil || p.Status != "merged" {
+		return p, nil
+	}
+	var newestFirst []struct{ SHA string }
+	rest := fmt.Sprintf("/%d/commits?limit=1&verification=false&files=false", p.Number)
+	response, err := c.call(ctx, http.MethodGet, rest, nil, &newestFirst)
+	isMissing := response != nil && response.StatusCode == http.StatusNotFound
+	if err != nil && !isMissing {
+		return nil, c.explain(err)
+	}
+	if len(newestFirst) > 0 {
+		p.Head = newestFirst[0].SHA
+	}
+	return p, nil
 }
 
 const maxPages = 40
@@ -153,7 +179,7 @@ func (c *Client) Find(ctx context.Context, branch string) (latest *Pull, err err
 		}
 		page = response.NextPage
 	}
-	return latest, nil
+	return c.withMergedHead(ctx, latest)
 }
 
 func (c *Client) explain(err error) error {

@@ -65,10 +65,11 @@ func (c *Call) throughAttempt(ctx context.Context, root workspace.Root) workspac
 
 // renumbered gives attempts the numbers that their tasks have now, which a move to or from a team's server may have changed.
 func (c *projectCall) renumbered(ctx context.Context, all []*attempts.Attempt) []*attempts.Attempt {
+	c.nameDamaged(ctx, all)
 	for _, a := range all {
-		if task, err := c.WithUID(ctx, a.TaskUID); err == nil {
-			a.TaskID = task.ID
-		} else if fault.From(err).Code != fault.NotFound {
+		task, err := c.WithUID(ctx, a.TaskUID)
+		a.NoteTask(task, err)
+		if err != nil && fault.From(err).Code != fault.NotFound {
 			break // attempts can be listed while the server is away
 		}
 	}
@@ -88,7 +89,9 @@ func (c *projectCall) withAttempts(convert func(tasks.Task) TaskRecord) func(tas
 	return func(t tasks.Task) TaskRecord {
 		r := convert(t)
 		if all := c.attemptsOf(t.UID); len(all) > 0 {
-			r.AttemptFlags = &AttemptFlags{slices.ContainsFunc(all, (*attempts.Attempt).IsActive), all[0].State() == attempts.Failed}
+			last := all[0].State()
+			lastFailed := last == attempts.Failed || last == attempts.Damaged
+			r.AttemptFlags = &AttemptFlags{slices.ContainsFunc(all, (*attempts.Attempt).IsActive), lastFailed}
 		}
 		return r
 	}

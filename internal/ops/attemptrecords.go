@@ -32,6 +32,9 @@ type AttemptRecord struct {
 	CleanedAt       *string        `json:"cleaned_at,omitempty"`
 	Repos           []RepoRecord   `json:"repos"`
 	Runs            []RunRecord    `json:"runs"`
+	// Problem says what is wrong with a damaged attempt's record, and what to do.
+	Problem     string `json:"problem,omitempty"`
+	TaskDeleted bool   `json:"task_deleted,omitempty"`
 	*AttemptDetails
 }
 
@@ -45,17 +48,27 @@ type AttemptDetails struct {
 
 // RepoRecord is a repository's part in an attempt.
 type RepoRecord struct {
-	ID     string          `json:"repo_id"`
-	Name   string          `json:"repo_name"`
-	Target string          `json:"target_branch"`
-	Path   string          `json:"path"`
-	Merge  *attempts.Merge `json:"merge,omitempty"`
-	Pull   *forge.Pull     `json:"pull_request,omitempty"`
+	ID     string `json:"repo_id"`
+	Name   string `json:"repo_name"`
+	Target string `json:"target_branch"`
+	Path   string `json:"path"`
+	// Merge is set only while the target has all of the work. Otherwise the last merge is EarlierMerge.
+	Merge        *attempts.Merge `json:"merge,omitempty"`
+	EarlierMerge *attempts.Merge `json:"earlier_merge,omitempty"`
+	Pull         *forge.Pull     `json:"pull_request,omitempty"`
+	// Outstanding is new_edits or merge_undone, if there is work to merge although some was merged before.
+	Outstanding attempts.Standing `json:"outstanding,omitempty"`
 	*RepoProgress
 }
 
-func repoOf(r *attempts.Repo) RepoRecord {
-	return RepoRecord{ID: r.ID, Name: r.Name, Target: r.Target, Path: r.Worktree, Merge: r.Merge, Pull: r.Pull}
+func repoOf(r *attempts.Repo, standing attempts.Standing) RepoRecord {
+	record := RepoRecord{ID: r.ID, Name: r.Name, Target: r.Target, Path: r.Worktree, Pull: r.Pull}
+	if standing == attempts.AllMerged {
+		record.Merge = r.Merge
+	} else {
+		record.EarlierMerge, record.Outstanding = r.Merge, standing
+	}
+	return record
 }
 
 // RepoProgress is how its worktree stands.
@@ -78,11 +91,10 @@ type RunRecord struct {
 	Log        string         `json:"log_path"`
 }
 
-func attemptOf(a *attempts.Attempt) AttemptRecord {
-	return AttemptRecord{ID: a.ID, WorkspaceID: a.ID, ProjectID: a.ProjectID, TaskID: a.TaskID, Title: a.Title, State: a.State(), Branch: a.Branch, Path: a.Path(),
+func (c *Call) attemptOf(ctx context.Context, a *attempts.Attempt) AttemptRecord {
+	record := AttemptRecord{ID: a.ID, WorkspaceID: a.ID, ProjectID: a.ProjectID, TaskID: a.TaskID, Title: a.Title, State: a.State(), Branch: a.Branch, Path: a.Path(),
 		Executor: a.Executor, Variant: a.Variant, Container: orNull(a.ContainerName()), AgentFolder: a.AgentFolder, DevScriptFolder: a.DevScriptFolder,
 		SetUpAt: stamp(a.SetUpAt), CreatedAt: stamp(a.CreatedAt), UpdatedAt: stamp(a.UpdatedAt), CleanedAt: stamp(a.CleanedAt),
-		Repos: mapAll(a.Repos, repoOf),
 		Runs: mapAll(a.Runs, func(run attempts.Run) RunRecord {
 			r := RunRecord{Kind: "agent", State: a.StateOf(run), PID: run.PID, Supervisor: run.Supervisor, StartedAt: stamp(run.StartedAt), Log: a.Files(run).Log()}
 			if run.IsDevScript {
@@ -93,6 +105,13 @@ func attemptOf(a *attempts.Attempt) AttemptRecord {
 			}
 			return r
 		})}
+	record.TaskDeleted = a.TaskDeleted
+	m := c.manager()
+	record.Repos = mapAll(a.Repos, func(r *attempts.Repo) RepoRecord { return repoOf(r, m.QuickStanding(ctx, a, r)) })
+	if a.Damage != nil {
+		record.Problem = a.Damage.Message + ". " + a.Damage.Suggestion
+	}
+	return record
 }
 
 // ClashRecord is a clash with another attempt or, if that is left out, with what the target branch has gained.
@@ -117,7 +136,7 @@ const (
 // rivals returns the open attempts at other tasks. Two at one task are alternatives, and are meant to differ.
 func (c *Call) rivals(ctx context.Context, a *attempts.Attempt) []*attempts.Attempt {
 	return slices.DeleteFunc(c.manager().List(a.ProjectID), func(other *attempts.Attempt) bool {
-		if other.TaskUID == a.TaskUID || !other.CleanedAt.IsZero() {
+		if other.Damage != nil || other.TaskUID == a.TaskUID || !other.CleanedAt.IsZero() {
 			return true
 		}
 		_, task, err := c.manager().TaskOf(ctx, other)
@@ -128,7 +147,7 @@ func (c *Call) rivals(ctx context.Context, a *attempts.Attempt) []*attempts.Atte
 // sideOf returns nil for a repository that is merged, or has no worktree or no changes.
 func (c *Call) sideOf(ctx context.Context, a *attempts.Attempt, r *attempts.Repo) (*changes.Side, error) {
 	location, isThere := repo.At(r.Worktree)
-	if !isThere || r.IsMerged() {
+	if !isThere || c.manager().Standing(ctx, a, r) == attempts.AllMerged {
 		return nil, nil
 	}
 	paths, ok := c.manager().ChangedPaths(ctx, a, r)

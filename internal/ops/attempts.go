@@ -89,21 +89,26 @@ func defineOnAttempt[In interface{ attempt() string }, Out any](op Operation, ru
 		if err != nil {
 			return none, err
 		}
-		if project, err := call.Tasks.ByID(ctx, a.ProjectID); err == nil {
-			call.projectPath = project.Info.Path
-		}
+		call.noteProjectOf(ctx, a)
 		return run(ctx, call, a, in)
 	})
+}
+
+func (c *Call) noteProjectOf(ctx context.Context, a *attempts.Attempt) {
+	if project, err := c.Tasks.ByID(ctx, a.ProjectID); err == nil {
+		c.projectPath = project.Info.Path
+	}
 }
 
 var getWorkspace = defineOnAttempt(Operation{
 	Name: "get_workspace", Set: "attempts", Description: "Get an attempt: its state, branch and path, the totals of its diff, its clashes with other attempts, and the end of its log.",
 }, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (r AttemptRecord, err error) {
 	_, _, _ = call.manager().TaskOf(ctx, a) // for its number
-	r = attemptOf(a)                        // before the rest, which is then at least as new as the state
+	r = call.attemptOf(ctx, a)              // before the rest, which is then at least as new as the state
 	r.AttemptDetails = &AttemptDetails{}
 	for i, repo := range a.Repos {
 		p := call.manager().Inspect(ctx, a, repo)
+		r.Repos[i] = repoOf(repo, p.Standing)
 		r.Repos[i].RepoProgress = &RepoProgress{p.Totals, p.Ahead, p.Behind, p.Uncommitted}
 		r.Diff = attempts.Totals{Files: r.Diff.Files + p.Files, Additions: r.Diff.Additions + p.Additions, Deletions: r.Diff.Deletions + p.Deletions}
 		if p.Problem != "" {
@@ -116,20 +121,26 @@ var getWorkspace = defineOnAttempt(Operation{
 	if r.Clashes, err = call.clashes(ctx, a, a.Repos); err != nil {
 		r.Warnings = append(r.Warnings, "clashes could not be looked for: "+err.Error())
 	}
+	r.Warnings = append(r.Warnings, call.damagedRivals(a)...)
 	return r, nil
 })
 
-var stopWorkspaceSession = defineOnAttempt(Operation{
+// stopWorkspaceSession needs no recovery and no readable record, so that an agent can always be stopped.
+var stopWorkspaceSession = define(Operation{
 	Name: "stop_workspace_session", Set: "attempts", Effect: Destroys, Description: "Stop an attempt's agent and all that it has started. Its work stays.",
-}, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (AttemptRecord, error) {
-	return recordOf(call.manager().Stop(ctx, a.ID))
+}, func(ctx context.Context, call *Call, in onAttempt) (AttemptRecord, error) {
+	a, err := call.manager().Stop(ctx, in.ID)
+	if a != nil {
+		call.noteProjectOf(ctx, a)
+	}
+	return call.outcomeOf(ctx, a, err)
 })
 
-func recordOf(a *attempts.Attempt, err error) (AttemptRecord, error) {
+func (c *Call) outcomeOf(ctx context.Context, a *attempts.Attempt, err error) (AttemptRecord, error) {
 	if err != nil {
 		return AttemptRecord{}, err
 	}
-	return attemptOf(a), nil
+	return c.attemptOf(ctx, a), nil
 }
 
 type followUpInput struct {
@@ -138,11 +149,13 @@ type followUpInput struct {
 }
 
 var followUpAttempt = defineOnAttempt(Operation{Name: "follow_up_attempt", Effect: Writes}, func(ctx context.Context, call *Call, a *attempts.Attempt, in followUpInput) (AttemptRecord, error) {
-	return recordOf(call.manager().FollowUp(ctx, a.ID, in.Prompt, call.briefer(ctx)))
+	a, err := call.manager().FollowUp(ctx, a.ID, in.Prompt, call.briefer(ctx))
+	return call.outcomeOf(ctx, a, err)
 })
 
 var runDevScript = defineOnAttempt(Operation{Name: "run_dev_script", Effect: Writes}, func(ctx context.Context, call *Call, a *attempts.Attempt, _ onAttempt) (AttemptRecord, error) {
-	return recordOf(call.manager().RunDevScript(ctx, a.ID))
+	a, err := call.manager().RunDevScript(ctx, a.ID)
+	return call.outcomeOf(ctx, a, err)
 })
 
 var getContext = define(Operation{
@@ -157,7 +170,7 @@ var getContext = define(Operation{
 	}
 	_, _, _ = call.manager().TaskOf(ctx, a) // for its number
 	return map[string]any{"project_id": a.ProjectID, "task_id": a.TaskID, "task_title": a.Title, "workspace_id": a.ID, "workspace_branch": a.Branch,
-		"workspace_repos": attemptOf(a).Repos}, nil
+		"workspace_repos": call.attemptOf(ctx, a).Repos}, nil
 })
 
 type listAttemptsInput struct {
@@ -166,15 +179,16 @@ type listAttemptsInput struct {
 }
 
 var listAttempts = defineInProject(Operation{Name: "list_attempts"}, func(ctx context.Context, c *projectCall, in listAttemptsInput) (Page[AttemptRecord], error) {
-	all := c.manager().List(c.Info.ID)
+	all := c.manager().Recovered(ctx, c.Info.ID)
 	if in.TaskID != 0 { // by its uid, since a move to or from a team's server may have renumbered it
 		found, err := c.GetAll(ctx, []int{in.TaskID})
 		if err != nil {
 			return Page[AttemptRecord]{}, err
 		}
-		all = slices.DeleteFunc(all, func(a *attempts.Attempt) bool { return len(found) == 0 || a.TaskUID != found[0].UID })
+		all = slices.DeleteFunc(all, func(a *attempts.Attempt) bool { return len(found) == 0 || !a.IsAt(found[0].UID) })
 	}
-	return pageOf(tasks.Page[*attempts.Attempt]{Items: c.renumbered(ctx, all), Total: len(all)}, tasks.Window{}, attemptOf), nil
+	page := tasks.Page[*attempts.Attempt]{Items: c.renumbered(ctx, all), Total: len(all)}
+	return pageOf(page, tasks.Window{}, func(a *attempts.Attempt) AttemptRecord { return c.attemptOf(ctx, a) }), nil
 })
 
 type logInput struct {
@@ -242,5 +256,6 @@ var cleanAttempts = defineInProject(Operation{Name: "clean_attempts", Effect: De
 	if in.Hours != nil {
 		idle = time.Duration(*in.Hours) * time.Hour
 	}
+	c.nameDamaged(ctx, candidates)
 	return map[string][]attempts.Cleaned{"attempts": c.manager().Clean(ctx, candidates, idle)}, nil
 })

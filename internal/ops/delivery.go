@@ -2,8 +2,8 @@ package ops
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	"xfile/internal/attempts"
 	"xfile/internal/fault"
@@ -59,6 +59,9 @@ var editRepos = defineInProject(Operation{Name: "edit_repos", Effect: Writes}, f
 			info.Repositories = append(info.Repositories, added.Project)
 		}
 	})
+	if err == nil && in.Add != "" { // it may be one that has moved
+		err = c.manager().Relink(ctx, info, added.Project)
+	}
 	return repositoriesOf(info), err
 })
 
@@ -109,7 +112,7 @@ var mergeWorkspace = defineOnAttempt(Operation{
 		return MergeResult{}, err
 	}
 	result.Success, result.ID, result.TaskID, result.TaskUpdated, result.Note = true, a.ID, merged.TaskID, merged.TaskDone, merged.Note
-	result.Merged = mapAll(merged.Repos, repoOf)
+	result.Merged = mapAll(merged.Repos, func(r *attempts.Repo) RepoRecord { return repoOf(r, attempts.AllMerged) })
 	return call.checkMerged(ctx, a, result), nil
 })
 
@@ -131,12 +134,15 @@ var pushWorkspaceBranch = defineOnAttempt(Operation{
 	Name: "push_workspace_branch", Set: "attempts", Effect: Destroys, Outward: true, Description: "Push an attempt's branch.",
 }, func(ctx context.Context, call *Call, a *attempts.Attempt, in pushInput) (PushResult, error) {
 	pushed, err := call.manager().Push(ctx, a.ID, attempts.Delivery{Repo: in.Repo, CommitMessage: in.Message}, in.Force)
-	result := PushResult{Success: true, Branch: pushed.Branch, Remote: pushed.Remote}
-	if len(pushed.Left) > 0 {
-		result.Note = fmt.Sprintf("not committed, and so not pushed: %s", related.ListSome(pushed.Left, 5))
-	}
-	return result, err
+	return PushResult{Success: true, Branch: pushed.Branch, Remote: pushed.Remote, Note: noteOnUnpushed(pushed.Left)}, err
 })
+
+func noteOnUnpushed(uncommitted []string) string {
+	if len(uncommitted) == 0 {
+		return ""
+	}
+	return "not committed, and so not pushed: " + related.ListSome(uncommitted, 5)
+}
 
 type pullInput struct {
 	onRepo
@@ -144,6 +150,8 @@ type pullInput struct {
 	Body   string `arg:"body" prose:""`
 	Target string `arg:"target_branch" help:"Default: the attempt's."`
 	Draft  bool   `arg:"draft"`
+	Push   bool   `arg:"push" help:"Push the branch first. A commit_message implies it."`
+	committing
 }
 
 // PullResult is the result of opening or refreshing a pull request.
@@ -162,24 +170,32 @@ func pullOf(f attempts.Followed, err error) (PullResult, error) {
 	if err != nil {
 		return PullResult{}, err
 	}
-	return PullResult{Number: f.Number, URL: f.URL, Status: f.Status, TaskUpdated: f.TaskUpdated, Note: f.Note}, nil
+	notes := slices.DeleteFunc([]string{f.Note, noteOnUnpushed(f.Left)}, func(note string) bool { return note == "" })
+	return PullResult{Number: f.Number, URL: f.URL, Status: f.Status, TaskUpdated: f.TaskUpdated, Note: strings.Join(notes, "; ")}, nil
 }
 
 var createWorkspacePR = defineOnAttempt(Operation{
 	Name: "create_workspace_pr", Set: "attempts", Effect: Writes, Outward: true,
 	Description: "Open a pull request for an attempt's pushed branch, on GitHub or Gitea, and put its task in review.",
 }, func(ctx context.Context, call *Call, a *attempts.Attempt, in pullInput) (PullResult, error) {
-	return pullOf(call.manager().OpenPull(ctx, a.ID, in.Repo, forge.Proposal{Title: in.Title, Body: in.Body, Base: in.Target, Draft: in.Draft}))
+	delivery := attempts.Delivery{Repo: in.Repo, CommitMessage: in.Message}
+	proposal := forge.Proposal{Title: in.Title, Body: in.Body, Base: in.Target, Draft: in.Draft}
+	return pullOf(call.manager().OpenPull(ctx, a.ID, delivery, in.Push || in.Message != "", proposal))
 })
 
 var getWorkspacePRStatus = defineOnAttempt(Operation{
 	Name: "get_workspace_pr_status", Set: "attempts", Description: "Get an attempt's pull request as it was last seen, without asking the forge.",
-}, func(_ context.Context, _ *Call, a *attempts.Attempt, in onRepo) (map[string]any, error) {
+}, func(ctx context.Context, call *Call, a *attempts.Attempt, in onRepo) (map[string]any, error) {
 	r, err := a.Repo(in.Repo)
 	if err != nil || r.Pull == nil {
 		return map[string]any{"has_pr": false}, err
 	}
-	return map[string]any{"has_pr": true, "pr_number": r.Pull.Number, "pr_url": r.Pull.URL, "status": r.Pull.Status, "merged_at": stamp(r.Pull.MergedAt)}, nil
+	status := map[string]any{"has_pr": true, "pr_number": r.Pull.Number, "pr_url": r.Pull.URL, "status": r.Pull.Status,
+		"merged_at": stamp(r.Pull.MergedAt)}
+	if outstanding := repoOf(r, call.manager().Standing(ctx, a, r)).Outstanding; outstanding != "" {
+		status["outstanding"] = outstanding
+	}
+	return status, nil
 })
 
 var refreshWorkspacePRStatus = defineOnAttempt(Operation{

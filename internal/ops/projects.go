@@ -128,6 +128,9 @@ var relinkProject = define(Operation{Name: "relink_project", Effect: Writes}, fu
 		return ProjectRecord{}, err
 	}
 	info, err := call.Tasks.Relink(ctx, in.ID, root.Project)
+	if err == nil {
+		err = call.manager().Relink(ctx, info, info.Path)
+	}
 	return call.projectOf(ctx, info), err
 })
 
@@ -140,6 +143,9 @@ type ProjectDeleted struct {
 
 var deleteProject = define(Operation{Name: "delete_project", Effect: Destroys}, func(ctx context.Context, call *Call, in projectIDInput) (ProjectDeleted, error) {
 	project, _ := call.Tasks.ByID(ctx, in.ID) // one that cannot be opened can still be deleted
+	if err := call.stopAttemptsOf(ctx, in.ID, project); err != nil {
+		return ProjectDeleted{}, err
+	}
 	backup, err := call.Tasks.Delete(ctx, in.ID)
 	if err == nil && project != nil && project.Team != "" { // attempts and open boards reach the team's tasks by this id
 		_, err = call.Tasks.Project(ctx, project.Info.Path)

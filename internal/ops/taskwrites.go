@@ -150,14 +150,21 @@ type Deleted struct {
 	TaskID  int  `json:"task_id"`
 	Count   int  `json:"deleted_count"`
 	Cascade bool `json:"cascade"`
+	// Stopped holds the ids of the attempts that were running at those tasks.
+	Stopped  []string `json:"stopped_attempts,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 var deleteTask = defineInProject(Operation{
-	Name: "delete_task", Set: "tasks", Effect: Destroys, Description: "Delete a task. restore_task undoes it.",
+	Name: "delete_task", Set: "tasks", Effect: Destroys, Description: "Delete a task, and stop its attempts. restore_task brings it back.",
 }, func(ctx context.Context, c *projectCall, in deleteInput) (Deleted, error) {
 	cascade := in.Cascade == nil || *in.Cascade
 	deleted, err := c.Delete(ctx, c.Author, in.ID, cascade)
-	return Deleted{true, in.ID, len(deleted), cascade}, err
+	if err != nil {
+		return Deleted{}, err
+	}
+	stopped, warnings := c.stopAttemptsAt(ctx, deleted)
+	return Deleted{true, in.ID, len(deleted), cascade, stopped, warnings}, nil
 })
 
 // Restored is the result of restore_task.

@@ -40,6 +40,7 @@ var importTasks = defineInProject(Operation{Name: "import_tasks", Effect: Writes
 	if err := c.code().Refresh(ctx, c.Project); err != nil {
 		report.Notes = append(report.Notes, "the links were not compared with the code: "+err.Error())
 	}
+	report.Notes = append(report.Notes, c.stopAttemptsAfterImport(ctx)...)
 	return Imported{report, c.Team}, nil
 })
 

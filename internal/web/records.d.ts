@@ -114,7 +114,8 @@ interface TaskPage {
 interface Attempt {
   id: string;
   task_title: string;
-  state: "starting" | "running" | "finished" | "failed" | "stopped";
+  state: "starting" | "running" | "finished" | "failed" | "stopped" | "damaged";
+  problem?: string;
   branch: string;
   path: string;
   executor: string;
@@ -126,6 +127,7 @@ interface Attempt {
     repo_name: string;
     target_branch: string;
     merge?: object;
+    outstanding?: "new_edits" | "merge_undone";
     pull_request?: { number: number; url: string; status: string };
     uncommitted_files?: number;
   }[];

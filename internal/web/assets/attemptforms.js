@@ -1,4 +1,4 @@
-// The questions before an attempt is started, continued, merged or proposed.
+// The questions before an attempt is started, continued, merged, pushed or proposed.
 import { request } from "./api.js";
 import { ask, checkbox, field } from "./dialog.js";
 import { el, select } from "./dom.js";
@@ -74,6 +74,23 @@ export async function merge(client, attempt) {
   });
 }
 
+/** Updates the open pull requests. @param {Client} client @param {Attempt} attempt */
+export async function push(client, attempt) {
+  const { now, message, messageField } = await beforeDelivery(client, attempt);
+  const submit = async () => {
+    for (const { repo_id } of now.repos.filter((repo) => repo.pull_request?.status === "open")) {
+      const { note } = await client.send("POST", `task-attempts/${now.id}/push`, { repo_id, commit_message: message.value });
+      tell(`Pushed. ${note ?? ""}`);
+    }
+  };
+  // What a running agent has not committed yet is half done.
+  if (!messageField || now.state === "running") {
+    message.value = "";
+    return submit();
+  }
+  return ask({ title: "Push", action: "Commit and push", fields: [messageField], submit });
+}
+
 /** @param {Client} client @param {Attempt} attempt */
 export async function openPull(client, attempt) {
   const { now, message, messageField } = await beforeDelivery(client, attempt);
@@ -86,8 +103,8 @@ export async function openPull(client, attempt) {
     action: "Push and open",
     fields: [now.repos.length > 1 && field("Repository", repo), field("Title", title), field("Description", body), messageField, draft.row],
     async submit() {
-      await client.send("POST", `task-attempts/${now.id}/push`, { repo_id: repo.value, commit_message: message.value });
-      const pull = await client.send("POST", `task-attempts/${now.id}/pr`, { repo_id: repo.value, title: title.value, body: body.value, draft: draft.input.checked });
+      const proposal = { title: title.value, body: body.value, draft: draft.input.checked };
+      const pull = await client.send("POST", `task-attempts/${now.id}/pr`, { repo_id: repo.value, push: true, commit_message: message.value, ...proposal });
       tell(`Opened pull request ${pull.pr_number}. ${pull.note ?? ""}`);
     },
   });

@@ -1,5 +1,5 @@
 // A task's attempts.
-import { executorName, followUp, merge, openPull, startAttempt } from "./attemptforms.js";
+import { executorName, followUp, merge, openPull, push, startAttempt } from "./attemptforms.js";
 import { DiffView } from "./diff.js";
 import { button, draw, el } from "./dom.js";
 import { LogView } from "./log.js";
@@ -89,6 +89,10 @@ class AttemptView {
       when(attempt.created_at),
     ]);
     draw(this.actions, attempt, () => this.buttons());
+    if (attempt.problem) {
+      draw(this.findings, attempt.problem, () => el("p", "callout severe", attempt.problem));
+      return;
+    }
     const names = [...this.panes.keys()].filter((name) => name !== "Dev script" || attempt.runs.some(({ kind }) => kind === "dev_script"));
     draw(this.tabs, [names, this.tab], () => names.map((name) => el("button", { key: name, ariaPressed: String(name === this.tab), onclick: () => this.choose(name) }, name)));
     const pane = this.panes.get(this.tab);
@@ -106,33 +110,43 @@ class AttemptView {
   }
 
   outcomes() {
-    return this.attempt.repos.map(({ merge, pull_request: pull }) => {
-      if (merge || !pull) {
-        return merge && el("span", "badge finished", "merged");
+    const { repos } = this.attempt;
+    return repos.flatMap(({ repo_name, merge, outstanding, pull_request: pull }) => {
+      if (merge) {
+        return el("span", "badge finished", repos.length > 1 ? `${repo_name} merged` : "merged");
       }
-      const text = `PR ${pull.number} ${pull.status}`;
-      return /^https?:/.test(pull.url) ? el("a", { href: pull.url, target: "_blank", rel: "noopener noreferrer" }, text) : el("span", "", text);
+      const warning = outstanding && el("span", "badge warning", outstanding === "new_edits" ? "new edits to merge" : "merge undone");
+      if (!pull) {
+        return warning;
+      }
+      const text = outstanding && pull.status === "merged" ? `earlier PR ${pull.number}` : `PR ${pull.number} ${pull.status}`;
+      const isLink = /^https?:/.test(pull.url);
+      return [warning, isLink ? el("a", { href: pull.url, target: "_blank", rel: "noopener noreferrer" }, text) : el("span", "", text)];
     });
   }
 
   buttons() {
     const { client, attempt, isActive } = this;
+    const isRunning = isActive || attempt.runs.some(({ state }) => state === "running");
+    const stop = isRunning && action("Stop", () => client.send("POST", `${this.path}/stop`), "danger");
+    if (attempt.problem) {
+      return [stop];
+    }
     const proposed = attempt.repos.filter((repo) => repo.pull_request?.status === "open");
-    const undelivered = attempt.repos.filter((repo) => !repo.merge && repo.pull_request?.status !== "merged");
+    const undelivered = attempt.repos.filter((repo) => repo.outstanding || (!repo.merge && repo.pull_request?.status !== "merged"));
     const mayDeliver = !isActive && undelivered.length > 0;
-    /** @param {string} step @param {string} done */
-    const forProposed = (step, done) => async () => {
+    const checkProposed = async () => {
       for (const { repo_id } of proposed) {
-        const { note } = await client.send("POST", `${this.path}/${step}`, { repo_id });
-        tell(`${done} ${note ?? ""}`);
+        const { note } = await client.send("POST", `${this.path}/pr/refresh`, { repo_id });
+        tell(`Asked the forge. ${note ?? ""}`);
       }
     };
     return [
-      (isActive || attempt.runs.some(({ state }) => state === "running")) && action("Stop", () => client.send("POST", `${this.path}/stop`), "danger"),
+      stop,
       mayDeliver && action("Merge", () => merge(client, attempt), "primary"),
       mayDeliver && proposed.length < undelivered.length && action("Open a PR", () => openPull(client, attempt)),
-      proposed.length > 0 && [action("Push", forProposed("push", "Pushed.")), action("Check the PR", forProposed("pr/refresh", "Asked the forge."))],
-      mayDeliver && action("Follow up", () => followUp(client, attempt)),
+      proposed.length > 0 && [action("Push", () => push(client, attempt)), action("Check the PR", checkProposed)],
+      !isActive && action("Follow up", () => followUp(client, attempt)),
       client.project.dev_script && !attempt.cleaned_at && action("Run the dev script", () => client.send("POST", `${this.path}/dev-script`)),
     ];
   }

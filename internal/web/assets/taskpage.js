@@ -77,9 +77,11 @@ export class TaskView {
   }
 
   async remove() {
-    const { deleted_count } = await this.client.send("DELETE", `tasks/${this.id}`);
+    const { deleted_count, stopped_attempts = [], warnings = [] } = await this.client.send("DELETE", `tasks/${this.id}`);
     const subtasks = deleted_count > 1 ? ` and ${count(deleted_count - 1, "subtask")}` : "";
-    tell(`Deleted #${this.id}${subtasks}.`, { label: "Undo", act: () => this.client.send("POST", `tasks/${this.id}/restore`) });
+    const stopped = stopped_attempts.length > 0 ? [`Stopped ${count(stopped_attempts.length, "attempt")}.`] : [];
+    const news = [`Deleted #${this.id}${subtasks}.`, ...stopped, ...warnings].join(" ");
+    tell(news, { label: "Undo", act: () => this.client.send("POST", `tasks/${this.id}/restore`) });
     location.hash = this.client.href("board");
   }
 
