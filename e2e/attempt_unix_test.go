@@ -94,13 +94,13 @@ func TestARefusedMergeChangesNothing(t *testing.T) {
 	contains(t, a.fails("CONFLICT", "merge_workspace", done.with("commit_message", "--amend")).Error.Message, "the target main has uncommitted changes")
 	s.commit()
 	before := s.git("rev-parse", "HEAD")
-	contains(t, a.fails("MERGE_CONFLICT", "merge_workspace", done.args()).Error.Message, "prices.py")
+	contains(t, a.fails("MERGE_CONFLICT", "merge_workspace", done.with("commit_message", "--amend")).Error.Message, "prices.py")
 	equal(t, s.git("rev-parse", "HEAD"), before)
 	equal(t, s.git("status", "--porcelain"), "")
 
 	s.git("reset", "-q", "--hard", "HEAD~")
 	a.update(done.TaskID, object{"status": "cancelled"})
-	contains(t, a.call("merge_workspace", done.args()), `"task_updated":false`, "stays cancelled")
+	contains(t, a.call("merge_workspace", done.with("commit_message", "--amend")), `"task_updated":false`, "stays cancelled")
 	equal(t, a.task(done.TaskID).Status, "cancelled")
 }
 

@@ -121,6 +121,20 @@ func TestAnAttemptGoesThroughAPullRequestOnGitea(t *testing.T) {
 	g.post("repos/dev/shop/pulls/2/merge", object{"Do": "merge", "delete_branch_after_merge": true})
 	contains(t, s.xfile("attempt", "refresh", outside.ID), "Pull request 2 is merged")
 	equal(t, a.task(outside.TaskID).Status, "done")
+
+	// Gitea names a merged pull request's head by its branch, to which more was pushed before xfile heard of the merge.
+	late := s.work(a, "Pushed too late", commits("late.txt", "a")+"; "+commits("late.txt", "b"))
+	s.xfile("attempt", "pr", late.ID)
+	g.post("repos/dev/shop/pulls/3/merge", object{"Do": "squash"})
+	s.at(late.Path).write("later.txt", "c\n")
+	s.xfile("attempt", "push", late.ID, "-m", "More")
+	contains(t, s.xfile("attempt", "refresh", late.ID), "Pull request 3 is merged", "the task stays open")
+	lacks(t, s.xfile("attempt", "show", late.ID), "merged")
+	contains(t, s.xfile("attempt", "pr", late.ID), "Pull request 4 is open")
+	g.post("repos/dev/shop/pulls/4/merge", object{"Do": "merge"})
+	s.xfile("attempt", "refresh", late.ID)
+	contains(t, s.xfile("attempt", "show", late.ID), "PR 4 merged")
+	equal(t, a.task(late.TaskID).Status, "done")
 }
 
 func TestForceNeverReplacesAnotherPersonsCommits(t *testing.T) {

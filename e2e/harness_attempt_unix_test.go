@@ -137,3 +137,47 @@ func (s *sandbox) withProgram(name, script string) *sandbox {
 	must(s.t, os.Chmod(filepath.Join(folder, name), 0o755))
 	return s.withEnv("PATH=" + strings.Join([]string{folder, commands, os.Getenv("PATH")}, ":"))
 }
+
+// shell runs commands in the sandbox's folder, and returns what they printed. The first that fails ends the test.
+func (s *sandbox) shell(script string) string {
+	s.t.Helper()
+	result := s.run("/bin/sh", "-ec", script)
+	if result.code != 0 {
+		s.t.Fatalf("%s: exit code %d\n%s%s", script, result.code, result.stdout, result.stderr)
+	}
+	return result.stdout
+}
+
+// gitState describes the refs of the project and of its remote, and each worktree's HEAD, index and files.
+func (s *sandbox) gitState() string {
+	s.t.Helper()
+	return s.shell(`export GIT_OPTIONAL_LOCKS=0
+git for-each-ref
+[ ! -e ../remote.git ] || git -C ../remote.git for-each-ref
+git worktree list --porcelain | sed -n 's/^worktree //p' | while read -r folder; do
+	git -C "$folder" status --porcelain=v2 --branch --untracked-files=all
+	git -C "$folder" diff
+done`)
+}
+
+// refuses runs a subcommand of xfile attempt that must fail and change nothing, and returns why.
+func (s *sandbox) refuses(arguments ...string) string {
+	s.t.Helper()
+	before := s.gitState()
+	said := s.xfileFails(1, append([]string{"attempt"}, arguments...)...)
+	equal(s.t, s.gitState(), before)
+	return said
+}
+
+// recordOf returns the file in which an attempt is stored.
+func (s *sandbox) recordOf(a attempt) string {
+	s.t.Helper()
+	found, _ := filepath.Glob(filepath.Join(s.home, "attempts", "*", "*."+a.ID))
+	equal(s.t, len(found), 1)
+	return filepath.Join(found[0], "attempt.json")
+}
+
+func (s *sandbox) overwrite(path, content string) {
+	s.t.Helper()
+	must(s.t, os.WriteFile(path, []byte(content), 0o600))
+}

@@ -1,6 +1,7 @@
 // What the board is for, page by page.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { archiveOf, backlog } from "./samples.mjs";
 import { call, card, fill, go, openTask, page, press, region, screenshots, sees, showsOnly, startAttempt, step, submit, task, xfile } from "./session.mjs";
@@ -217,6 +218,12 @@ step("a clash shows, and an attempt is proposed and merged", async () => {
   await submit("Push and open");
   await page.getByRole("link", { name: "PR 7 open" }).waitFor();
   await screenshots("task-clash");
+  const [{ id: attempt, path: worktree, branch }] = JSON.parse(xfile(["attempt", "list", String(id), "--json"])).items;
+  writeFileSync(path.join(worktree, "later.txt"), "An edit that is not committed\n");
+  await press("Push");
+  await submit("Commit and push");
+  await sees("Pushed.");
+  assert.match(execFileSync("git", ["show", `origin/${branch}:later.txt`], { encoding: "utf8" }), /An edit/);
   await press("Merge");
   await press("Merge", page.getByRole("dialog"));
   await sees("clashes with", page.getByRole("dialog").getByRole("alert"));
@@ -225,6 +232,21 @@ step("a clash shows, and an attempt is proposed and merged", async () => {
   await sees("merged", region("Attempts").locator("summary"));
   assert.match(readFileSync("resend.py", "utf8"), /retry_with_backoff/);
   assert.equal((await task(id)).status, "done");
+
+  writeFileSync(path.join(worktree, "later.txt"), "An edit after the merge\n");
+  await press("Follow up");
+  await fill({ "What should": "Look again" });
+  await submit("Send");
+  await sees("new edits to merge", region("Attempts").locator("summary"));
+  assert.equal(await region("Attempts").locator("summary").getByText("merged").count(), 0);
+  await press("Merge");
+  await submit("Merge");
+  await sees("merged", region("Attempts").locator("summary"));
+  assert.match(readFileSync("later.txt", "utf8"), /after the merge/);
+
+  const [record] = readdirSync(path.join(home, "attempts"), { recursive: true }).filter((name) => name.endsWith(`${attempt}/attempt.json`));
+  writeFileSync(path.join(home, "attempts", record), "{");
+  await sees("record is damaged", region("Attempts"));
 });
 
 step("the map shows both directions and open tasks, and folds many users", async () => {
