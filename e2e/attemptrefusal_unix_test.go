@@ -79,7 +79,7 @@ func TestAMergeWaitsForWhatGitIsDoingToItsTarget(t *testing.T) {
 			{"git merge --no-commit --strategy=ours side", "merge", "git merge --abort"},
 			{"! git cherry-pick side; git checkout HEAD notes.txt", "cherry-pick", "git cherry-pick --abort"},
 			{"git bisect start main main~3", "bisect", "git bisect reset"},
-			{"git switch -qc stacked; ! git rebase --update-refs side", "rebase", "git rebase --abort; git switch -q main; git branch -D stacked"},
+			{"git switch -qC stacked; ! git rebase --update-refs side", "rebase", "git rebase --abort; git switch -q main"},
 		} {
 			where.shell(c.script)
 			contains(t, s.refuses("merge", done.ID, "-m", "Limit"), "git "+c.operation+" is in progress on the target main", where.root)
@@ -185,7 +185,8 @@ func TestARepositoryInsideAWorktreeIsNeitherLinkedNorCleanedAway(t *testing.T) {
 	contains(t, s.xfile("attempt", "clean", ignored.ID), "kept", "extra has work that is not pushed")
 
 	library := s.otherProject("library", "-- lib.py --\nA = 1\n")
-	module := s.work(a, "Submodule", "git -c protocol.file.allow=always submodule -q add "+library.root+" lib; cd lib; "+commits("lib.py", "B = 2"))
+	addSubmodule := "git -c protocol.file.allow=always submodule -q add " + library.root + " lib"
+	module := s.work(a, "Submodule", addSubmodule+"; cd lib; "+commits("lib.py", "B = 2"))
 	contains(t, s.refuses("merge", module.ID, "-m", "Library"), "the submodule lib", "Push that commit")
 	s.at(module.Path).shell("cd lib; git push -q origin HEAD:refs/heads/work")
 	s.xfile("attempt", "merge", module.ID, "-m", "Library")

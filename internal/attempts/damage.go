@@ -50,7 +50,7 @@ func (m *Manager) salvage(folder string, cause error) *Attempt {
 	}
 	a.Damage = fault.From(cause)
 	if a.Damage.Code == fault.Unreadable {
-		a.Damage.Suggest("Its work is untouched, on the branch that starts with vk-%s and in %s: use git on it. "+
+		a.Damage = a.Damage.Suggest("Its work is untouched, on the branch that starts with vk-%s and in %s: use git on it. "+
 			"Restore the record from a backup, or remove %s to forget the attempt.", id, cmp.Or(a.Folder, "its worktree"), folder)
 	}
 	return a

@@ -27,7 +27,8 @@ func saveIndex(r *Repo) (savedIndex, error) {
 	info, statErr := os.Stat(path)
 	content, readErr := os.ReadFile(path)
 	if err := errors.Join(statErr, readErr); err != nil {
-		return savedIndex{}, fault.New(fault.Unreadable, "git's index of %s cannot be read: %v", r.Worktree, err).Suggest("Run git status there.")
+		return savedIndex{}, fault.New(fault.Unreadable, "git's index of %s cannot be read: %v", r.Worktree, err).
+			Suggest("Run git status there.")
 	}
 	return savedIndex{path, content, info.ModTime()}, nil
 }

@@ -105,8 +105,10 @@ func (m *Manager) mergeCommit(ctx context.Context, a *Attempt, r *Repo, target, 
 		return "", err
 	}
 	if len(conflicts) > 0 {
-		return "", fault.New(fault.MergeConflict, "the attempt conflicts with %s in %s", r.Target, someOf(conflicts)).With("files", conflicts).
-			Suggest("Merge %s into the attempt's worktree and resolve that there, or ask its agent to in a follow-up. Nothing was changed.", r.Target)
+		return "", fault.New(fault.MergeConflict, "the attempt conflicts with %s in %s", r.Target, someOf(conflicts)).
+			With("files", conflicts).
+			Suggest("Merge %s into the attempt's worktree and resolve that there, or ask its agent to in a follow-up. "+
+				"Nothing was changed.", r.Target)
 	}
 	subject := fmt.Sprintf("Merge task #%d: %s", a.TaskID, text.OneLine(a.Title))
 	out, err := m.git(ctx, r.Path, "commit-tree", "-p", target, "-p", head, "-m", subject, tree)

@@ -48,7 +48,7 @@ func (m *Manager) checkGitlinks(ctx context.Context, r *Repo, fork, commit strin
 		}
 		folder := filepath.Join(r.Worktree, file.path)
 		if m.ask(ctx, folder, "rev-list", "--max-count=1", file.after.object, "--not", "--remotes") != "" {
-			return fault.New(fault.Conflict, "the submodule %s in %s is at a commit that only the attempt's worktree has", file.path, r.Name).
+			return fault.New(fault.Conflict, "the submodule %s in %s is at a commit that only the worktree has", file.path, r.Name).
 				With("files", []string{file.path}).Suggest("Push that commit from %s, and try again.", folder)
 		}
 	}

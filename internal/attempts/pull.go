@@ -151,8 +151,8 @@ func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.P
 	if !isKnown || pull.Status == "open" {
 		r.Proposed = cmp.Or(m.remoteTip(ctx, a, r), r.Pushed, m.tip(ctx, a, r))
 	}
-	isNewlyMerged := pull.Status == "merged" && !(isKnown && r.hasMergedPull())
-	if isNewlyMerged && m.Standing(ctx, a, r) != AllMerged {
+	isKnownAsMerged := isKnown && r.hasMergedPull()
+	if pull.Status == "merged" && !isKnownAsMerged && m.Standing(ctx, a, r) != AllMerged {
 		a.Delivered = false // the task may have been reopened since an earlier merge
 	}
 	r.Pull = pull

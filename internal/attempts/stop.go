@@ -81,7 +81,8 @@ func (m *Manager) stop(ctx context.Context, a *Attempt, devScript bool) error {
 		return nil
 	}
 	if err := a.Files(*last).Stop(ctx); err != nil {
-		return fault.New(fault.Unavailable, "the run could not be stopped: %v", err).Suggest("End process %d with your system's tools.", last.PID)
+		return fault.New(fault.Unavailable, "the run could not be stopped: %v", err).
+			Suggest("End process %d with your system's tools.", last.PID)
 	}
 	if a.Image != "" && a.Files(*last).Outcome() == nil { // its supervisor was killed before it could remove the container
 		settings, _ := config.Read(m.Folders.Config)

@@ -92,8 +92,9 @@ type RunRecord struct {
 }
 
 func (c *Call) attemptOf(ctx context.Context, a *attempts.Attempt) AttemptRecord {
-	record := AttemptRecord{ID: a.ID, WorkspaceID: a.ID, ProjectID: a.ProjectID, TaskID: a.TaskID, Title: a.Title, State: a.State(), Branch: a.Branch, Path: a.Path(),
-		Executor: a.Executor, Variant: a.Variant, Container: orNull(a.ContainerName()), AgentFolder: a.AgentFolder, DevScriptFolder: a.DevScriptFolder,
+	record := AttemptRecord{ID: a.ID, WorkspaceID: a.ID, ProjectID: a.ProjectID, TaskID: a.TaskID, Title: a.Title,
+		State: a.State(), Branch: a.Branch, Path: a.Path(), Executor: a.Executor, Variant: a.Variant,
+		Container: orNull(a.ContainerName()), AgentFolder: a.AgentFolder, DevScriptFolder: a.DevScriptFolder,
 		SetUpAt: stamp(a.SetUpAt), CreatedAt: stamp(a.CreatedAt), UpdatedAt: stamp(a.UpdatedAt), CleanedAt: stamp(a.CleanedAt),
 		Runs: mapAll(a.Runs, func(run attempts.Run) RunRecord {
 			r := RunRecord{Kind: "agent", State: a.StateOf(run), PID: run.PID, Supervisor: run.Supervisor, StartedAt: stamp(run.StartedAt), Log: a.Files(run).Log()}

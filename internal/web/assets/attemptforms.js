@@ -104,7 +104,8 @@ export async function openPull(client, attempt) {
     fields: [now.repos.length > 1 && field("Repository", repo), field("Title", title), field("Description", body), messageField, draft.row],
     async submit() {
       const proposal = { title: title.value, body: body.value, draft: draft.input.checked };
-      const pull = await client.send("POST", `task-attempts/${now.id}/pr`, { repo_id: repo.value, push: true, commit_message: message.value, ...proposal });
+      const delivery = { repo_id: repo.value, push: true, commit_message: message.value };
+      const pull = await client.send("POST", `task-attempts/${now.id}/pr`, { ...delivery, ...proposal });
       tell(`Opened pull request ${pull.pr_number}. ${pull.note ?? ""}`);
     },
   });
