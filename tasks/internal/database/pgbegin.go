@@ -70,7 +70,7 @@ func (p *postgres) beginPatiently(caller context.Context, project int64, m mode)
 func (p *postgres) beginInTurn(ctx context.Context, project int64, m mode) (*pgSession, error) {
 	const state = "SELECT version, (extract(epoch FROM clock_timestamp()) * 1000)::bigint FROM xfile.schema_version"
 	if m != writing {
-		return p.open(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "+state, p.patience)
+		return p.open(ctx, beginReader+"; "+state, p.patience)
 	}
 	stored, _ := p.turns.LoadOrStore(project, make(chan struct{}, 1))
 	turn, deadline := stored.(chan struct{}), time.Now().Add(lockTimeout)
@@ -79,9 +79,9 @@ func (p *postgres) beginInTurn(ctx context.Context, project int64, m mode) (*pgS
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	// At this level each statement sees all that was committed before it, and so all of the last holder's work.
-	statements := fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = %d;
-		SELECT pg_advisory_xact_lock_shared(%d); SELECT pg_advisory_xact_lock(%d); SET LOCAL lock_timeout = 0; %s`, lockSlice.Milliseconds(), schemaLock, project, state)
+	statements := fmt.Sprintf(`%s; SET LOCAL lock_timeout = %d;
+		SELECT pg_advisory_xact_lock_shared(%d); SELECT pg_advisory_xact_lock(%d); SET LOCAL lock_timeout = 0; %s`,
+		beginWriter, lockSlice.Milliseconds(), schemaLock, project, state)
 	for {
 		s, err := p.open(ctx, statements, p.patience+2*lockSlice)
 		if err == nil {

@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -11,6 +12,8 @@ const (
 	channel = "xfile"
 	// heartbeat is how often a listener asks whether its connection still works.
 	heartbeat = 15 * time.Second
+	// pollInterval is how often one that cannot be notified looks for writes.
+	pollInterval = time.Second
 	// A server that is away is tried again after a pause that doubles. One that refuses us logs each try.
 	firstPause, longestPause, pauseAfterRefusal = 100 * time.Millisecond, 2 * time.Second, 30 * time.Second
 )
@@ -32,8 +35,13 @@ func (p *postgres) keepListening(ctx context.Context) {
 	}
 }
 
+// isPassing reports the codes of a server that is starting or shutting down, and of a pooler that cannot reach it.
+func isPassing(state string) bool {
+	return strings.HasPrefix(state, "57") || strings.HasPrefix(state, "08")
+}
+
 func pauseAfter(err error, usual time.Duration) time.Duration {
-	if state := stateOf(err); state != "" && state[:2] != "57" { // those are for starting and shutting down
+	if state := stateOf(err); state != "" && !isPassing(state) {
 		return pauseAfterRefusal
 	}
 	return usual
@@ -50,19 +58,65 @@ func (p *postgres) listen(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
-	if _, err := script(ctx, conn, p.patience, "LISTEN "+channel); err != nil {
+	awaitChange, err := p.subscribe(ctx, conn)
+	if err != nil {
 		return err
 	}
 	p.health.succeeded()
 	for err == nil {
 		p.health.changed()
-		err = p.awaitNotification(ctx, conn)
+		err = awaitChange()
 	}
 	if ctx.Err() == nil {
 		p.health.failed(err)
 		p.health.changed()
 	}
 	return nil
+}
+
+// subscribe returns a function that waits for the next write.
+//
+// Behind a pooler it polls. LISTEN would stay on a connection that other programs then get, with our notifications.
+func (p *postgres) subscribe(ctx context.Context, conn *pgx.Conn) (awaitChange func() error, err error) {
+	backend, err := script(ctx, conn, p.patience, "SELECT pg_backend_pid()")
+	if err != nil {
+		return nil, err
+	}
+	// A pooler makes up the process id that it greets a client with.
+	isDirect := backend[0] == int64(conn.PgConn().PID())
+	if isDirect {
+		_, err = script(ctx, conn, p.patience, "LISTEN "+channel)
+		return func() error { return p.awaitNotification(ctx, conn) }, err
+	}
+	seen, err := p.revisions(ctx, conn)
+	return func() (err error) {
+		seen, err = p.poll(ctx, conn, seen)
+		return err
+	}, err
+}
+
+// revisions returns numbers that change with every write to any project.
+func (p *postgres) revisions(ctx context.Context, conn *pgx.Conn) ([2]int64, error) {
+	sums, err := script(ctx, conn, p.patience, "SELECT sum(revision), sum(clock) FROM xfile.projects")
+	if stateOf(err) == undefinedTable { // the first transaction is yet to make it
+		return sums, nil
+	}
+	return sums, err
+}
+
+// poll returns the revisions once they differ from those seen.
+func (p *postgres) poll(ctx context.Context, conn *pgx.Conn, seen [2]int64) ([2]int64, error) {
+	for {
+		select {
+		case <-ctx.Done():
+			return seen, ctx.Err()
+		case <-time.After(pollInterval):
+		}
+		current, err := p.revisions(ctx, conn)
+		if err != nil || current != seen {
+			return current, err
+		}
+	}
 }
 
 func (p *postgres) awaitNotification(ctx context.Context, conn *pgx.Conn) error {

@@ -86,12 +86,21 @@ func (p *postgres) close() error {
 	return nil
 }
 
-// settings hold whatever the server's own are. Those about time and TCP end the session of a
-// machine that has vanished while it held a project's lock.
-const settings = `SET search_path = xfile; SET standard_conforming_strings = on; SET jit = off;
-	SET idle_in_transaction_session_timeout = '30s'; SET tcp_user_timeout = '30s';
-	SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
-	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
+// settings hold whatever the server's own are. They last for one transaction, since a pooler may
+// then give the connection to another program.
+const settings = `SET LOCAL search_path = xfile; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off;
+	SET LOCAL idle_in_transaction_session_timeout = '30s'`
+
+// writerSettings add a durable commit, and end the session of a machine that has vanished while it held a lock.
+const writerSettings = settings + `; SET LOCAL tcp_user_timeout = '30s';
+	SET LOCAL tcp_keepalives_idle = 15; SET LOCAL tcp_keepalives_interval = 5; SET LOCAL tcp_keepalives_count = 3;
+	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
+
+// A writer's statements each see all that was committed before them, and so all the work of a lock's last holder.
+const (
+	beginReader = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; " + settings
+	beginWriter = "BEGIN ISOLATION LEVEL READ COMMITTED; " + writerSettings
+)
 
 // schemaLock is held by a migration alone, and shared by writers. It spells "xfile", and is
 // negative because projects' numbers are not.
@@ -112,7 +121,7 @@ func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
 		return fault.New(fault.Unavailable, "%s has the encoding %s, which cannot hold every text", p.address, encoding).
 			Suggest("Use a database made with: createdb --encoding UTF8 --template template0")
 	}
-	version, err := versionAfter(ctx, conn, p.patience, settings)
+	version, err := versionAfter(ctx, conn, p.patience, "")
 	switch {
 	case err != nil:
 		return err
@@ -130,7 +139,7 @@ func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
 
 func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 	// Whoever gets the lock second finds the work done.
-	version, err := versionAfter(ctx, conn, lockTimeout, fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(%d)", schemaLock))
+	version, err := versionAfter(ctx, conn, lockTimeout, fmt.Sprintf("%s; SELECT pg_advisory_xact_lock(%d)", beginWriter, schemaLock))
 	if err != nil {
 		return err
 	}
@@ -152,7 +161,7 @@ func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 	return err // the pool closes a connection that failed here, which undoes it all
 }
 
-// versionAfter runs some statements, and returns the schema's version.
+// versionAfter runs some statements, which may be none, and returns the schema's version.
 func versionAfter(ctx context.Context, conn *pgx.Conn, limit time.Duration, first string) (int, error) {
 	found, err := script(ctx, conn, limit, first+"; SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'")
 	if err == nil && found[0] > 0 {
@@ -227,6 +236,8 @@ func (p *postgres) explain(err error) error {
 		code, next = fault.Unauthorized, "Connect as the database's owner, or as a member of that role."
 	case state == "53100":
 		next = "Make room on the server's disk. Nothing was changed."
+	case strings.Contains(err.Error(), "statement pooling"):
+		next = "Set the pooler's pool_mode to transaction or session. Nothing was changed."
 	case errors.Is(err, errLockTimeout):
 		next = fmt.Sprintf("Someone has been writing to this project for %v. Try again.", lockTimeout)
 	}
