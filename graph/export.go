@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"xfile/internal/text"
 )
 
 // Format is a way to write a graph.
@@ -101,10 +103,10 @@ func (x *Index) writeJSON(out *bufio.Writer, around string) {
 	_, _ = out.WriteString("]}\n")
 }
 
-// asJSON is for strings and numbers, which always encode.
-func asJSON(value any) []byte {
+// asJSON is for strings and numbers, which always encode. The encoder escapes only some control characters.
+func asJSON(value any) string {
 	encoded, _ := json.Marshal(value)
-	return encoded
+	return text.EscapeControls(string(encoded))
 }
 
 // A drawing names its nodes by number, so that a path is only ever a quoted label.
@@ -113,16 +115,16 @@ var drawings = map[Format]struct {
 	escape                  *strings.Replacer
 }{
 	DOT: {"digraph xfile {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n", "  n%d -> n%d [label=\"%s\"];\n", "}\n",
-		strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "&", "&amp;")},
+		strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")},
 	Mermaid: {"graph LR\n", "  n%d[\"%s\"]\n", "  n%[1]d -->|%[3]s| n%[2]d\n", "",
-		strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;", "\n", " ", "\r", " ")},
+		strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;")},
 }
 
 func (x *Index) writeDrawing(out *bufio.Writer, format Format, around string) {
 	drawing, files := drawings[format], x.exportedFiles(around)
 	_, _ = out.WriteString(drawing.head)
 	for i, file := range files {
-		_, _ = fmt.Fprintf(out, drawing.node, i, drawing.escape.Replace(file))
+		_, _ = fmt.Fprintf(out, drawing.node, i, drawing.escape.Replace(text.EscapeControls(file)))
 	}
 	x.exported(around, func(rows []exportedRelationship) {
 		types := map[string][]string{}

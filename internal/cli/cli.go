@@ -129,7 +129,7 @@ func Execute(root *cobra.Command) int {
 			lines = append(lines, "  "+strings.Join(strings.Fields(strings.Trim(fmt.Sprint(candidates), "[]")), "\n  "))
 		}
 		if lines = append(lines, known.Suggestion); wantsJSON(command) {
-			_, _ = fmt.Fprintln(command.OutOrStdout(), ops.Encode(fault.Wrap(known)))
+			newPrinter(command.OutOrStdout()).json(ops.Encode(fault.Wrap(known)))
 		}
 	}
 	code := exitFailure

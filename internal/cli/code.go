@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 	"xfile/internal/related"
 	"xfile/internal/text"
 )
+
+// sourceLine matches a numbered line of the file that was asked for, which a program may need exactly.
+var sourceLine = regexp.MustCompile(`^\d+\t`)
 
 func (a *app) read() *cobra.Command {
 	command := &cobra.Command{
@@ -31,8 +35,10 @@ func (a *app) read() *cobra.Command {
 			for line := range strings.Lines(result) {
 				if line = strings.TrimSuffix(line, "\n"); line == related.Heading || strings.HasPrefix(line, "==== ") {
 					out.heading("%s", line)
-				} else {
+				} else if sourceLine.MatchString(line) {
 					out.verbatim(line)
+				} else {
+					out.line("%s", line)
 				}
 			}
 			return out.err

@@ -23,7 +23,7 @@ func (a *app) status() *cobra.Command {
 			}
 			out := newPrinter(command.OutOrStdout())
 			if wantsJSON(command) {
-				out.verbatim(ops.Encode(status))
+				out.json(ops.Encode(status))
 			} else {
 				showStatus(out, status)
 			}

@@ -86,7 +86,7 @@ func fetchAndPrint[Record any](a *app, command *cobra.Command, operation string,
 	}
 	out := newPrinter(command.OutOrStdout())
 	if wantsJSON(command) {
-		out.verbatim(result)
+		out.json(result)
 	} else {
 		show(out, record)
 	}

@@ -59,7 +59,7 @@ func (a *app) setup() *cobra.Command {
 			}
 			out := newPrinter(command.OutOrStdout())
 			if wantsJSON(command) {
-				out.verbatim(ops.Encode(report))
+				out.json(ops.Encode(report))
 			} else {
 				report.show(out, client, remove)
 			}

@@ -46,6 +46,9 @@ func (p *printer) verbatim(line string) {
 	p.write(line)
 }
 
+// json prints a line of JSON with its control characters escaped, which changes nothing for a program that reads it.
+func (p *printer) json(line string) { p.write(text.EscapeControls(line)) }
+
 // width returns the terminal's, or 0.
 func (p *printer) width() int {
 	if file, ok := p.out.(*os.File); ok && p.terminal {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -25,7 +26,7 @@ func Shorten(s string, limit int) string {
 // that reorder text. What is left cannot pose as another line, or send a code to a terminal.
 func OneLine(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+		return unicode.IsSpace(r) || IsControl(r)
 	}), " ")
 }
 
@@ -37,6 +38,26 @@ func Printable(s string) string {
 		}
 		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// IsControl reports a character that a terminal obeys, or that reorders text: C0, DEL, C1 and the bidi controls.
+func IsControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// EscapeControls spells each control character as \uXXXX, and replaces bytes that are not UTF-8.
+// JSON that is on one line keeps its meaning.
+func EscapeControls(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, IsControl) {
+		return s
+	}
+	var escaped strings.Builder
+	for _, r := range s {
+		if IsControl(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
 }
 
 // Count words a number of things: "1 file", "2 files".
