@@ -3,41 +3,14 @@ package team
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"xfile/internal/repo"
 )
-
-var (
-	withScheme = regexp.MustCompile(`^[A-Za-z][\w+.-]*://(?:.*@)?(\[[^\]]*\]|[^:/]*)(?::\d*)?(.*)$`)
-	scpLike    = regexp.MustCompile(`^(?:[^/]*@)?(\[[^\]]*\]|[^:/\\]{2,}):(.*)$`)
-	// Some forges serve SSH from a second host, and Azure's paths differ with it.
-	hostPrefix = regexp.MustCompile(`^(?:www|ssh|altssh)\.([^.]+\.)`)
-	azurePath  = regexp.MustCompile(`^(dev\.azure\.com/)(?:v3/)?([^/]+/[^/]+/)(?:_git/)?`)
-)
-
-// NameOf returns the same name for all the ways to write a remote, such as github.com/acme/shop.
-func NameOf(remote string) string {
-	host, rest := "", strings.TrimSpace(remote)
-	if match := withScheme.FindStringSubmatch(rest); match != nil {
-		host, rest = match[1], match[2]
-		rest, _, _ = strings.Cut(rest, "?") // it may hold a token
-		if unescaped, err := url.PathUnescape(rest); err == nil {
-			rest = unescaped
-		}
-	} else if match := scpLike.FindStringSubmatch(rest); match != nil {
-		host, rest = match[1], "/"+match[2]
-	}
-	name := hostPrefix.ReplaceAllString(strings.ToLower(host), "$1") + path.Clean(strings.ToLower(strings.ReplaceAll(rest, `\`, "/")))
-	return azurePath.ReplaceAllString(strings.TrimSuffix(strings.TrimSuffix(name, ".git"), "/"), "$1$2")
-}
 
 // remotes holds the names of a clone's.
 type remotes struct {
@@ -80,10 +53,10 @@ func hasDomain(name string) bool {
 // reaches it through a mirror, and otherwise what an abbreviation stands for.
 func namesOf(project string, remote repo.Remote) (names []string) {
 	for _, address := range []string{remote.Written, remote.Rewritten} {
-		if !withScheme.MatchString(address) && !scpLike.MatchString(address) && !filepath.IsAbs(address) {
+		if repo.IsRelative(address) {
 			address = filepath.Join(project, address)
 		}
-		names = append(names, NameOf(address))
+		names = append(names, repo.RemoteName(address))
 	}
 	if !hasDomain(names[0]) {
 		slices.Reverse(names)

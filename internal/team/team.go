@@ -13,6 +13,7 @@ import (
 
 	"xfile/internal/config"
 	"xfile/internal/fault"
+	"xfile/internal/repo"
 	"xfile/tasks"
 )
 
@@ -66,7 +67,7 @@ func (c Chooser) defaultName(path string) (string, error) {
 func (c Chooser) settingsOf(path string) (found config.Project, doubt, err error) {
 	all, err := config.ReadProjects(c.Config)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		own, name := all[key], NameOf(key)
+		own, name := all[key], repo.RemoteName(key)
 		if folder, isFolder := folderOf(key); isFolder && isSameFolder(folder, path) {
 			found = config.Project{DatabaseURL: cmp.Or(own.DatabaseURL, found.DatabaseURL), TeamProject: cmp.Or(own.TeamProject, found.TeamProject)}
 		} else if isFolder {

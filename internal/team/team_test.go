@@ -9,6 +9,7 @@ import (
 
 	"xfile/internal/config"
 	"xfile/internal/fixture"
+	"xfile/internal/repo"
 )
 
 func TestEveryWayToWriteARemoteGivesOneName(t *testing.T) {
@@ -22,7 +23,7 @@ func TestEveryWayToWriteARemoteGivesOneName(t *testing.T) {
 		"/srv/git/shop":             "/srv/git/shop.git file:///srv/git/shop.git /srv/git/shop/.git /srv/other/../git/shop/",
 	} {
 		for remote := range strings.FieldsSeq(remotes) {
-			if got := NameOf(remote); got != want {
+			if got := repo.RemoteName(remote); got != want {
 				t.Errorf("%s is %s, want %s", remote, got, want)
 			}
 		}
