@@ -8,9 +8,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"xfile/internal/fault"
+	"xfile/internal/text"
 )
 
 const (
@@ -67,6 +69,8 @@ type section struct {
 	name  string
 	write func(*bufio.Writer)
 	read  func(line []byte) error
+	// prune drops the records that read would refuse.
+	prune func()
 }
 
 func sectionOf[T any](name string, all *[]T, check func(*T) error) section {
@@ -82,6 +86,8 @@ func sectionOf[T any](name string, all *[]T, check func(*T) error) section {
 		err := check(&record)
 		*all = append(*all, record)
 		return err
+	}, func() {
+		*all = slices.DeleteFunc(*all, func(record T) bool { return check(&record) != nil })
 	}}
 }
 
@@ -89,8 +95,10 @@ func writeLine(w *bufio.Writer, kind string, record any) {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(record)                                     // records are plain data
-	_, _ = fmt.Fprintf(w, `{"type":%q,%s`, kind, line.Bytes()[1:]) // Flush reports a failure
+	_ = encoder.Encode(record) // records are plain data
+	fields := bytes.TrimSpace(line.Bytes()[1:])
+	// An export may go to a terminal. Flush reports a failure.
+	_, _ = fmt.Fprintf(w, `{"type":%q,%s`+"\n", kind, text.EscapeControls(string(fields)))
 }
 
 func (a *archive) sections() []section {

@@ -191,7 +191,8 @@ func FuzzTaskMCP(f *testing.F) {
 				row, values := rows[int(edit[0])%len(rows)], append(slices.Clip(oddValues), text)
 				row[slices.Sorted(maps.Keys(row))[int(edit[1])%len(row)]] = strings.Trim(values[int(edit[2])%len(values)], `"`)
 			}
-			return readTaskMCP(tables)
+			source := &taskMCPSource{subfolder: ".", isMain: true, tables: tables}
+			return taskMCPReader{&archive{header: header{Format: taskMCPFormat}}, source, taskMCPUIDs{}}.read()
 		})
 	})
 }

@@ -25,6 +25,8 @@ type Report struct {
 	Format string `json:"format"`
 	// ProjectName is the one that the export has, if any. The import does not apply it.
 	ProjectName string `json:"project_name,omitempty"`
+	// Folders are those whose databases were read, if Task MCP lists them.
+	Folders []string `json:"folders,omitempty"`
 	// Added, Updated and Unchanged count tasks.
 	Added     int `json:"added"`
 	Updated   int `json:"updated"`

@@ -3,9 +3,6 @@ package tasks
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -35,9 +32,12 @@ func (r *Registry) Configure(ctx context.Context, id string, edit func(*ProjectI
 		before := *info
 		edit(info)
 		info.ID, info.Path, info.Name = before.ID, before.Path, strings.TrimSpace(info.Name)
-		putInfo(tx, info)
-		return cmp.Or(checkText("friendly_name", info.Name, maxName), checkText("dev_script", info.DevScript, maxDescription),
+		err := cmp.Or(checkText("friendly_name", info.Name, maxName), checkText("dev_script", info.DevScript, maxDescription),
 			checkFolder("dev_script_working_dir", info.DevScriptFolder), checkFolder("default_agent_working_dir", info.AgentFolder))
+		if err == nil {
+			r.record(tx, *info)
+		}
+		return err
 	})
 }
 
@@ -48,17 +48,17 @@ func checkFolder(field, folder string) error {
 	return checkText(field, folder, maxReference)
 }
 
-// Relink gives a project's tasks to the repository at another path. A project that is
-// registered there gives way, unless it has tasks of its own.
+// Relink gives a project's tasks to the repository at a path, which may be the project's own. Another
+// project that is registered there gives way, unless it has tasks of its own.
 func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, error) {
 	return r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
-		p, err := r.openListed(ctx, *info)
+		p, err := r.openListed(*info)
 		if err != nil {
 			return err
 		}
 		for _, other := range infos(tx, "WHERE path = ? AND id <> ?", path, id) {
 			if err := r.erase(ctx, tx, other, func(inner *transaction) error {
-				if inner.last == (counters{}) && len(snippetRows.all(inner, "")) == 0 {
+				if inner.isUnused(inner.state) {
 					return nil
 				}
 				return fault.New(fault.Conflict, "%s already has tasks of its own, as project %s", path, other.ID).With("project_id", other.ID).
@@ -69,9 +69,24 @@ func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, er
 		}
 		tx.Exec("UPDATE OR REPLACE tool_usage SET path = ? WHERE path = ?", path, info.Path)
 		info.Path = path
-		putInfo(tx, info)
-		return p.settle(ctx, path)
+		if tx.Err() != nil {
+			return tx.Err()
+		}
+		if err := p.settle(ctx, path); err != nil {
+			return err
+		}
+		r.record(tx, *info)
+		return r.adoptRepository(*info)
 	})
+}
+
+// isUnused reports whether nothing was ever stored in a project.
+func (tx *transaction) isUnused(s *state) bool {
+	return s == nil || s.last == (counters{}) && snippetRows.one(tx, "LIMIT 1") == nil
+}
+
+func (p *Project) isUnused(ctx context.Context) (bool, error) {
+	return read(ctx, p, func(tx *transaction) (bool, error) { return tx.isUnused(states.one(tx, "")), nil })
 }
 
 // Delete removes a project with all its tasks, but none of a team's. It first exports them, to the file that it returns.
@@ -79,8 +94,12 @@ func (r *Registry) Delete(ctx context.Context, id string) (backup string, err er
 	_, err = r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
 		tx.Exec("DELETE FROM tool_usage WHERE path = ?", info.Path)
 		return r.erase(ctx, tx, *info, func(inner *transaction) error {
-			backup = filepath.Join(r.backups(), fmt.Sprintf("project_%s-%s.jsonl", id, time.Now().UTC().Format("20060102T150405.000")))
-			if err := writeBackup(backup, inner.archive(*info)); err != nil {
+			a := inner.archive(*info)
+			if inner.Err() != nil {
+				return inner.Err()
+			}
+			backup, err = r.writeBackup(id, BeforeDeletion, time.Now(), a)
+			if err != nil {
 				return fault.New(fault.Unavailable, "nothing was deleted, since no backup could be written: %v", err).Suggest("Make room on the disk.")
 			}
 			return nil
@@ -89,45 +108,39 @@ func (r *Registry) Delete(ctx context.Context, id string) (backup string, err er
 	return backup, err
 }
 
-func writeBackup(path string, a *archive) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(a.write(file), file.Close()); err != nil {
-		return err
-	}
-	return database.MoveDurably(file.Name(), path)
-}
-
 // erase empties a project's database, if first allows it. The file stays, since another
 // process that has it open would go on writing to one that nobody can find.
 func (r *Registry) erase(ctx context.Context, master *database.Tx, info ProjectInfo, first func(*transaction) error) error {
 	master.Exec("DELETE FROM projects WHERE id = ?", info.ID)
-	if !exists(r.databasePath(info.ID)) {
-		return nil
+	if master.Err() != nil {
+		return master.Err()
 	}
-	p, err := r.open(ctx, info)
-	if err != nil {
-		return err
-	}
-	return p.db.Write(ctx, p.key, func(inner *database.Tx) error {
-		tx := &transaction{Tx: inner}
-		if tx.state = states.one(tx, ""); tx.state == nil {
+	if exists(r.databasePath(info.ID)) {
+		err := r.file(info.ID).Write(ctx, ownKey, func(inner *database.Tx) error {
+			tx := &transaction{Tx: inner}
+			if tx.state = states.one(tx, ""); tx.state == nil {
+				return nil
+			}
+			if err := first(tx); err != nil {
+				return err
+			}
+			tx.clear()
 			return nil
-		}
-		if err := first(tx); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		for _, id := range database.Column[int](inner, "SELECT id FROM tasks WHERE project = {project}") {
-			tx.RemoveText(id)
-		}
-		for table := range strings.FieldsSeq("tasks tallies dependencies tags journal snippets entities entity_links anchors purged projects") {
-			tx.Exec("DELETE FROM " + table + " WHERE project = {project}")
-		}
-		return nil
-	})
+	}
+	r.forget(info.ID)
+	return nil
+}
+
+// clear deletes all of the project's rows.
+func (tx *transaction) clear() {
+	for _, id := range database.Column[int](tx.Tx, "SELECT id FROM tasks WHERE project = {project}") {
+		tx.RemoveText(id)
+	}
+	for table := range strings.FieldsSeq("tasks tallies dependencies tags journal snippets entities entity_links anchors purged projects") {
+		tx.Exec("DELETE FROM " + table + " WHERE project = {project}")
+	}
 }

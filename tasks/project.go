@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -91,9 +92,7 @@ func write[T any](ctx context.Context, p *Project, author string, work func(*tra
 		} else if tx.state == nil {
 			return fault.New(fault.NotFound, "the project %s has just been deleted", p.Info.ID).Suggest("Call again to start it anew.")
 		}
-		if tx.now = tx.Now().UTC().Truncate(time.Millisecond); !tx.now.After(tx.clock) {
-			tx.now = tx.clock.Add(time.Millisecond)
-		}
+		tx.advanceClock()
 		if result, err = work(tx); err == nil && tx.state != nil {
 			tx.revision, tx.clock = tx.revision+1, tx.now
 			states.put(tx, tx.state)
@@ -104,6 +103,13 @@ func write[T any](ctx context.Context, p *Project, author string, work func(*tra
 		p.changed()
 	}
 	return result, err
+}
+
+func (tx *transaction) advanceClock() {
+	tx.now = tx.Now().UTC().Truncate(time.Millisecond)
+	if !tx.now.After(tx.clock) {
+		tx.now = tx.clock.Add(time.Millisecond)
+	}
 }
 
 // settle records where the project is, and starts it if it is new.
@@ -140,6 +146,16 @@ func (p *Project) Revision(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	return s.revision + p.db.Recoveries(), nil
+}
+
+// Stamp changes whenever Revision does, and also when the database is replaced. A copy that was
+// put back counts again from where it was, and so can reach the same revision with other tasks.
+func (p *Project) Stamp(ctx context.Context) (string, error) {
+	s, err := p.state(ctx)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(s.revision+p.db.Recoveries(), "@", millis(s.clock)), nil
 }
 
 // KnownPaths returns every path that the project has had, also in the team's other clones.

@@ -30,9 +30,18 @@ type shelf struct {
 	usage  usageLog
 	signal signal
 
+	reconcileMu sync.Mutex // guards reconciled
+	// reconciled is the generation of master that was last compared with the projects' own files.
+	reconciled masterGeneration
+
+	// lastBackups has, by project id, the time of the newest backup that is known.
+	lastBackups sync.Map
+	// verdicts has, by project id, the last verdict on the repository at its path.
+	verdicts sync.Map
+
 	mu        sync.Mutex // guards the rest
-	master    *database.DB
-	databases map[string]*database.DB     // by project id
+	master    *database.File
+	databases map[string]*database.File   // by project id
 	servers   map[string]*database.Server // by URL
 	joined    map[membership]time.Time    // when each was last chosen
 }
@@ -78,28 +87,38 @@ func Open(folder string) *Registry {
 		folder = absolute
 	}
 	return &Registry{shelf: &shelf{folder: folder, signal: signal{folder: filepath.Join(folder, "signals")},
-		databases: map[string]*database.DB{}, servers: map[string]*database.Server{}, joined: map[membership]time.Time{}}}
+		databases: map[string]*database.File{}, servers: map[string]*database.Server{}, joined: map[membership]time.Time{}}}
 }
 
 // Close writes the usage that is pending, and closes the databases, also for the registries that WithTeams has made.
 func (r *Registry) Close() error {
 	r.flushUsage()
+	var problems []error
+	// Closing a file waits for its transactions, which may need mu.
+	for _, db := range r.forgetDatabases() {
+		problems = append(problems, db.Close())
+	}
+	return errors.Join(problems...)
+}
+
+func (r *Registry) forgetDatabases() (all []*database.DB) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var problems []error
-	for _, db := range r.databases {
-		problems = append(problems, db.Close())
+	if r.master != nil {
+		all = append(all, r.master.DB)
+	}
+	for _, file := range r.databases {
+		all = append(all, file.DB)
 	}
 	r.signal.forgetServers()
 	for _, server := range r.servers {
-		problems = append(problems, server.Close())
+		all = append(all, server.DB)
 	}
+	r.master = nil
+	clear(r.databases)
 	clear(r.servers)
 	clear(r.joined)
-	if clear(r.databases); r.master != nil {
-		problems, r.master = append(problems, r.master.Close()), nil
-	}
-	return errors.Join(problems...)
+	return all
 }
 
 func (r *Registry) databasePath(id string) string {
@@ -113,102 +132,62 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func (r *Registry) openMaster(ctx context.Context) (db *database.DB, err error) {
-	if r.folder == "" {
-		return nil, fault.New(fault.Unavailable, "there is no folder to keep tasks in").Suggest("Set HOME or XFILE_HOME.")
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.master == nil {
-		if db, err = database.OpenSQLite(ctx, filepath.Join(r.folder, "master.db"), r.backups(), registrySchema); err != nil {
-			return nil, err
-		}
-		r.master = db
-		r.adoptStrays(ctx)
-	}
-	return r.master, nil
-}
-
-// adoptStrays lists the databases that the registry lacks, as it does after it was lost.
-// It is called with mu held.
-func (r *Registry) adoptStrays(ctx context.Context) {
-	listed := map[string]bool{}
-	_ = r.master.Read(ctx, 0, func(tx *database.Tx) error { // any failure comes again with the first real use
-		for _, info := range infos(tx, "") {
-			listed[info.ID] = true
-		}
-		return nil
-	})
-	entries, _ := os.ReadDir(filepath.Dir(r.databasePath("")))
-	for _, entry := range entries {
-		id := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "project_"), ".db")
-		if listed[id] || entry.Name() != filepath.Base(r.databasePath(id)) {
-			continue
-		}
-		if p, err := r.openLocked(ctx, newInfo(id, "")); err == nil {
-			_ = r.master.Write(ctx, 0, func(tx *database.Tx) error {
-				if s, _ := p.state(ctx); s.path != "" && len(infos(tx, "WHERE id = ? OR path = ?", id, s.path)) == 0 {
-					putInfo(tx, new(newInfo(id, s.path)))
-				}
-				return nil
-			})
-		}
-	}
-}
-
 func newInfo(id, path string) ProjectInfo {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	return ProjectInfo{ID: id, Path: path, CreatedAt: now, UpdatedAt: now, LastAccessed: now}
 }
 
-func (r *Registry) open(ctx context.Context, info ProjectInfo) (*Project, error) {
+// file returns a project's database, which need not exist.
+func (r *Registry) file(id string) *database.File {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.openLocked(ctx, info)
+	if r.databases[id] == nil {
+		r.databases[id] = database.NewSQLite(r.databasePath(id), r.backups(), projectSchema)
+	}
+	return r.databases[id]
 }
 
-func (r *Registry) openLocked(ctx context.Context, info ProjectInfo) (*Project, error) {
-	if r.databases[info.ID] == nil {
-		db, err := database.OpenSQLite(ctx, r.databasePath(info.ID), r.backups(), projectSchema)
-		if err != nil {
-			return nil, err
-		}
-		r.databases[info.ID] = db
+// open does not touch the database.
+func (r *Registry) open(info ProjectInfo) *Project {
+	p := &Project{Info: info, db: r.file(info.ID).DB, key: ownKey}
+	p.changed = func() {
+		r.signal.raise()
+		r.backUpIfDue(context.Background(), p)
 	}
-	return &Project{Info: info, db: r.databases[info.ID], key: 1, changed: r.signal.raise}, nil
+	return p
 }
+
+// ownKey is the number of a project's rows in a database of its own.
+const ownKey = 1
 
 // openListed refuses to start an empty database in the place of one that has gone missing.
-func (r *Registry) openListed(ctx context.Context, info ProjectInfo) (*Project, error) {
+func (r *Registry) openListed(info ProjectInfo) (*Project, error) {
 	if path := r.databasePath(info.ID); !exists(path) {
 		return nil, fault.New(fault.Unavailable, "the database of %s is missing: %s", info.Path, path).With("path", path).
-			Suggest("Put it back, or run `xfile project delete %s` to start anew.", info.ID)
+			Suggest("Put it back, run `xfile project restore --project %s` for its latest backup, or `xfile project delete %[1]s` to start anew.",
+				info.ID)
 	}
-	return r.open(ctx, info)
+	return r.open(info), nil
 }
 
 // listed creates nothing.
 func (r *Registry) listed(ctx context.Context, rest string, args ...any) (found []ProjectInfo, err error) {
-	if r.folder == "" || !exists(filepath.Dir(r.databasePath(""))) && !exists(filepath.Join(r.folder, "master.db")) {
+	if r.folder == "" || !exists(filepath.Dir(r.databasePath(""))) && !exists(r.masterPath()) {
 		return nil, nil
 	}
-	master, err := r.openMaster(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = master.Read(ctx, 0, func(tx *database.Tx) error {
+	err = r.consult(ctx, func(tx *database.Tx) error {
 		found = infos(tx, rest, args...)
 		return nil
 	})
 	return found, err
 }
 
-func (r *Registry) change(ctx context.Context, work func(*database.Tx) error) error {
-	master, err := r.openMaster(ctx)
-	if err != nil {
-		return err
+func (r *Registry) infoOf(ctx context.Context, id string) (ProjectInfo, error) {
+	found, err := r.listed(ctx, "WHERE id = ?", strings.ToLower(strings.TrimSpace(id)))
+	if len(found) == 0 {
+		return ProjectInfo{}, cmp.Or(err, unknownProject(id))
 	}
-	return master.Write(ctx, 0, work)
+	return found[0], nil
 }
 
 // Projects lists all projects, the last to be used first.
@@ -227,7 +206,7 @@ func (r *Registry) Find(ctx context.Context, path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	} else if team.URL == "" {
-		return r.findOwn(ctx, path)
+		return r.glanceAtOwn(ctx, path)
 	}
 	listed, _ := r.listed(ctx, "WHERE path = ?", path) // the team's tasks do not depend on it
 	p, err := r.join(append(listed, newInfo("", path))[0], team)
@@ -242,20 +221,32 @@ func (r *Registry) findOwn(ctx context.Context, path string) (*Project, error) {
 	if len(found) == 0 {
 		return nil, err
 	}
-	return r.openListed(ctx, found[0])
+	return r.openListed(found[0])
+}
+
+// glanceAtOwn is findOwn, but keeps the tasks from a repository that they are not about.
+func (r *Registry) glanceAtOwn(ctx context.Context, path string) (*Project, error) {
+	p, err := r.findOwn(ctx, path)
+	if p == nil {
+		return nil, err
+	}
+	if err := r.glanceAtRepository(ctx, p); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // ByID returns a registered project.
 func (r *Registry) ByID(ctx context.Context, id string) (*Project, error) {
-	found, err := r.listed(ctx, "WHERE id = ?", strings.ToLower(strings.TrimSpace(id)))
-	if len(found) == 0 {
-		return nil, cmp.Or(err, unknownProject(id))
-	}
-	own, err := r.openListed(ctx, found[0])
+	info, err := r.infoOf(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return r.chosen(own)
+	own, err := r.openListed(info)
+	if err != nil {
+		return nil, err
+	}
+	return r.chosen(ctx, own)
 }
 
 func unknownProject(id string) error {
@@ -263,13 +254,22 @@ func unknownProject(id string) error {
 		Suggest("List the projects, or give the project's path.")
 }
 
-// Project returns the project at a path, and registers it if it is new.
+// Project returns the project at a path, and registers it if it is new. It refuses one whose
+// tasks were made for an unrelated repository at that path: see Relink and SetAside.
 func (r *Registry) Project(ctx context.Context, path string) (*Project, error) {
 	own, err := r.register(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return r.chosen(own)
+	p, err := r.chosen(ctx, own)
+	if p != own {
+		return p, err
+	}
+	if err := r.followRepository(ctx, own); err != nil {
+		return nil, err
+	}
+	r.backUpIfDue(ctx, own)
+	return own, nil
 }
 
 func (r *Registry) register(ctx context.Context, path string) (p *Project, err error) {
@@ -278,14 +278,22 @@ func (r *Registry) register(ctx context.Context, path string) (p *Project, err e
 	}
 	err = r.change(ctx, func(tx *database.Tx) error {
 		if found := infos(tx, "WHERE path = ?", path); len(found) > 0 {
-			p, err = r.open(ctx, found[0])
+			p = r.open(found[0])
+			return nil
+		}
+		p, err = r.vacant(ctx, tx, path)
+		if p == nil {
 			return err
 		}
-		if p, err = r.vacant(ctx, tx, path); err != nil {
+		if err == nil {
+			err = p.settle(ctx, path)
+		}
+		// A damaged database is listed, so that it can be repaired. Using it reports the damage.
+		if err != nil && !r.file(p.Info.ID).NeedsRebuilding(err) {
 			return err
 		}
-		putInfo(tx, &p.Info)
-		return p.settle(ctx, path)
+		r.record(tx, p.Info)
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -293,17 +301,21 @@ func (r *Registry) register(ctx context.Context, path string) (p *Project, err e
 	return p, nil
 }
 
-// vacant hashes a path until that gives an id which no other project has.
+// vacant hashes a path until that gives an id which no other project has. With a database that
+// cannot be read, it returns both the project and the error.
 func (r *Registry) vacant(ctx context.Context, tx *database.Tx, path string) (*Project, error) {
 	for sum := sha256.Sum256([]byte(path)); ; sum = sha256.Sum256(sum[:]) {
 		id := hex.EncodeToString(sum[:4])
 		if len(infos(tx, "WHERE id = ?", id)) > 0 {
 			continue
 		}
-		p, err := r.open(ctx, newInfo(id, path))
-		if err != nil {
+		if tx.Err() != nil {
+			return nil, tx.Err()
+		}
+		if err := r.file(id).Create(ctx); err != nil {
 			return nil, err
 		}
+		p := r.open(newInfo(id, path))
 		if s, err := p.state(ctx); err != nil || s.path == "" || s.path == path {
 			return p, err
 		}

@@ -101,6 +101,7 @@ func writeVersion(t *testing.T, folder string) {
 	r.RecordUse("/project", "get_task", true)
 	check(os.WriteFile(filepath.Join(folder, "export.jsonl"), []byte(s.export()), 0o644))
 	check(r.Close())
+	check(os.RemoveAll(r.backups()))
 	for _, lock := range []string{filepath.Join(folder, "master.db"), r.databasePath(s.Info.ID)} {
 		check(os.Remove(lock + ".lock"))
 	}
@@ -135,6 +136,6 @@ func TestTheDatabasesOfEveryVersionOpenWhole(t *testing.T) {
 		s.checkDerived()
 		// This fails if a migration is changed rather than added.
 		equal(t, definitions(t, s.db), definitions(t, freshProject.db))
-		equal(t, definitions(t, r.master), definitions(t, fresh.master))
+		equal(t, definitions(t, r.master.DB), definitions(t, fresh.master.DB))
 	}
 }

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -12,8 +13,12 @@ import (
 	"xfile/tasks/internal/database"
 )
 
-// pollInterval is for systems that have run out of watches.
-const pollInterval = 400 * time.Millisecond
+const (
+	// pollInterval is for systems that have run out of watches.
+	pollInterval = 400 * time.Millisecond
+	// fileInterval is how often the databases' files are looked at. Whoever replaces one by hand raises no signal.
+	fileInterval = time.Second
+)
 
 // signal tells all processes of a write. Watching the databases would not do: their files
 // change before a commit can be seen.
@@ -30,10 +35,10 @@ type signal struct {
 }
 
 // Watch calls changed, which must not block, whenever any project may have changed, until
-// stop is called. Project.Revision tells which one did. That includes a team's projects, once any
+// stop is called. Project.Stamp tells which one did. That includes a team's projects, once any
 // on their server has been looked up.
 func (r *Registry) Watch(changed func()) (stop func()) {
-	s := &r.signal
+	s, stamps := &r.signal, r.fileStamps()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.listeners) == 0 {
@@ -44,6 +49,7 @@ func (r *Registry) Watch(changed func()) (stop func()) {
 		}
 		if r.folder != "" {
 			go s.forward(s.watcher(), s.watching.Done())
+			go r.pollFiles(stamps, s.watching.Done())
 		}
 	}
 	s.listeners[&changed] = true
@@ -54,6 +60,38 @@ func (r *Registry) Watch(changed func()) (stop func()) {
 			s.stop()
 		}
 	})
+}
+
+// fileStamps returns the size and time of each database in use that exists, by its path.
+func (r *Registry) fileStamps() map[string][2]int64 {
+	r.mu.Lock()
+	paths := []string{r.masterPath()}
+	for id := range r.databases {
+		paths = append(paths, r.databasePath(id))
+	}
+	r.mu.Unlock()
+	stamps := map[string][2]int64{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			stamps[path] = [2]int64{info.Size(), info.ModTime().UnixNano()}
+		}
+	}
+	return stamps
+}
+
+func (r *Registry) pollFiles(seen map[string][2]int64, stop <-chan struct{}) {
+	for ticks := time.Tick(fileInterval); ; {
+		select {
+		case <-stop:
+			return
+		case <-ticks:
+		}
+		current := r.fileStamps()
+		if !maps.Equal(current, seen) {
+			r.signal.tell()
+		}
+		seen = current
+	}
 }
 
 // follow has the listeners hear of a server's changes too.

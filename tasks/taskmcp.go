@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,7 +17,7 @@ import (
 )
 
 // ImportTaskMCP is Import for a database of Task MCP's, which it only reads. Given that
-// program's folder or its master.db, it takes the database of the project at the same path.
+// program's folder or its master.db, it takes those of the project, its subfolders and its worktrees.
 func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		file = filepath.Join(file, "master.db")
@@ -30,21 +29,118 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 	if err != nil {
 		return Report{}, err
 	}
-	switch rows := tables["tasks"]; {
-	case rows == nil && tables["projects"] != nil && filepath.Base(file) == "master.db":
-		own, err := p.listedBy(file, tables["projects"])
-		if err != nil {
-			return Report{}, err
-		}
-		return p.ImportTaskMCP(ctx, own)
-	case rows == nil || len(rows) > 0 && rows[0]["uid"] != "":
-		return Report{}, badImport("%s is a database, but not one of Task MCP's", file).Suggest("To move xfile's own tasks, use `xfile task export`.")
+	var plan taskMCPImport
+	if tables["tasks"] == nil && tables["projects"] != nil && filepath.Base(file) == "master.db" {
+		plan, err = p.planFolder(ctx, file, tables["projects"])
+	} else {
+		plan, err = p.planFile(ctx, file, tables), checkTaskMCP(file, tables)
 	}
-	a, err := readTaskMCP(tables)
 	if err != nil {
 		return Report{}, err
 	}
-	return p.merge(ctx, a)
+	return write(ctx, p, importer, func(tx *transaction) (Report, error) { return tx.mergeTaskMCP(ctx, plan) })
+}
+
+func checkTaskMCP(file string, tables map[string][]foreignRow) error {
+	if rows := tables["tasks"]; rows == nil || len(rows) > 0 && rows[0]["uid"] != "" {
+		return badImport("%s is a database, but not one of Task MCP's", file).
+			Suggest("To move xfile's own tasks, use `xfile task export`. To go back to a copy of its database, use `xfile project restore`.")
+	}
+	return nil
+}
+
+func readTaskMCPTables(ctx context.Context, file string) (map[string][]foreignRow, error) {
+	tables, err := readTables(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return tables, checkTaskMCP(file, tables)
+}
+
+const taskMCPFormat = "task-mcp"
+
+func (tx *transaction) mergeTaskMCP(ctx context.Context, plan taskMCPImport) (Report, error) {
+	total := Report{Format: taskMCPFormat, ProjectName: plan.name, Renumbered: map[string]int{}, Notes: append([]string{}, plan.notes...)}
+	uids := tx.newTaskMCPUIDs(plan.main)
+	for _, s := range plan.sources {
+		a, err := taskMCPReader{&archive{header: header{Format: taskMCPFormat}}, s, uids}.read()
+		if err != nil {
+			return Report{}, badImport("%s: %v", s.file, err)
+		}
+		report, err := tx.merge(ctx, a)
+		if err != nil {
+			return Report{}, err
+		}
+		total.add(report, s, len(plan.sources) > 1)
+	}
+	return total, nil
+}
+
+// add counts in the report on one database. Among several, each but the main one's numbers are told by its folder.
+func (r *Report) add(part Report, from *taskMCPSource, isOneOfSeveral bool) {
+	r.Added += part.Added
+	r.Updated += part.Updated
+	r.Unchanged += part.Unchanged
+	r.Comments += part.Comments
+	r.Entities += part.Entities
+	idPrefix, notePrefix := "", ""
+	if isOneOfSeveral && !from.isMain {
+		idPrefix, notePrefix = from.workspace+"#", from.workspace+": "
+	}
+	for id, number := range part.Renumbered {
+		r.Renumbered[idPrefix+id] = number
+	}
+	for _, note := range part.Notes {
+		r.Notes = append(r.Notes, notePrefix+note)
+	}
+	if from.workspace != "" {
+		r.Folders = append(r.Folders, from.workspace)
+	}
+}
+
+// taskMCPUIDs gives a row the same uid in every import. Its id and its time of creation tell it
+// within one database, but two databases may each have a first task from the same second.
+type taskMCPUIDs struct {
+	// unclaimed has the uids in the project that the main database does not account for. Some may
+	// be of another database, which was imported as if it were the main one.
+	unclaimed map[string]bool
+}
+
+var uidKinds = map[string]string{"tasks": "task-mcp", "entities": "task-mcp entity"}
+
+func plainUID(table string, row foreignRow) string {
+	return stableUID(uidKinds[table], row["id"], row["created_at"])
+}
+
+func (tx *transaction) newTaskMCPUIDs(main map[string][]foreignRow) taskMCPUIDs {
+	u := taskMCPUIDs{map[string]bool{}}
+	for _, table := range []string{"tasks", "entities", "purged"} {
+		for _, uid := range database.Column[string](tx.Tx, "SELECT uid FROM "+table+" WHERE project = {project}") {
+			u.unclaimed[uid] = true
+		}
+	}
+	for table := range uidKinds {
+		for _, row := range main[table] {
+			delete(u.unclaimed, plainUID(table, row))
+		}
+	}
+	return u
+}
+
+func (u taskMCPUIDs) of(source *taskMCPSource, table string, row foreignRow) string {
+	plain := plainUID(table, row)
+	if source.isMain || u.unclaimed[plain] {
+		delete(u.unclaimed, plain)
+		return plain
+	}
+	return stableUID(plain, filepath.Base(source.file))
+}
+
+// taskMCPReader fills an archive from one database.
+type taskMCPReader struct {
+	*archive
+	source *taskMCPSource
+	uids   taskMCPUIDs
 }
 
 func readTables(ctx context.Context, file string) (map[string][]foreignRow, error) {
@@ -55,18 +151,6 @@ func readTables(ctx context.Context, file string) (map[string][]foreignRow, erro
 		}
 		return nil
 	})
-}
-
-func (p *Project) listedBy(master string, projects []foreignRow) (string, error) {
-	var others []string
-	for _, row := range projects {
-		file := filepath.Join(filepath.Dir(master), "databases", "project_"+filepath.Base(row["id"])+".db")
-		if resolved, _ := filepath.EvalSymlinks(row["workspace_path"]); resolved == p.Info.Path {
-			return file, nil
-		}
-		others = append(others, file+" for "+row["workspace_path"])
-	}
-	return "", fault.New(fault.NotFound, "Task MCP has no project at %s", p.Info.Path).Suggest("Name one of its databases: %s", strings.Join(others, "; "))
 }
 
 // foreignRow has "" for a column that is null or absent.
@@ -100,18 +184,18 @@ func readTable(tx *database.Tx, table string) []foreignRow {
 	}, "SELECT "+strings.Join(asText, ", ")+" FROM "+table+" ORDER BY 1")...)
 }
 
-func readTaskMCP(tables map[string][]foreignRow) (*archive, error) {
-	a := &archive{header: header{Format: "task-mcp"}}
+func (a taskMCPReader) read() (*archive, error) {
+	tables := a.source.tables
 	for _, rows := range tables {
 		slices.SortStableFunc(rows, func(x, y foreignRow) int { return x.number("id") - y.number("id") })
 	}
 	for _, row := range tables["tasks"] {
-		if err := a.addTaskMCPTask(row); err != nil {
+		if err := a.addTask(row); err != nil {
 			return nil, err
 		}
 	}
 	for _, row := range tables["entities"] {
-		if err := a.addTaskMCPEntity(row); err != nil {
+		if err := a.addEntity(row); err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +204,7 @@ func readTaskMCP(tables map[string][]foreignRow) (*archive, error) {
 		l.CreatedAt, _, l.DeletedAt = a.times("link "+row["id"], row)
 		a.entityLinks = append(a.entityLinks, l)
 	}
-	return a, a.checkUnique()
+	return a.archive, a.checkUnique()
 }
 
 func (a *archive) times(label string, row foreignRow) (created, updated, deleted time.Time) {
@@ -131,9 +215,9 @@ func (a *archive) times(label string, row foreignRow) (created, updated, deleted
 	return created, updated, deleted
 }
 
-func (a *archive) addTaskMCPTask(row foreignRow) error {
+func (a taskMCPReader) addTask(row foreignRow) error {
 	label := "#" + row["id"]
-	t := Task{ID: row.number("id"), UID: stableUID("task-mcp", row["id"], row["created_at"]), Title: row["title"], Description: row["description"],
+	t := Task{ID: row.number("id"), UID: a.uids.of(a.source, "tasks", row), Title: row["title"], Description: row["description"],
 		Status: Status(strings.ToLower(row["status"])), Priority: Priority(strings.ToLower(cmp.Or(row["priority"], string(Medium)))),
 		ParentID: row.number("parent_task_id"), Tags: row["tags"], BlockerReason: row["blocker_reason"], Origin: Origin{CreatedBy: row["created_by"]}}
 	t.CreatedAt, t.UpdatedAt, t.DeletedAt = a.times(label, row)
@@ -149,17 +233,15 @@ func (a *archive) addTaskMCPTask(row foreignRow) error {
 		a.note("%s has the priority %q, and became medium", label, text.Shorten(row["priority"], 80))
 		t.Priority = Medium
 	}
-	for _, id := range jsonIn[[]json.Number](a, &t, row, "depends_on") {
+	for _, id := range jsonIn[[]json.Number](a.archive, &t, row, "depends_on") {
 		n, _ := id.Int64()
 		t.DependsOn = append(t.DependsOn, int(n))
 	}
-	t.References, t.Workspace = jsonIn[[]string](a, &t, row, "file_references"), jsonIn[*Workspace](a, &t, row, "workspace_metadata")
-	// The project may have been somewhere else then.
-	for _, reference := range t.References {
-		if r := ParseReference(reference); t.Workspace != nil && t.Workspace.Path != "" {
-			if rest, inside := strings.CutPrefix(r.Path, ParseReference(t.Workspace.Path).Path+"/"); inside {
-				a.links = append(a.links, Link{Owner{TaskID: t.ID}, strings.TrimSpace(reference), []Anchor{{Path: plainText(path.Clean(rest)), Name: plainText(r.Symbol)}}})
-			}
+	t.References, t.Workspace = jsonIn[[]string](a.archive, &t, row, "file_references"), jsonIn[*Workspace](a.archive, &t, row, "workspace_metadata")
+	for i, reference := range t.References {
+		t.References[i] = a.source.fromRoot(reference)
+		if anchor, isPlaced := a.source.anchorOf(reference, t.Workspace); isPlaced {
+			a.links = append(a.links, Link{Owner{TaskID: t.ID}, strings.TrimSpace(reference), []Anchor{anchor}})
 		}
 	}
 	return a.addForeign(label, t)
@@ -176,7 +258,7 @@ func jsonIn[T any](a *archive, t *Task, row foreignRow, column string) (none T) 
 	return none
 }
 
-func (a *archive) addTaskMCPEntity(row foreignRow) error {
+func (a taskMCPReader) addEntity(row foreignRow) error {
 	label := "entity " + row["id"]
 	fit := func(column string, limit int) string {
 		head, rest := cut(plainText(row[column]), limit)
@@ -185,13 +267,16 @@ func (a *archive) addTaskMCPEntity(row foreignRow) error {
 		}
 		return head
 	}
-	e := Entity{ID: row.number("id"), UID: stableUID("task-mcp entity", row["id"], row["created_at"]), Type: OtherEntity,
+	e := Entity{ID: row.number("id"), UID: a.uids.of(a.source, "entities", row), Type: OtherEntity,
 		Name: cmp.Or(strings.TrimSpace(fit("name", maxTitle)), "(no name)"), Identifier: fit("identifier", maxReference),
 		Description: fit("description", maxDescription), Metadata: plainText(row["metadata"]), Tags: cleanTags(fit("tags", maxTags)),
 		CreatedBy: shortName(row["created_by"]), UpdatedBy: shortName(row["updated_by"])}
 	e.CreatedAt, e.UpdatedAt, e.DeletedAt = a.times(label, row)
 	if row["entity_type"] == string(FileEntity) {
-		e.Type = FileEntity
+		e.Type, e.Identifier = FileEntity, a.source.fromRoot(e.Identifier)
+		if anchor, isPlaced := a.source.anchorOf(e.Identifier, nil); isPlaced {
+			a.links = append(a.links, Link{Owner{EntityID: e.ID}, strings.TrimSpace(e.Identifier), []Anchor{anchor}})
+		}
 	}
 	if e.Metadata != "" && !json.Valid([]byte(e.Metadata)) {
 		a.note("the metadata of %s is not JSON, and became a JSON string", label)

@@ -51,8 +51,11 @@ func (r *Registry) TeamOf(path string) (Team, error) {
 }
 
 // chosen returns the team's project in the place of one in the folder, if it has a team.
-func (r *Registry) chosen(own *Project) (*Project, error) {
+func (r *Registry) chosen(ctx context.Context, own *Project) (*Project, error) {
 	team, err := r.TeamOf(own.Info.Path)
+	if err == nil && team.URL == "" {
+		err = r.file(own.Info.ID).Probe(ctx)
+	}
 	if err != nil {
 		return nil, err
 	} else if team.URL == "" {
@@ -110,7 +113,7 @@ const membershipLife = time.Hour
 func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	_, _ = r.Find(ctx, path) // whoever next uses the tasks is told of any failure
 	info := newInfo("", path)
-	if own, _ := r.findOwn(ctx, path); own != nil {
+	if own, _ := r.glanceAtOwn(ctx, path); own != nil {
 		all, info = append(all, own), own.Info
 	}
 	r.mu.Lock()

@@ -79,16 +79,15 @@ func (r *Registry) flushUsage() {
 		}
 		return nil
 	})
+	if len(pending) > 0 {
+		r.copyMasterIfDue()
+	}
 }
 
 // Usage returns the use of tools in the project at a path since some time, by day and tool.
 func (r *Registry) Usage(ctx context.Context, path string, since time.Time) (all []Usage, err error) {
 	r.flushUsage()
-	master, err := r.openMaster(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = master.Read(ctx, 0, func(tx *database.Tx) error {
+	err = r.consult(ctx, func(tx *database.Tx) error {
 		all = database.Select(tx, func(scan database.Scan) (use Usage) {
 			scan(timeColumn{&use.Day}, &use.Tool, &use.Calls, &use.Failures)
 			return use

@@ -19,8 +19,9 @@ import (
 
 func (a *app) projects() *cobra.Command {
 	command := a.projectList()
-	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, name, relink and delete the projects that have tasks"
+	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, name, back up, relink and delete the projects that have tasks"
 	a.withProjectFlag(command).AddCommand(a.projectList(), a.projectShow(), a.projectName(), a.projectSet(), a.projectRepos(), a.projectRelink(), a.projectDelete())
+	command.AddCommand(a.projectBackup(), a.projectRestore(), a.projectRepair(), a.projectSetAside())
 	return command
 }
 
@@ -124,6 +125,21 @@ func (a *app) projectRelink() *cobra.Command {
 				return err
 			}
 			return printRecord(a, command, "relink_project", arguments{"project_id": found.ID, "folder": folder}, showProject)
+		})})
+}
+
+func (a *app) projectSetAside() *cobra.Command {
+	return withJSONFlag(&cobra.Command{
+		Use: "set-aside PROJECT", Short: "Keep a project's tasks, and free its path for another repository", Args: cobra.ExactArgs(1),
+		RunE: runs(func(command *cobra.Command, words []string) error {
+			found, err := a.findProject(command, words[0])
+			if err != nil {
+				return err
+			}
+			return printRecord(a, command, "set_project_aside", arguments{"project_id": found.ID}, func(out *printer, p ops.ProjectRecord) {
+				out.line("Set aside the tasks of %s. To read them: xfile task list --project %s", found.Path, p.ID)
+				out.line("To give them to a repository, run there: xfile project relink %s", p.ID)
+			})
 		})})
 }
 

@@ -99,6 +99,9 @@ func showImported(out *printer, report ops.Imported) {
 	into := cmp.Or(prefixed("the team project ", report.Team), "this machine's tasks")
 	out.line("Imported from %s into %s: %s added, %d updated, %d unchanged; %s added; entities added: %d.", report.Format, into,
 		text.Count(report.Added, "task"), report.Updated, report.Unchanged, text.Count(report.Comments, "comment"), report.Entities)
+	if len(report.Folders) > 1 {
+		out.line("They are from: %s.", text.OneLine(strings.Join(report.Folders, ", ")))
+	}
 	if len(report.Renumbered) > 0 {
 		old := slices.SortedFunc(maps.Keys(report.Renumbered), func(a, b string) int { return report.Renumbered[a] - report.Renumbered[b] })
 		var some []string

@@ -108,7 +108,7 @@ func (p *pusher) tasksChanged() bool {
 	var revisions []string
 	for _, f := range p.openFolders() {
 		if project, _ := p.operations.Tasks.Find(p.ctx, f.root.Project); project != nil {
-			revision, _ := project.Revision(p.ctx)
+			revision, _ := project.Stamp(p.ctx)
 			revisions = append(revisions, fmt.Sprintln(project.Database(), project.Team, revision))
 		}
 	}

@@ -83,7 +83,7 @@ func (c *projectCall) taskMark(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	revision, err := project.Revision(ctx)
+	revision, err := project.Stamp(ctx)
 	if err != nil {
 		return ""
 	}

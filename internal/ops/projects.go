@@ -134,6 +134,12 @@ var relinkProject = define(Operation{Name: "relink_project", Effect: Writes}, fu
 	return call.projectOf(ctx, info), err
 })
 
+var setProjectAside = define(Operation{Name: "set_project_aside", Effect: Writes},
+	func(ctx context.Context, call *Call, in projectIDInput) (ProjectRecord, error) {
+		info, err := call.Tasks.SetAside(ctx, in.ID)
+		return call.projectOf(ctx, info), err
+	})
+
 // ProjectDeleted is the result of deleting a project.
 type ProjectDeleted struct {
 	ID string `json:"project_id"`

@@ -113,10 +113,15 @@ func (c *Client) tasksIn(ctx context.Context, code pins.Code, path string) ([]pi
 	return code.InFile(ctx, project, path)
 }
 
-// outageNotes tells a client once for each outage of a team's server, or mistake in naming it, that it is shown no tasks.
+// hidesTasks reports an outage of a team's server, a mistake in naming it, a damaged database or an unrelated repository.
+func hidesTasks(f *fault.Error) bool {
+	return f.Code == fault.InvalidArgument || f.Details["database"] != nil || f.Details["condition"] != nil || f.Code == fault.Conflict
+}
+
+// outageNotes tells a client that it is shown no tasks, once each time that they are hidden.
 func (c *Client) outageNotes(err error) []string {
 	type outage struct{}
-	if err == nil || fault.From(err).Details["database"] == nil && fault.From(err).Code != fault.InvalidArgument {
+	if err == nil || !hidesTasks(fault.From(err)) {
 		c.told.Delete(outage{})
 	} else if _, told := c.told.LoadOrStore(outage{}, true); !told {
 		return []string{"no tasks are shown: " + err.Error()}

@@ -59,6 +59,7 @@ var table = []*Operation{
 	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
 	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
 	answerHook, beginTurn, checkTurn, contextStats,
+	backUpProject, listBackups, restoreProject, repairProject, setProjectAside,
 	getSession, selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
 }
 

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 
@@ -32,7 +33,9 @@ var importTasks = defineInProject(Operation{Name: "import_tasks", Effect: Writes
 		return Imported{}, err
 	}
 	// The tasks are in, so what follows can only add a note.
-	if c.Info.Name == "" && report.ProjectName != "" {
+	if c.Info.Name != "" && report.ProjectName != "" && report.ProjectName != c.Info.Name {
+		report.Notes = append(report.Notes, fmt.Sprintf("the project keeps its name %q, and not %q", c.Info.Name, report.ProjectName))
+	} else if c.Info.Name == "" && report.ProjectName != "" {
 		if _, err := c.Tasks.Configure(ctx, c.Info.ID, func(info *tasks.ProjectInfo) { info.Name = report.ProjectName }); err != nil {
 			report.Notes = append(report.Notes, "the project's name was left out: "+err.Error())
 		}

@@ -3,158 +3,75 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
-
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
-
-	"xfile/internal/fault"
 )
 
 // sqlite keeps one project in a file.
 type sqlite struct {
 	path string
-	pool *sql.DB
+	// backups is the folder for a copy from before each migration.
+	backups string
+	schema  Schema
+	// lock queues writers. It is taken before mu.
 	lock *fileLock
+	// isForeign is set for another program's database, which xfile cannot repair.
+	isForeign bool
 
-	statements statements
+	// mu guards the rest. Each transaction holds it for reading.
+	mu sync.RWMutex
+	// open is nil until the first transaction, and while the file is missing.
+	open       *connections
+	generation int
+	isClosed   bool
 }
 
-// OpenSQLite opens a database, which it creates or migrates if need be. Before a
-// migration it puts a copy into the folder backups.
-func OpenSQLite(ctx context.Context, path, backups string, schema Schema) (*DB, error) {
-	s := &sqlite{path: path, pool: connect(path, "mode=rw"), lock: newFileLock(path + ".lock")}
-	db := &DB{engine: s, version: len(schema)}
-	version, err := s.currentVersion(ctx)
-	if err == nil && version < len(schema) {
-		version, err = s.upgrade(ctx, db, backups, schema)
-	}
-	if err == nil && version > len(schema) {
-		err = db.tooNew(version)
-	}
-	if err != nil {
-		_ = db.Close()
-		return nil, db.explain(err)
-	}
-	return db, nil
+// File is a database on this machine. It follows its path: after the file has been replaced, it uses the new one.
+type File struct {
+	*DB
+	sqlite *sqlite
 }
+
+// NewSQLite does not touch the file. Each transaction migrates it if need be, after putting a copy into the folder backups.
+func NewSQLite(path, backups string, schema Schema) *File {
+	s := &sqlite{path: path, backups: backups, schema: schema, lock: newFileLock(path + ".lock")}
+	return &File{&DB{engine: s, version: len(schema)}, s}
+}
+
+// Probe reports a file that cannot be used at all.
+func (f *File) Probe(ctx context.Context) error {
+	return f.Read(ctx, 0, func(*Tx) error { return nil })
+}
+
+// busyTimeout is how long SQLite waits for its own locks.
+const busyTimeout = 30 * time.Second
 
 func connect(path, options string) *sql.DB {
+	pragmas := fmt.Sprintf("&_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)", busyTimeout.Milliseconds())
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), OmitHost: true,
-		RawQuery: options + "&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)&_txlock=immediate"}
+		RawQuery: options + pragmas + "&_txlock=immediate"}
 	pool, _ := sql.Open("sqlite", name.String()) // it fails only for an unknown driver
 	pool.SetMaxOpenConns(8)
 	pool.SetMaxIdleConns(4)
 	return pool
 }
 
-func (s *sqlite) exists() bool {
-	_, err := os.Stat(s.path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func (s *sqlite) currentVersion(ctx context.Context) (version int, err error) {
-	if !s.exists() {
-		return 0, nil
-	}
-	t, err := s.begin(ctx, 0, reading)
+// transact runs work in one transaction on a pool that nothing else uses.
+func (s *sqlite) transact(ctx context.Context, pool *sql.DB, project int64, m mode, work func(*Tx) error) error {
+	db := &DB{engine: s}
+	t, err := beginSQLite(ctx, pool, &statements{}, m != writing, func() {})
 	if err != nil {
-		return 0, err
+		return db.explain(err)
 	}
-	defer t.end()
-	return t.version(), nil
-}
-
-// upgrade returns the version that the database then has.
-func (s *sqlite) upgrade(ctx context.Context, db *DB, backups string, schema Schema) (int, error) {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
-		return 0, err
-	}
-	unlock, err := s.lock.acquire(ctx)
-	if err != nil {
-		return 0, err
-	}
-	defer unlock()
-	version, err := s.currentVersion(ctx)
-	switch {
-	case err != nil || version >= len(schema):
-		return version, err
-	case !s.exists():
-		return len(schema), s.create(ctx, db, schema)
-	case version == 0:
-		return 0, fault.New(fault.Unreadable, "%s is not a database of xfile's; it was left untouched", s.path).
-			Suggest("Move it away. If it is Task MCP's, then run `xfile task import` on it.")
-	}
-	if err := s.backUp(ctx, backups, version); err != nil {
-		return 0, fmt.Errorf("no backup could be made, so it was not migrated: %w", err)
-	}
-	return len(schema), s.migrate(ctx, db, s.pool, schema, version)
-}
-
-// create renames a finished database into place. SQLite's own locks do not cover the
-// switch to a write-ahead log, so nobody may see the file before that.
-func (s *sqlite) create(ctx context.Context, db *DB, schema Schema) error {
-	draft := s.path + ".new"
-	for _, suffix := range []string{"", "-wal", "-shm"} {
-		_ = os.Remove(draft + suffix)
-	}
-	pool := connect(draft, "_pragma=journal_mode(WAL)")
-	if err := errors.Join(s.migrate(ctx, db, pool, schema, 0), pool.Close()); err != nil {
-		return err
-	}
-	return MoveDurably(draft, s.path)
-}
-
-func (s *sqlite) migrate(ctx context.Context, db *DB, pool *sql.DB, schema Schema, from int) error {
-	t, err := beginSQLite(ctx, pool, &statements{}, false, func() {})
-	if err != nil {
-		return err
-	}
-	return db.finish(t, 0, func(tx *Tx) error {
-		tx.Check(schema.migrate(s, from, func(statement string) error { return t.exec(statement, nil) }))
-		tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(schema)))
-		return nil
-	})
-}
-
-func (s *sqlite) backUp(ctx context.Context, folder string, version int) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
-	name := filepath.Join(folder, fmt.Sprintf("%s-v%d.db", strings.TrimSuffix(filepath.Base(s.path), ".db"), version))
-	_ = os.Remove(name + ".new")
-	if _, err := s.pool.ExecContext(ctx, "VACUUM INTO ?", name+".new"); err != nil {
-		return err
-	}
-	return MoveDurably(name+".new", name)
-}
-
-// MoveDurably renames a file so that a power cut leaves it whole.
-func MoveDurably(from, to string) error {
-	file, err := os.OpenFile(from, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(to)); err == nil {
-		_ = errors.Join(folder.Sync(), folder.Close()) // not every system syncs folders
-	}
-	return nil
+	return db.finish(t, project, work)
 }
 
 // ReadForeignSQLite runs work on another program's database, and leaves no trace beside it.
@@ -167,29 +84,40 @@ func ReadForeignSQLite(ctx context.Context, path string, work func(*Tx) error) e
 	if _, err := os.Stat(path + "-wal"); err != nil {
 		options += "&immutable=1" // or reading would create the log
 	}
-	db := &DB{engine: &sqlite{path: path, pool: connect(path, options)}}
-	defer func() { _ = db.Close() }()
-	t, err := db.engine.begin(ctx, 0, reading)
-	if err != nil {
-		return db.explain(err)
-	}
-	return db.finish(t, 0, work)
+	pool := connect(path, options)
+	defer func() { _ = pool.Close() }()
+	s := &sqlite{path: path, isForeign: true}
+	return s.transact(ctx, pool, 0, reading, work)
 }
 
 func (s *sqlite) name() string    { return s.path }
 func (s *sqlite) recoveries() int { return 0 }
-func (s *sqlite) close() error    { return s.pool.Close() }
 
-// begin queues writers on a file lock. SQLite's own waiting polls, and can starve one.
-func (s *sqlite) begin(ctx context.Context, _ int64, m mode) (_ session, err error) {
-	unlock := func() {}
-	if m == writing {
-		if unlock, err = s.lock.acquire(ctx); err != nil {
-			return nil, err
-		}
+func (s *sqlite) close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.isClosed = true
+	return s.disconnect()
+}
+
+func (s *sqlite) begin(ctx context.Context, _ int64, m mode) (session, error) {
+	t, err := s.beginAtAnyVersion(ctx, m)
+	if err != nil || t.version() >= len(s.schema) {
+		return t, err
 	}
-	t, err := beginSQLite(ctx, s.pool, &s.statements, m != writing, unlock)
-	if m != writing && lacksLog(err) {
+	t.end()
+	if err := s.upgrade(ctx); err != nil {
+		return nil, err
+	}
+	return s.beginAtAnyVersion(ctx, m)
+}
+
+func (s *sqlite) beginAtAnyVersion(ctx context.Context, m mode) (session, error) {
+	if m == writing {
+		return s.beginWriting(ctx)
+	}
+	t, err := s.beginReading(ctx)
+	if lacksLog(err) {
 		if still, _ := s.beginWithoutLog(ctx); still != nil {
 			return still, nil
 		}
@@ -222,17 +150,4 @@ func (s *sqlite) matching(term string) (string, []any) {
 		return "SELECT rowid AS id FROM search WHERE instr(text, ?) > 0", []any{term}
 	}
 	return "SELECT rowid AS id FROM search WHERE search MATCH ?", []any{`"` + strings.ReplaceAll(term, `"`, `""`) + `"`}
-}
-
-func (s *sqlite) explain(err error) error {
-	next := "Check that the disk has room and that you may write there. Nothing was changed."
-	if failure, ok := errors.AsType[*driver.Error](err); ok {
-		if code := failure.Code() & 0xff; code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB {
-			next = "The file is damaged, and was left as it is. Restore a backup, or try the sqlite3 command .recover."
-		}
-	}
-	if errors.Is(err, errLockTimeout) {
-		next = fmt.Sprintf("Another xfile has held it for %v. Try again, or end that process.", lockTimeout.Round(time.Second))
-	}
-	return fault.New(fault.Unavailable, "the database %s cannot be used: %v", s.path, err).With("path", s.path).Suggest("%s", next)
 }

@@ -28,15 +28,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, path string, schema ...Migration) (*DB, error) {
-	db, err := OpenSQLite(t.Context(), path, filepath.Join(filepath.Dir(path), "backups"), schema)
-	if err == nil {
-		t.Cleanup(func() { _ = db.Close() })
-	}
-	return db, err
+func open(t *testing.T, path string, schema ...Migration) (*File, error) {
+	db := NewSQLite(path, filepath.Join(filepath.Dir(path), "backups"), schema)
+	t.Cleanup(func() { _ = db.Close() })
+	must(t, db.Create(t.Context()))
+	return db, db.Probe(t.Context())
 }
 
-func expectNotes(t *testing.T, path string, schema Schema, want ...string) *DB {
+func expectNotes(t *testing.T, path string, schema Schema, want ...string) *File {
 	t.Helper()
 	db, err := open(t, path, schema...)
 	must(t, err)

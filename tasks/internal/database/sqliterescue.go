@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
 
@@ -13,11 +12,7 @@ import (
 // is full or read-only, from which its owner most needs to get the tasks out.
 
 func lacksLog(err error) bool {
-	failure, ok := errors.AsType[*driver.Error](err)
-	if !ok {
-		return false
-	}
-	code := failure.Code() & 0xff
+	code := codeOf(err)
 	return code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY || code == codes.SQLITE_IOERR || code == codes.SQLITE_FULL
 }
 

@@ -89,7 +89,13 @@ func (s *sqliteSession) query(text string, args []any, each func(scan func(...an
 		return err
 	}
 	defer func() { _ = rows.Close() }()
-	for scan := rows.Scan; rows.Next(); {
+	scan := func(destinations ...any) error {
+		if err := rows.Scan(destinations...); err != nil {
+			return damageError{err} // xfile writes no row that it cannot read
+		}
+		return nil
+	}
+	for rows.Next() {
 		if err := each(scan); err != nil {
 			return err
 		}

@@ -16,7 +16,9 @@ type Tx struct {
 	filled map[string]string
 	// texts are added last, and together: a search index does far more work for one at a time.
 	texts map[int]string
-	err   error
+	// isLenient makes Select leave out a row that cannot be scanned.
+	isLenient bool
+	err       error
 }
 
 func newTx(s session, e engine, project int64) *Tx {
@@ -29,6 +31,9 @@ func (tx *Tx) Check(err error) {
 		tx.err = err
 	}
 }
+
+// Err returns the failure that the transaction will end with, if there has been one.
+func (tx *Tx) Err() error { return tx.err }
 
 // Now is by the clock of the machine that has the database, since those of its users may differ.
 func (tx *Tx) Now() time.Time { return tx.session.now() }
@@ -75,8 +80,14 @@ type Scan func(destinations ...any)
 func Select[T any](tx *Tx, read func(Scan) T, query string, args ...any) (all []T) {
 	if tx.err == nil {
 		tx.Check(tx.session.query(tx.fill(query), args, func(scan func(...any) error) error {
-			all = append(all, read(func(destinations ...any) { tx.Check(scan(destinations...)) }))
-			return tx.err
+			var unreadable error
+			value := read(func(destinations ...any) { unreadable = scan(destinations...) })
+			if unreadable == nil {
+				all = append(all, value)
+			} else if !tx.isLenient {
+				return unreadable
+			}
+			return nil
 		}))
 	}
 	return all
