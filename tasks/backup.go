@@ -72,7 +72,8 @@ func (r *Registry) writeBackup(id string, kind BackupKind, at time.Time, a *arch
 func (r *Registry) Backups(id string) (all []Backup, err error) {
 	entries, err := os.ReadDir(r.backups())
 	if err != nil && exists(r.backups()) {
-		return nil, fault.New(fault.Unreadable, "the backups cannot be listed: %v", err).Suggest("Check that it is a folder that you may read.")
+		return nil, fault.New(fault.Unreadable, "the backups cannot be listed: %v", err).
+			Suggest("Check that it is a folder that you may read.")
 	}
 	for _, entry := range entries {
 		rest, isOurs := strings.CutPrefix(entry.Name(), backupPrefix(id))

@@ -161,7 +161,8 @@ func TestARepairSaysWhatIsLostAndTakesThatFromABackup(t *testing.T) {
 	ctx, damaged := t.Context(), bytes.Clone(sound)
 	for i := 0; i < len(damaged); i += pageSize {
 		page := damaged[i : i+pageSize]
-		if bytes.Contains(page, []byte("No keys")) && bytes.Contains(page, []byte("missing.py")) || bytes.Contains(page, []byte("länge end")) {
+		hasFirstTasks := bytes.Contains(page, []byte("No keys")) && bytes.Contains(page, []byte("missing.py"))
+		if hasFirstTasks || bytes.Contains(page, []byte("länge end")) {
 			clear(page)
 		}
 	}

@@ -164,8 +164,8 @@ const ownKey = 1
 func (r *Registry) openListed(info ProjectInfo) (*Project, error) {
 	if path := r.databasePath(info.ID); !exists(path) {
 		return nil, fault.New(fault.Unavailable, "the database of %s is missing: %s", info.Path, path).With("path", path).
-			Suggest("Put it back, run `xfile project restore --project %s` for its latest backup, or `xfile project delete %[1]s` to start anew.",
-				info.ID)
+			Suggest("Put it back, run `xfile project restore --project %s` for its latest backup, "+
+				"or `xfile project delete %[1]s` to start anew.", info.ID)
 	}
 	return r.open(info), nil
 }

@@ -68,7 +68,7 @@ func (p *Project) refuseUnrelated(ctx context.Context) error {
 	if err != nil || isUnused && !hasSettings {
 		return err
 	}
-	return fault.New(fault.Conflict, "the tasks of project %s were made for another repository than the one that is now at %s", info.ID, info.Path).
+	return fault.New(fault.Conflict, "the tasks of project %s were made for another repository than the one now at %s", info.ID, info.Path).
 		With("project_id", info.ID).With("unrelated_repository", info.Path).
 		Suggest("To keep them for this one, run `xfile project relink %s` here. If theirs has moved, run that in its new folder. "+
 			"To start with none, run `xfile project set-aside %[1]s`, which deletes nothing.", info.ID)

@@ -237,7 +237,8 @@ func (a taskMCPReader) addTask(row foreignRow) error {
 		n, _ := id.Int64()
 		t.DependsOn = append(t.DependsOn, int(n))
 	}
-	t.References, t.Workspace = jsonIn[[]string](a.archive, &t, row, "file_references"), jsonIn[*Workspace](a.archive, &t, row, "workspace_metadata")
+	t.References = jsonIn[[]string](a.archive, &t, row, "file_references")
+	t.Workspace = jsonIn[*Workspace](a.archive, &t, row, "workspace_metadata")
 	for i, reference := range t.References {
 		t.References[i] = a.source.fromRoot(reference)
 		if anchor, isPlaced := a.source.anchorOf(reference, t.Workspace); isPlaced {

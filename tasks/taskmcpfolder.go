@@ -41,6 +41,10 @@ type taskMCPImport struct {
 	notes []string
 }
 
+func (plan *taskMCPImport) note(format string, args ...any) {
+	plan.notes = append(plan.notes, fmt.Sprintf(format, args...))
+}
+
 // placeSources returns the databases that Task MCP's master.db lists, with those of the project's own path first.
 func (p *Project) placeSources(ctx context.Context, master string, rows []foreignRow) (all []*taskMCPSource) {
 	for _, row := range rows {
@@ -136,7 +140,7 @@ func (p *Project) planFolder(ctx context.Context, master string, rows []foreignR
 		isListed = true
 		plan.takeName(s)
 		if !exists(s.file) {
-			plan.notes = append(plan.notes, fmt.Sprintf("Task MCP lists %s, but its database %s is missing", s.workspace, s.file))
+			plan.note("Task MCP lists %s, but its database %s is missing", s.workspace, s.file)
 			continue
 		}
 		if s.tables, err = readTaskMCPTables(ctx, s.file); err != nil {
@@ -160,10 +164,9 @@ func (plan *taskMCPImport) noteOther(project string, s *taskMCPSource) {
 	switch {
 	case !exists(s.file):
 	case workspace != existing:
-		plan.notes = append(plan.notes, fmt.Sprintf("the tasks of %s were left out: that folder is gone. If it was this project's: xfile task import %s",
-			s.workspace, s.file))
+		plan.note("the tasks of %s were left out: that folder is gone. If it was this project's: xfile task import %s", s.workspace, s.file)
 	case below(project, workspace) != "":
-		plan.notes = append(plan.notes, fmt.Sprintf("the tasks of %s were left out: it is a project of its own, so import them there", s.workspace))
+		plan.note("the tasks of %s were left out: it is a project of its own, so import them there", s.workspace)
 	}
 }
 
@@ -172,7 +175,7 @@ func (plan *taskMCPImport) takeName(s *taskMCPSource) {
 	if plan.name == "" {
 		plan.name = s.name
 	} else if s.name != "" && s.name != plan.name {
-		plan.notes = append(plan.notes, fmt.Sprintf("the name %q of %s was left out: a project has one", s.name, s.workspace))
+		plan.note("the name %q of %s was left out: a project has one", s.name, s.workspace)
 	}
 }
 

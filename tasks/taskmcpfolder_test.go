@@ -33,7 +33,8 @@ func TestTaskMCPsDatabasesOfSubfoldersAndWorktreesComeToo(t *testing.T) {
 	fixture.Git(t, root, "worktree", "add", "-q", removed)
 	check(os.RemoveAll(removed))
 	fixture.Git(t, root, "init", "-q", nested)
-	folder := taskMCPFolder(t, filepath.Join(root, "web"), root, tree, removed, filepath.Join(root, "gone"), nested, outside, filepath.Join(outside, "lost"))
+	folder := taskMCPFolder(t, filepath.Join(root, "web"), root, tree, removed, filepath.Join(root, "gone"),
+		nested, outside, filepath.Join(outside, "lost"))
 
 	onBoth(t, func(t *testing.T, on system) {
 		s := on.newStore(t)
@@ -41,7 +42,8 @@ func TestTaskMCPsDatabasesOfSubfoldersAndWorktreesComeToo(t *testing.T) {
 		report := ok(s.ImportTaskMCP(t.Context(), folder))
 		equal(t, []any{report.Added, report.ProjectName}, []any{10, "The " + filepath.Base(root)})
 		equal(t, report.Renumbered[filepath.Join(root, "web")+"#1"], 3)
-		contains(t, strings.Join(report.Notes, "\n"), `the name "The web"`, nested+" were left out", "lost were left out: that folder is gone")
+		notes := strings.Join(report.Notes, "\n")
+		contains(t, notes, `the name "The web"`, nested+" were left out", "lost were left out: that folder is gone")
 		equal(t, []any{s.get(3).Title, s.get(4).DependsOn, s.get(3).References[0]}, []any{"First of web", []int{3}, "web/a.py::f"})
 		for id, want := range map[int]string{1: "a.py", 3: "web/a.py", 5: "a.py", 7: "a.py"} {
 			for _, link := range ok(s.Links(t.Context(), s.get(id))) {

@@ -78,7 +78,8 @@ func (a *app) projectRestore() *cobra.Command {
 func (a *app) projectRepair() *cobra.Command {
 	return onProject(a, &cobra.Command{
 		Use: "repair", Aliases: []string{"salvage", "recover"}, Short: "Save what is readable from a damaged database", Args: cobra.NoArgs,
-		Long: "Make a damaged database anew from what is readable in it, and take the rest from the latest backup. The damaged file is kept.",
+		Long: "Make a damaged database anew from what is readable in it, and take the rest from the latest backup.\n" +
+			"The damaged file is kept.",
 	}, "repair_project", noArguments, func(out *printer, r tasks.Recovery) {
 		if r.Damaged == "" {
 			out.line("The database on this machine is sound, with %s. Nothing was changed.", text.Count(r.Tasks, "task"))

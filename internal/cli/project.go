@@ -19,7 +19,8 @@ import (
 
 func (a *app) projects() *cobra.Command {
 	command := a.projectList()
-	command.Use, command.Aliases, command.Short = "project", []string{"projects"}, "List, name, back up, relink and delete the projects that have tasks"
+	command.Use, command.Aliases = "project", []string{"projects"}
+	command.Short = "List, name, back up, relink and delete the projects that have tasks"
 	a.withProjectFlag(command).AddCommand(a.projectList(), a.projectShow(), a.projectName(), a.projectSet(), a.projectRepos(), a.projectRelink(), a.projectDelete())
 	command.AddCommand(a.projectBackup(), a.projectRestore(), a.projectRepair(), a.projectSetAside())
 	return command

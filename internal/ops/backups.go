@@ -106,7 +106,7 @@ var restoreProject = define(Operation{Name: "restore_project", Effect: Destroys}
 			return tasks.Recovery{}, err
 		}
 		if team.URL != "" {
-			return tasks.Recovery{}, fault.New(fault.Forbidden, "a restore would undo the work of everyone in the team project %s", team.Name).
+			return tasks.Recovery{}, fault.New(fault.Forbidden, "a restore would undo everyone's work in the team project %s", team.Name).
 				Suggest("To add what the team has lost, run `xfile task import BACKUP`. To go back, restore the server's own dump. " +
 					"For this machine's tasks, pass --local.")
 		}
