@@ -13,6 +13,11 @@ import (
 
 type brokenUse struct{ At, Reason string }
 
+type unseen struct {
+	Kind, Name, Message string
+	Places              []string
+}
+
 type checked struct {
 	Breaks   []brokenUse
 	UsedHere []brokenUse `json:"used_here"`
@@ -20,6 +25,7 @@ type checked struct {
 		Symbol, Change, Was          string
 		Callers, Overrides, Mentions []string
 	}
+	Unseen     []unseen
 	Tests      []string
 	MoreTests  int `json:"more_tests"`
 	BreakCount int `json:"break_count"`
@@ -35,10 +41,11 @@ func (s *sandbox) replace(name, old, replacement string) {
 	s.write(name, strings.Replace(s.read(name), old, replacement, 1))
 }
 
-var breakMark = regexp.MustCompile(`(?:#|//) (broken: .*|used here)`)
+var breakMark = regexp.MustCompile(`(?:#|//) (broken: .*|used here|unseen: \w+)`)
 
 // Each case is a project, and a file "edits" with lines of `path: old => new`. With neither
-// text, the file is deleted. Comments mark the lines that are then broken, or only in doubt.
+// text, the file is deleted. A file that ends in .new is added without that ending. Comments mark
+// the lines that are then broken, only in doubt, or unseen. The first line stands for a whole file.
 func TestBreakingEdits(t *testing.T) {
 	t.Parallel()
 	cases, err := filepath.Glob("testdata/breaks/*.txtar")
@@ -48,8 +55,20 @@ func TestBreakingEdits(t *testing.T) {
 			archive, err := os.ReadFile(path)
 			must(t, err)
 			files := fixture.Parse(string(archive)).Files
+			edits, added := files["edits"], map[string]string{}
+			delete(files, "edits")
+			for name, content := range files {
+				if path, isNew := strings.CutSuffix(name, ".new"); isNew {
+					added[path] = content
+					delete(files, name)
+				}
+			}
 			s := sandboxOf(t, files)
-			for edit := range strings.Lines(files["edits"]) {
+			for name, content := range added {
+				s.write(name, content)
+				files[name] = content
+			}
+			for edit := range strings.Lines(edits) {
 				name, change, _ := strings.Cut(strings.TrimSpace(edit), ": ")
 				if old, replacement, found := strings.Cut(change, " => "); found {
 					s.replace(name, old, replacement)
@@ -58,7 +77,6 @@ func TestBreakingEdits(t *testing.T) {
 					delete(files, name)
 				}
 			}
-			delete(files, "edits")
 			want, got := map[string]string{}, map[string]string{}
 			for name := range files {
 				for i, line := range strings.Split(s.read(name), "\n") {
@@ -68,6 +86,14 @@ func TestBreakingEdits(t *testing.T) {
 				}
 			}
 			result := callJSON[checked](s.withEnv("XFILE_NO_DAEMON=1").agent(), "check_changes", nil)
+			for _, entry := range result.Unseen {
+				for _, place := range entry.Places {
+					if !strings.Contains(place, ":") {
+						place += ":1"
+					}
+					got[place] = "unseen: " + entry.Kind
+				}
+			}
 			for _, use := range result.UsedHere {
 				got[use.At] = "used here"
 			}
@@ -86,12 +112,13 @@ func TestCheckTellsWhatChangedAndWhatToRun(t *testing.T) {
 	a := s.agent("--root", s.root)
 	a.call("create_task", object{"title": "Cap it", "file_references": []string{"retry.py::retry_with_backoff"}})
 	a.call("create_task", object{"title": "Elsewhere", "file_references": []string{"net/client.py::Client.connect"}})
-	equal(t, s.xfile("check"), "0 declarations changed since HEAD. No use is known to be broken.\n")
+	equal(t, s.xfile("check"), "0 declarations changed since HEAD: 0 broken, 0 probably broken, 0 unseen. All clear.\n")
 
 	s.replace("retry.py", "max_attempts=3", "tries=3")
 	s.replace("net/client.py", "def on_close(self) -> None:\n        pass", "def on_close(self) -> None:\n        print()")
 	result := callJSON[checked](a, "check_changes", nil)
-	equal(t, result.Breaks, []brokenUse{{"bot.py:9", "retry_with_backoff has no parameter max_attempts"}})
+	equal(t, result.Breaks, []brokenUse{{"bot.py:9", "retry_with_backoff has no parameter max_attempts"},
+		{"retry.py:6", "max_attempts is not declared; the nearest is attempt"}})
 	equal(t, fmt.Sprint(result.Changed), "[{retry.py::retry_with_backoff signature changed "+retrySignature+" [bot.py:9] [] [config.py:1]} "+
 		"{net/client.py::Client.on_close body changed  [] [bot.py:12] []}]")
 	equal(t, result.Tests, []string{"pytest tests/test_bot.py::test_the_bot_greets"})
@@ -108,7 +135,8 @@ func TestCheckTellsWhatChangedAndWhatToRun(t *testing.T) {
 	result = callJSON[checked](a, "check_changes", nil)
 	equal(t, fmt.Sprint(result.Changed), "[{net/client.py::Client.on_end renamed net/client.py::Client.on_close [] [bot.py:12] []} "+
 		"{retry.py::retry renamed retry.py::retry_with_backoff [] [] [config.py:1]}]")
-	contains(t, result.Notes[0], "text search")
+	equal(t, result.Unseen, []unseen{{"mention", "retry_with_backoff", "text that mentions retry_with_backoff", []string{"config.py:1"}}})
+	contains(t, fmt.Sprint(result.UsedHere), "{bot.py:12 Bot.on_close overrides nothing: Client.on_close was renamed to Client.on_end}")
 }
 
 func TestCheckComparesWithWhereABranchParted(t *testing.T) {

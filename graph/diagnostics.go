@@ -158,7 +158,7 @@ func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int
 		return nil, 0
 	}
 	q.withEngine(func(e *infer.Engine) {
-		checked = e.Misfits(d.file, func(m infer.Misfit) {
+		callees := e.Misfits(d.file, func(m infer.Misfit) {
 			start, end := d.file.Span(m.At)
 			b := Break{Kind: WrongArguments, Path: path, Range: rangeIn(d.file, start, end), From: d.enclosing(start), Symbol: newSymbol(m.File, m.Decl)}
 			if index != nil && m.File.Decls[m.Decl].Is(facts.Placeholder) && index.overrideFits(b.Symbol, m, 0) {
@@ -175,6 +175,7 @@ func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int
 				misfits = append(misfits, b)
 			}
 		})
+		checked = len(callees)
 	})
 	return misfits, checked
 }

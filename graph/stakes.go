@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/facts"
 	"xfile/internal/lang"
 	"xfile/internal/lang/all"
@@ -17,15 +16,17 @@ func (c *Comparison) Unseen() []Unseen {
 	s, after := newSearch(c.after), c.after.Query()
 	found := c.unreadChanges()
 	gone := map[string]bool{}
+	calls := &callChecks{Comparison: c, counted: map[string]map[facts.ExprID]bool{}}
 	for _, a := range c.Alterations {
 		switch {
 		case a.Before == nil || a.Kind == BodyChanged:
 		case a.Kind == SignatureChanged:
-			if mayRefuseOldCalls(a.Before, a.After) {
+			mayRefuse, hasOtherTypes := mayRefuseOldCalls(a.Before, a.After), changesTypes(a.Before, a.After)
+			if mayRefuse {
 				s.add(a.After, false)
 			}
-			if changesTypes(a.Before, a.After) {
-				found = append(found, c.uncheckedUses(a.After)...)
+			if mayRefuse || hasOtherTypes {
+				found = append(found, calls.unchecked(a.After, hasOtherTypes)...)
 			}
 		case gone[a.Before.Path+"::"+a.Before.ownerName()]: // the name of its class says enough
 			gone[a.Before.String()] = true
@@ -87,80 +88,6 @@ func (c *Comparison) unreadChanges() (found []Unseen) {
 		return nil
 	}
 	return append(found, c.after.unreadProjectFiles(languages)...)
-}
-
-// parametersOf returns a function's parameters. The receiver is no caller's business.
-func parametersOf(function *Symbol) (params []facts.Decl, names []string) {
-	f := function.file
-	for _, id := range f.DeclList(f.Detail(function.id).Params) {
-		if !f.Decls[id].Is(facts.Receiver) {
-			params, names = append(params, f.Decls[id]), append(names, f.Name(id))
-		}
-	}
-	return params, names
-}
-
-// mayRefuseOldCalls is false of a function that has only gained optional parameters, or changed its types.
-func mayRefuseOldCalls(before, after *Symbol) bool {
-	const manner = facts.Async | facts.Getter | facts.Static | facts.ClassBound | facts.HasResult
-	if !before.decl().Kind.IsCallable() || !after.decl().Kind.IsCallable() {
-		return before.decl().Kind != after.decl().Kind
-	}
-	if before.decl().Flags&manner != after.decl().Flags&manner {
-		return true
-	}
-	const passing = facts.Variadic | facts.KeywordRest | facts.KeywordOnly
-	olds, oldNames := parametersOf(before)
-	news, newNames := parametersOf(after)
-	takesKeywords := before.file.Language.Rules().Keywords != ""
-	for i, now := range news {
-		isRequired := !now.Is(facts.Optional | facts.Variadic | facts.KeywordRest)
-		switch {
-		case i >= len(olds):
-			if isRequired {
-				return true
-			}
-		case now.Flags&passing != olds[i].Flags&passing, isRequired && olds[i].Is(facts.Optional), takesKeywords && oldNames[i] != newNames[i]:
-			return true
-		}
-	}
-	return len(news) < len(olds)
-}
-
-// changesTypes reports a written type that is now another, or parameters that have changed places.
-func changesTypes(before, after *Symbol) bool {
-	differ := func(old, now *facts.Decl) bool {
-		return old.Spelling != 0 && now.Spelling != 0 && old.Spelling != now.Spelling
-	}
-	if differ(before.decl(), after.decl()) {
-		return true
-	}
-	olds, oldNames := parametersOf(before)
-	news, newNames := parametersOf(after)
-	for i := range olds {
-		j := slices.Index(newNames, oldNames[i])
-		switch {
-		case j < 0 || oldNames[i] == "":
-			if i < len(news) && differ(&olds[i], &news[i]) {
-				return true
-			}
-		case differ(&olds[i], &news[j]), i != j && !olds[i].Is(facts.KeywordOnly|facts.KeywordRest):
-			return true
-		}
-	}
-	return false
-}
-
-// uncheckedUses returns the uses of a declaration in code that the edits have not touched, and so not adapted.
-func (c *Comparison) uncheckedUses(symbol *Symbol) (found []Unseen) {
-	before, after := c.before.Query(), c.after.Query()
-	c.after.eachUse(symbol, func(d *describer, i int) {
-		e := d.edges[i]
-		if use := d.relationship(e); e.link != infer.Overrides && use.Type != Import && c.ageIn(use.Path, use.From, before, after) == untouched {
-			found = append(found, Unseen{Kind: Unchecked, Name: symbol.QualifiedName, Path: use.Path, Line: use.Range.Start.Line})
-		}
-	})
-	return found
 }
 
 // WroteLine reports a line that the edits have added or changed: the file has more like it than

@@ -228,7 +228,7 @@ func (x *examination) judgeMember(u unknownName, candidates []string) lang.Certa
 			return x.ifMisspelled(u, candidates)
 		}
 		// In JavaScript, only calling what is not there fails.
-		isHarmless := edits.LooseCalls && f.Exprs[u.Expr].Role != facts.Called
+		isHarmless := edits.LooseCalls && f.Exprs[u.Expr].Role == facts.Read
 		isUncertain = isUncertain || isHarmless || x.isLoose(u)
 	}
 	switch {
@@ -245,7 +245,7 @@ func (x *examination) judgeMember(u unknownName, candidates []string) lang.Certa
 // isObjectLiteral reports a type without a name that is inferred from a value or, in JavaScript, only described in a comment.
 func isObjectLiteral(owner infer.Owner) bool {
 	f, d := owner.File, &owner.File.Decls[owner.Decl]
-	if d.Name != 0 || d.Kind != facts.KindInterface || f.Language.Rules().MethodsBesideType {
+	if d.Name != 0 || d.Kind != facts.KindInterface || isWholeExport(owner) || f.Language.Rules().MethodsBesideType {
 		return false
 	}
 	isWritten := false
@@ -257,9 +257,18 @@ func isObjectLiteral(owner infer.Owner) bool {
 	return !isWritten
 }
 
+// isWholeExport reports the literal in `module.exports = { … }`.
+func isWholeExport(owner infer.Owner) bool {
+	f, d := owner.File, &owner.File.Decls[owner.Decl]
+	return d.Name == 0 && d.Parent == facts.Module && f.Lookup(facts.Module, f.Language.Rules().WholeExport) != 0
+}
+
 // isLoose reports an object that code which nothing checks may have given more members.
 func (x *examination) isLoose(u unknownName) bool {
 	return u.File.Flags&facts.SetsMembers != 0 || slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool {
+		if isWholeExport(owner) {
+			return owner.File.Flags&facts.OpenExports != 0
+		}
 		return owner.File.Flags&facts.SetsMembers != 0 || owner.File.Decls[owner.Decl].Kind != facts.KindClass
 	})
 }
@@ -329,6 +338,8 @@ func (x *examination) explain(u unknownName, lack lang.Lack) string {
 	switch lacker := u.lacker(); {
 	case u.File.Exprs[u.Expr].Op == facts.OpImport:
 		reason = "there is no module " + u.Name
+	case isMember(u.Absence) && isWholeExport(u.Owners[0]):
+		reason = lacker.Path + " has no " + u.Name
 	case isMember(u.Absence) && lacker.Name == "":
 		reason = "this object has no member " + u.Name
 	case isMember(u.Absence):

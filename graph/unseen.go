@@ -39,7 +39,8 @@ const (
 	Unread UnseenKind = "unread"
 	// Outside is code that something from outside the analysed files may call or supply.
 	Outside UnseenKind = "outside"
-	// Unchecked is a use of a declaration whose types have changed. Types are not compared.
+	// Unchecked is a use that could not be compared with a new signature: its types have changed,
+	// or the use is no plain call, or a decorator stands between them.
 	Unchecked UnseenKind = "unchecked"
 )
 

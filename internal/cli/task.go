@@ -139,13 +139,7 @@ func showChange(verb string) func(*printer, ops.TaskRecord) {
 		for _, link := range t.Links {
 			out.line("  at %s", link)
 		}
-		showWarnings(out, t)
-	}
-}
-
-func showWarnings(out *printer, t ops.TaskRecord) {
-	for _, warning := range t.Warnings {
-		out.line("Warning: %s", warning)
+		showWarnings(out, t.Warnings)
 	}
 }
 
@@ -167,7 +161,7 @@ func (a *app) taskEdit() *cobra.Command {
 func showMoved(out *printer, moved ops.BulkUpdated) {
 	for _, t := range moved.Tasks {
 		out.line("#%d is %s: %s", t.ID, ops.InWords(t.Status), text.OneLine(t.Title))
-		showWarnings(out, t)
+		showWarnings(out, t.Warnings)
 	}
 }
 

@@ -80,7 +80,7 @@ func groupOf(part []graph.Unseen, isTest func(path string) bool) UnseenGroup {
 	case graph.TextMention:
 		group.Message = "text that mentions " + subject
 	case graph.Unchecked:
-		group.Message = "a use of " + subject + " whose types have changed; xfile does not compare types"
+		group.Message = "a use of " + subject + " that xfile cannot compare with its new signature"
 	case graph.Unread:
 		group.Message = "not read in full: " + part[0].Reason
 	default:

@@ -29,10 +29,10 @@ func (m Misfit) WouldFit(f *lang.File, method facts.DeclID) bool {
 	return wayOf(ref{f, method}, true).refuses(m.supplied) == ""
 }
 
-// Misfits checks every call in a file. It returns how many it could be sure about, either way.
-func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked int) {
+// Misfits checks every call in a file. It returns the callees of those that it could be sure about, either way.
+func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked []facts.ExprID) {
 	if edits := &f.Language.Rules().Edits; edits.LooseCalls && !edits.Compiled(f.Path) {
-		return 0
+		return nil
 	}
 	for i := range f.Exprs {
 		call := &f.Exprs[i]
@@ -59,7 +59,9 @@ func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked int) {
 		if len(ways) == 0 || !known || e.lowest != settled {
 			continue
 		}
-		checked++
+		if !supplied.moreValues && !supplied.moreKeywords {
+			checked = append(checked, callee)
+		}
 		if targets := e.targets(nil, found); len(targets) > 0 && !slices.ContainsFunc(ways, func(w way) bool { return w.refuses(supplied) == "" }) {
 			reason := ways[0].refuses(supplied)
 			if len(ways) > 1 {
