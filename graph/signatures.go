@@ -50,9 +50,7 @@ func mayRefuseOldCalls(before, after *Symbol) bool {
 
 // changesTypes reports a written type that is now another, or parameters that have changed places.
 func changesTypes(before, after *Symbol) bool {
-	differ := func(old, now *facts.Decl) bool {
-		return old.Spelling != 0 && now.Spelling != 0 && old.Spelling != now.Spelling
-	}
+	differ := func(old, now *facts.Decl) bool { return typesDiffer(before.file, old, after.file, now) }
 	if differ(before.decl(), after.decl()) {
 		return true
 	}
