@@ -24,7 +24,7 @@ Api().download("u")
 	s.replace("api.py", "download", "fetch")
 	s.replace("app.py", "\nApi", "\nimport os\nApi")
 	printed := s.xfile("check")
-	contains(t, printed, "Probably broken\napp.py:3: Api.download was renamed to Api.fetch\n", ": 0 broken, 1 probably broken, 1 unseen.\n")
+	contains(t, printed, "Probably broken\napp.py:3: Api.download was renamed to Api.fetch\n", ": 0 broken, 1 probably broken, 0 unseen.\n")
 	lacks(t, printed, "All clear")
 }
 

@@ -130,6 +130,7 @@ func (c *comparer) examine(path string, meaningsChanged bool) {
 	if x.now = x.after.resolved(path); x.now == nil {
 		return
 	}
+	x.earlierUnknown = sync.OnceValue(x.findEarlierUnknown)
 	x.checkDiagnostics()
 	if meaningsChanged {
 		x.checkArguments()
@@ -143,6 +144,8 @@ type examination struct {
 	path          string
 	before, after *Query
 	now           *describer
+	// earlierUnknown returns the names that the earlier version used, and that did not exist then.
+	earlierUnknown func() []unknownName
 }
 
 // breakAt starts a Break at a span of the file.

@@ -39,17 +39,34 @@ func (x *examination) checkNames() {
 			if isAbsent {
 				was = o.formerly(absence, lost[id])
 			}
+			u, gone := unknownName{absence, id, d.enclosing(f.Exprs[id].Start)}, cmp.Or(lost[id], was)
 			switch {
-			case was != nil && !o.mayBeSupplied(id, absence, was):
-				o.addRemoved(id, cmp.Or(lost[id], was), lang.Certain)
-			case cmp.Or(lost[id], was) != nil && !o.exists(cmp.Or(lost[id], was)):
-				o.addRemoved(id, cmp.Or(lost[id], was), lang.Probable)
-			case was == nil && (isAbsent || absence.Open):
-				unknown = append(unknown, unknownName{absence, id, d.enclosing(f.Exprs[id].Start)})
+			case was != nil && !o.exists(gone) && !o.mayBeSupplied(id, absence, was):
+				o.addRemoved(id, gone, lang.Certain)
+			case gone != nil && !o.exists(gone):
+				o.addRemoved(id, gone, lang.Probable)
+			case was != nil:
+				o.checkUnreachable(u, gone)
+			case isAbsent || absence.Open:
+				unknown = append(unknown, u)
 			}
 		}
 	})
 	x.checkUnknown(unknown)
+}
+
+// checkUnreachable judges a use of a declaration that still exists, but no longer where the use looks for it.
+func (o *nameCheck) checkUnreachable(u unknownName, was *Symbol) {
+	_, what := u.describe()
+	isNoWorse := slices.ContainsFunc(o.earlierUnknown(), func(earlier unknownName) bool {
+		_, other := earlier.describe()
+		return other == what
+	})
+	// A global may only add to one of the platform's, and the object may also be of a type that we could not follow.
+	isUncertain := u.Approximate || u.Dynamic || isGlobal(was.file, was.Name)
+	if !isNoWorse && !isUncertain && !o.mayBeSupplied(u.use, u.Absence, was) {
+		o.addRemoved(u.use, was, lang.Certain)
+	}
 }
 
 // namedInFull is named without the references to a field that only passes a name on, which
@@ -257,7 +274,9 @@ func (o *nameCheck) mayBeSupplied(use facts.ExprID, a infer.Absence, was *Symbol
 			slices.ContainsFunc(a.Owners, func(owner infer.Owner) bool { return owner.File.Path == file })
 		return isNear && o.isNewlyDamaged(file)
 	}
-	if slices.ContainsFunc(o.changed, isDamaged) || isExpectedToFail(f, use, a) || o.lackOf(a).Certainty == lang.Unseen {
+	// A library or the platform may declare the rest of a type that merges.
+	mayBeLibrarys := was.decl().Is(facts.Dynamic) && was.Kind != "class" || isMember(a) && a.Dynamic && a.File.Language.Rules().Structural
+	if mayBeLibrarys || slices.ContainsFunc(o.changed, isDamaged) || isExpectedToFail(f, use, a) || o.lackOf(a).Certainty == lang.Unseen {
 		return true
 	}
 	if f.Language.Rules().Edits.Compiled(f.Path) || !isMember(a) || a.Exact {

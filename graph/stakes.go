@@ -36,7 +36,7 @@ func (c *Comparison) Unseen() []Unseen {
 			if after.Lookup(a.Before.Path, a.Before.QualifiedName) == nil && !isMovedInPlace(a) {
 				s.add(a.Before, a.Kind != Moved && !after.IsTest(a.Before.Path))
 			}
-			if a.Kind != Moved && !after.IsTest(a.Before.Path) {
+			if a.Kind != Moved && !after.IsTest(a.Before.Path) && !c.wasUsed(a.Before) {
 				found = append(found, c.after.calledFromOutside(a.Before)...)
 			}
 		}
@@ -50,6 +50,21 @@ func (c *Comparison) Unseen() []Unseen {
 		found = append(found, Unseen{Kind: Outside, Path: b.Path, Line: b.Range.Start.Line, Reason: b.Reason})
 	}
 	return sortUnseen(c.withoutReported(append(found, s.run()...)))
+}
+
+// wasUsed reports a declaration that is gone, and that some code of the project used.
+func (c *Comparison) wasUsed(was *Symbol) bool {
+	isIt := func(b Break) bool { return b.Symbol.String() == was.String() }
+	if slices.ContainsFunc(c.Breaks, isIt) || slices.ContainsFunc(c.Doubts, isIt) {
+		return true
+	}
+	before := c.before.Query() // the other uses went with it
+	return slices.ContainsFunc(c.changed, func(file string) bool {
+		module := before.Module(file)
+		return module != nil && module.file.MayName(was.Name) && slices.ContainsFunc(before.Uses(file), func(use Relationship) bool {
+			return use.Type != Override && use.Target.String() == was.String()
+		})
+	})
 }
 
 // isMovedInPlace reports a move that no use can notice: that of a member with its class, or one within a package.

@@ -110,7 +110,7 @@ var (
 	isInertName = lang.Words("changelog changes history news license package-lock pnpm-lock npm-shrinkwrap")
 	// In these, a word is seldom a name unless it is written like one.
 	isProseEnding = lang.Words(".md .mdx .rst .txt .adoc .json .jsonl .xml .css .scss .less .sql")
-	isDocEnding   = lang.Words(".md .rst .txt .adoc")
+	isDocEnding   = lang.Words(".md .mdx .rst .txt .adoc")
 )
 
 func isInert(file string) bool {
@@ -178,17 +178,15 @@ func (s *search) isMention(file string, content []byte, offset int, name string)
 		return false
 	}
 	before, after := string(content[max(0, offset-2):offset]), string(content[offset+len(name):min(len(content), offset+len(name)+3)])
-	if !slices.ContainsFunc(symbols, func(symbol *Symbol) bool { return symbol.id != facts.Module }) {
+	if !slices.ContainsFunc(symbols, func(symbol *Symbol) bool { return !isWholeModule(symbol) }) {
 		return strings.HasPrefix(after, path.Ext(symbols[0].Path)) || isDistinctive(name) || isAfterQualifier(before, ".")
 	}
 	isCode := isAfterQualifier(before, ".:#") || strings.HasPrefix(after, "(")
 	if isProseEnding(ending) {
-		return isDistinctive(name) || isCode && !isStyleEnding(ending)
+		return isDistinctive(name) || isCode && isDocEnding(ending)
 	}
 	return isDistinctive(name) || isCode || isInExpression(content, offset, len(name))
 }
-
-var isStyleEnding = lang.Words(".css .scss .less")
 
 func isAfterQualifier(before, separators string) bool {
 	return len(before) == 2 && strings.IndexByte(separators, before[1]) >= 0 && before[0] > ' '
@@ -200,7 +198,8 @@ func isInExpression(content []byte, offset, length int) bool {
 	after := bytes.TrimLeft(content[offset+length:min(len(content), offset+length+40)], " \t")
 	opens := len(before) > 0 && bytes.IndexByte([]byte(`{"'(<|=:,%`), before[len(before)-1]) >= 0
 	closes := len(after) == 0 || bytes.IndexByte([]byte("}\"'),|/>.%\n"), after[0]) >= 0
-	return opens && closes
+	isKeyOfData := bytes.HasPrefix(after, []byte(`":`))
+	return opens && closes && !isKeyOfData
 }
 
 // unreadSource reports a source file that was not analysed in full, and that may have one of the names.

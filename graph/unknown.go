@@ -65,7 +65,7 @@ func (x *examination) checkUnknown(unknown []unknownName) {
 	}
 }
 
-func (x *examination) earlierUnknown() (unknown []unknownName) {
+func (x *examination) findEarlierUnknown() (unknown []unknownName) {
 	d := x.before.resolved(x.path)
 	if d == nil {
 		return nil

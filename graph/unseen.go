@@ -48,7 +48,10 @@ const (
 func (x *Index) Unseen(symbol *Symbol) []Unseen {
 	s := newSearch(x)
 	s.add(symbol, true)
-	found := slices.Concat(s.run(), x.calledFromOutside(symbol))
+	found := s.run()
+	if len(x.Users(symbol)) == 0 {
+		found = append(found, x.calledFromOutside(symbol)...)
+	}
 	// Those are listed as what they are.
 	mentions := x.Mentions(symbol)
 	return sortUnseen(slices.DeleteFunc(found, func(u Unseen) bool {
@@ -64,6 +67,7 @@ func sortUnseen(all []Unseen) []Unseen {
 }
 
 // calledFromOutside reports a method that may override a library's, which the library then calls.
+// It is worth saying of one that the project itself does not use.
 func (x *Index) calledFromOutside(method *Symbol) (found []Unseen) {
 	q := x.Query()
 	class := q.Lookup(method.Path, method.ownerName())
@@ -99,7 +103,7 @@ func (s *search) add(symbol *Symbol, inProse bool) {
 // spelledAs returns the word by which others use a symbol: for a module that is its file's name, and for a constructor its class's.
 func spelledAs(symbol *Symbol) string {
 	switch {
-	case symbol.id == facts.Module:
+	case isWholeModule(symbol):
 		if stem := lang.Stem(path.Base(symbol.Path)); stem != "index" && stem != "__init__" {
 			return stem
 		}
@@ -108,6 +112,11 @@ func spelledAs(symbol *Symbol) string {
 		return symbol.file.Name(symbol.decl().Parent)
 	}
 	return symbol.Name
+}
+
+// isWholeModule reports a module, or the export without a name that stands for it.
+func isWholeModule(symbol *Symbol) bool {
+	return symbol.id == facts.Module || symbol.QualifiedName == symbol.file.Language.Rules().DefaultExport
 }
 
 func isConstructor(symbol *Symbol) bool {
@@ -215,8 +224,8 @@ func isNamesake(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) 
 	switch {
 	case op == facts.OpImport:
 		specifier := f.Text(f.Exprs[id].Name)
-		return symbol.id == facts.Module && !e.Imports(f, specifier) && mayMean(specifier, symbol)
-	case symbol.id == facts.Module, isOnObject && (op == facts.OpName || op == facts.OpExport):
+		return isWholeModule(symbol) && !e.Imports(f, specifier) && mayMean(specifier, symbol)
+	case isWholeModule(symbol), isOnObject && (op == facts.OpName || op == facts.OpExport):
 		return false
 	case op == facts.OpKeyword && !symbol.decl().Is(facts.Argument) && symbol.Kind != "parameter":
 		return false
@@ -261,7 +270,7 @@ func mayNameInString(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Sym
 		isOwner := symbol.ownerName() != "" && strings.HasSuffix(strings.TrimRight(qualifier, ".:"), symbol.ownerName())
 		return isOwner || strings.ContainsFunc(qualifier, unicode.IsLetter) && mayMean(strings.TrimRight(qualifier, ".:/"), symbol)
 	}
-	return symbol.id != facts.Module && !isReference(f, id) && (isDistinctive(spelled) || isLookedUp(f, id, symbol))
+	return !isWholeModule(symbol) && !isReference(f, id) && (isDistinctive(spelled) || isLookedUp(f, id, symbol))
 }
 
 // isReference reports a string that the walk has also read as a member, as in patch.object(a, "b").
