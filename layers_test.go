@@ -41,7 +41,7 @@ var layers = []string{
 	"internal/hook",
 	"internal/lspserver internal/mcpserver internal/cli internal/web",
 	"internal/daemon bench/internal/rpc",
-	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks bench/speed bench/stress e2e",
+	"cmd/xfile cmd/xfile-lsp cmd/xfile-mcp bench/accuracy bench/breaks bench/replay bench/speed bench/stress e2e",
 }
 
 func shortName(importPath string) string {
