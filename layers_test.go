@@ -32,7 +32,7 @@ var layers = []string{
 	"analysis tasks internal/forge internal/runner",
 	"internal/attempts internal/team",
 	"graph",
-	"internal/disk",
+	"internal/disk internal/gittree",
 	"internal/workspace",
 	"internal/pins",
 	"internal/related",

@@ -63,13 +63,13 @@ type Change struct {
 // Reread makes a snapshot forget what it has read at a path.
 func Reread(path string) Change { return Change{path: path} }
 
-// Edit replaces a source file's text, or adds the file, leaving the Source alone.
+// Edit replaces the text of a source file or a project file, or adds the file, leaving the Source alone.
 // Using the same Change again does not parse the text again.
 func Edit(path, text string) Change {
 	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true, text: &text}}
 }
 
-// Remove hides a source file, leaving the Source alone.
+// Remove hides a file, leaving the Source alone.
 func Remove(path string) Change {
 	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true}}
 }
@@ -183,6 +183,9 @@ func (s *Snapshot) inputByID(key inputKey, id int32) *input {
 	if edit := s.edits[key.path]; edit != nil && key.kind == sourceInput {
 		edit.load(s.lineage)
 		return edit
+	}
+	if edit := s.edits[key.path]; edit != nil && key.kind == settingsInput {
+		return s.derived.settle(id, edit.asSettings())
 	}
 	in := s.fromSource(key, id)
 	if key.kind == folderInput && len(s.edits) > 0 {

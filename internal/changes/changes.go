@@ -7,10 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"xfile/analysis"
 	"xfile/graph"
 	"xfile/internal/fault"
 	"xfile/internal/repo"
-	"xfile/internal/text"
 	"xfile/internal/workspace"
 )
 
@@ -22,67 +22,111 @@ type Result struct {
 	Commit string
 	// Paths are the source files that differ.
 	Paths []string
+	// Unread lists the submodules and files that git could not supply, sorted. A break may hide in them.
+	Unread []repo.Unread
+}
+
+// Request says which two versions of a checkout to compare.
+type Request struct {
+	// Base is a revision, as for Since, or a range of two commits: A..B or A...B.
+	Base string
+	// Staged compares the index, and not the disk. IndexFile is then the value of GIT_INDEX_FILE, if that is set.
+	Staged    bool
+	IndexFile string
+}
+
+// Compare compares the disk, the index or a commit with an earlier commit.
+func Compare(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+	commits, isRange := parseRange(request.Base)
+	switch {
+	case isRange && request.Staged:
+		return nil, fault.New(fault.InvalidArgument, "staged compares the index, but %q names two commits", shown(request.Base)).
+			With("field", "base").Suggest("Leave out one of them, or give a single revision as the base.")
+	case isRange:
+		return between(ctx, checkout, commits, progress)
+	case request.Staged:
+		return staged(ctx, checkout, request, progress)
+	}
+	return Since(ctx, checkout, request.Base, progress)
 }
 
 // Since compares the disk with the commit where HEAD and a revision parted. That is the
 // revision itself unless it has moved on, and what it has gained since is no edit of ours.
 func Since(ctx context.Context, checkout *workspace.Checkout, revision string, progress func(done, total int)) (*Result, error) {
-	commit, err := baseOf(checkout, revision)
+	base, err := baseOf(checkout, revision)
 	if err != nil {
 		return nil, err
 	}
-	view, err := checkout.AskIndex(ctx, nil, progress)
+	view, err := checkout.AskWhole(ctx, nil, progress)
+	if _, isFromGit := errors.AsType[*workspace.GitError](err); isFromGit {
+		return nil, explain(checkout, err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	undo, untracked, err := checkout.Undo(commit, view.Index, nil)
-	if err != nil {
-		return nil, gitFailed(err)
-	}
-	for _, file := range untracked {
-		undo = append(undo, graph.Remove(file))
-	}
-	return compare(ctx, view, commit, undo, nil)
+	return withCommit(ctx, view, base)
 }
 
-func compare(ctx context.Context, view *workspace.View, commit string, undo []graph.Change, pause func()) (result *Result, err error) {
-	result = &Result{View: view, Commit: commit}
-	for _, change := range undo {
-		result.Paths = append(result.Paths, change.Path())
+func staged(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+	base, err := baseOf(checkout, request.Base)
+	if err != nil {
+		return nil, err
+	}
+	version, err := checkout.Versions.Staged(request.IndexFile)
+	if err != nil {
+		return nil, explain(checkout, err)
+	}
+	view, err := checkout.AskVersion(ctx, version, progress)
+	if err != nil {
+		return nil, err
+	}
+	return withCommit(ctx, view, base)
+}
+
+func between(ctx context.Context, checkout *workspace.Checkout, commits commitRange, progress func(done, total int)) (*Result, error) {
+	from, to, err := commits.commits(checkout)
+	if err != nil {
+		return nil, err
+	}
+	version, err := checkout.Versions.Commit(to)
+	if err != nil {
+		return nil, explain(checkout, err)
+	}
+	view, err := checkout.AskVersion(ctx, version, progress)
+	if err != nil {
+		return nil, err
+	}
+	return withCommit(ctx, view, from)
+}
+
+// withCommit compares a view with a commit. The files that the commit lacks are new.
+func withCommit(ctx context.Context, view *workspace.View, commit string) (*Result, error) {
+	difference, err := view.Checkout.Undo(commit, view, nil)
+	if err != nil {
+		return nil, explain(view.Checkout, err)
+	}
+	for _, file := range difference.Untracked {
+		difference.Undo = append(difference.Undo, graph.Remove(file))
+	}
+	return compare(ctx, view, commit, difference, nil)
+}
+
+func compare(ctx context.Context, view *workspace.View, commit string, difference workspace.Difference, pause func()) (*Result, error) {
+	result := &Result{View: view, Commit: commit, Unread: difference.Unread}
+	for _, change := range difference.Undo {
+		if analysis.Language(change.Path()) != "" {
+			result.Paths = append(result.Paths, change.Path())
+		}
 	}
 	slices.Sort(result.Paths)
-	result.Comparison, err = view.Index.Compare(ctx, pause, undo...)
+	var err error
+	result.Comparison, err = view.Index.Compare(ctx, pause, difference.Undo...)
 	return result, err
-}
-
-func gitFailed(err error) error {
-	return fault.New(fault.Unavailable, "git could not read the history: %v", err).Suggest("Check that git is installed, and that `git status` works here.")
-}
-
-func baseOf(checkout *workspace.Checkout, revision string) (string, error) {
-	head, err := checkout.Commit("HEAD")
-	switch {
-	case errors.Is(err, repo.ErrNoGit):
-		return "", fault.New(fault.Unavailable, "%s is not a git checkout, so there is nothing to compare it with", checkout.Root).Suggest("Commit it to a repository first.")
-	case err != nil && !errors.Is(err, repo.ErrNoCommit):
-		return "", gitFailed(err)
-	case revision == "HEAD":
-		return head, nil
-	}
-	commit, err := checkout.Commit(revision)
-	if err != nil {
-		return "", fault.New(fault.NotFound, "%q names no commit in this repository", text.Shorten(revision, 200)).With("field", "base").
-			Suggest("Pass a branch, a tag, a commit's id, or something like HEAD~1.")
-	}
-	if fork := checkout.ForkPoint(commit, head); fork != "" {
-		return fork, nil
-	}
-	return commit, nil
 }
 
 // ByEdit returns the uses that fitted when path had the text before, and no longer fit the disk.
 func ByEdit(ctx context.Context, checkout *workspace.Checkout, path, before string) ([]graph.Break, error) {
-	view, err := checkout.AskIndex(ctx, nil, nil)
+	view, err := checkout.AskWhole(ctx, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -93,21 +137,25 @@ func ByEdit(ctx context.Context, checkout *workspace.Checkout, path, before stri
 // InEditor compares an editor's view with HEAD. edits are its buffers, and opened what each of
 // those that has changed held when it was opened, which stands in for a file that HEAD lacks.
 func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.Change, opened map[string]graph.Change) (*Result, error) {
-	view, err := checkout.AskIndex(ctx, edits, nil)
+	view, err := checkout.AskWhole(ctx, edits, nil)
 	if err != nil {
 		return nil, err
 	}
 	head, _ := checkout.Commit("HEAD") // without one, every file is untracked
-	undo, untracked, err := checkout.Undo(head, view.Index, slices.Collect(maps.Keys(opened)))
+	difference, err := checkout.Undo(head, view, slices.Collect(maps.Keys(opened)))
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range untracked {
+	// The other untracked files stay as they are, so without a commit the project files must too.
+	if head == "" {
+		difference.Undo = nil
+	}
+	for _, file := range difference.Untracked {
 		if original, ok := opened[file]; ok {
-			undo = append(undo, original)
+			difference.Undo = append(difference.Undo, original)
 		}
 	}
-	return compare(ctx, view, head, undo, checkout.GiveWay) // nobody waits for it
+	return compare(ctx, view, head, difference, checkout.GiveWay) // nobody waits for it
 }
 
 // IsCause reports whether an alteration is what a use does not fit.

@@ -15,17 +15,17 @@ func (a *app) check() *cobra.Command {
 		Use:     "check",
 		Short:   "List what has changed, and the uses that no longer fit",
 		Long:    "List the declarations that have changed, the uses that no longer fit them, and the tests to run. It exits with 1 if a use is broken.",
-		Example: "  xfile check\n  xfile check --base main",
+		Example: "  xfile check\n  xfile check --base main\n  xfile check --staged\n  xfile check --base main...HEAD --format github",
 		Args:    cobra.NoArgs,
 		RunE: runs(func(command *cobra.Command, _ []string) error {
-			checked, err := fetchAndPrint(a, command, "check_changes", arguments{}.withFlags(command, map[string]string{"base": "base"}), showChecked)
+			checked, err := a.fetchCheck(command)
 			if err == nil && checked.BreakCount > 0 {
 				return errSilent
 			}
 			return err
 		}),
 	})
-	command.Flags().String("base", "HEAD", "the `revision` to compare with")
+	addCheckFlags(command)
 	return command
 }
 

@@ -177,11 +177,16 @@ func (g *ignores) hides(in *folderRules, file string, isFolder bool) bool {
 }
 
 func (g *ignores) hidesLocked(in *folderRules, file string, isFolder bool) bool {
-	name := path.Base(file)
-	if in.hidden || name == "node_modules" || IsPrivate(name) || g.extra.Match(file, isFolder) == ignore.Ignored {
+	if in.hidden || IsLeftOut(g.extra, file, isFolder) {
 		return true
 	}
 	return (in.ignored || in.verdict(file, isFolder) == ignore.Ignored) && !g.trackedPaths()[file]
+}
+
+// IsLeftOut reports an entry of a folder that is no part of the graph even if git tracks it. rules are the user's.
+func IsLeftOut(rules ignore.Rules, file string, isFolder bool) bool {
+	name := path.Base(file)
+	return name == "node_modules" || IsPrivate(name) || rules.Match(file, isFolder) == ignore.Ignored
 }
 
 // Git replaces its index by renaming, so even a recent stamp can be trusted.

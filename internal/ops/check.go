@@ -16,7 +16,8 @@ import (
 )
 
 type checkInput struct {
-	Base     string `arg:"base" help:"A git revision. Default HEAD."`
+	Base     string `arg:"base" help:"A git revision, or A..B for two commits. Default HEAD."`
+	Staged   bool   `arg:"staged" help:"Check the index, not the working tree."`
 	Filepath string `arg:"filepath,file_path" help:"A path in the worktree to check, if it is another."`
 }
 
@@ -109,7 +110,8 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 			return Checked{}, err
 		}
 	}
-	result, err := changes.Since(ctx, place.Checkout, in.Base, call.Progress)
+	request := changes.Request{Base: in.Base, Staged: in.Staged, IndexFile: call.Env.Get("GIT_INDEX_FILE")}
+	result, err := changes.Compare(ctx, place.Checkout, request, call.Progress)
 	if err != nil {
 		return Checked{}, err
 	}

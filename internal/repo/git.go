@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,17 +29,38 @@ func WithoutLocation(environment []string) []string {
 }
 
 func (c Checkout) git(input string, args ...string) ([]byte, error) {
+	return c.gitWith(nil, input, args...)
+}
+
+// gitWith is git with more variables in its environment.
+func (c Checkout) gitWith(environment []string, input string, args ...string) ([]byte, error) {
 	if c.GitDir == "" {
 		return nil, ErrNoGit
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
+	command := c.command(ctx, args...)
+	command.Stdin = strings.NewReader(input)
+	command.Env = append(command.Env, environment...)
+	out, err := command.Output()
+	if exited, ok := errors.AsType[*exec.ExitError](err); ok && len(exited.Stderr) > 0 {
+		complaints := strings.Split(strings.TrimSpace(string(exited.Stderr)), "\n")
+		err = fmt.Errorf("%s (%w)", complaints[len(complaints)-1], err)
+	}
+	return out, err
+}
+
+func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	command.Dir, command.Stdin = c.Root, strings.NewReader(input)
+	command.Dir = c.Root
 	command.Env = WithoutLocation(os.Environ())
 	// Older versions ignore the first, so the second leaves a lazy fetch no way out.
 	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
-	return command.Output()
+	if c.Root == c.GitDir {
+		// The repository of a removed submodule still names its working tree, and git fails on entering that.
+		command.Env = append(command.Env, "GIT_DIR=.", "GIT_WORK_TREE=.")
+	}
+	return command
 }
 
 // ExcludeFiles returns the files of ignore rules that hold for the whole checkout, weakest first.

@@ -33,28 +33,6 @@ func (c Checkout) ForkPoint(a, b string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// Tree is what a commit holds.
-type Tree struct {
-	// Blobs maps the paths of regular files to their ids.
-	Blobs      map[string]string
-	Submodules []string
-}
-
-// TreeOf lists a commit, given by its id.
-func (c Checkout) TreeOf(commit string) (Tree, error) {
-	tree := Tree{Blobs: map[string]string{}}
-	out, err := c.git("", "ls-tree", "-rz", "--full-tree", commit)
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		about, path, _ := strings.Cut(entry, "\t")
-		if words := strings.Fields(about); len(words) == 3 && strings.HasPrefix(words[0], "100") {
-			tree.Blobs[path] = words[2]
-		} else if len(words) == 3 && words[1] == "commit" {
-			tree.Submodules = append(tree.Submodules, path)
-		}
-	}
-	return tree, err
-}
-
 // IsBlob reports whether some bytes are those of the blob with an id.
 func IsBlob(content []byte, id string) bool {
 	sum := sha1.New()

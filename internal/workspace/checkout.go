@@ -16,6 +16,8 @@ import (
 type Checkout struct {
 	repo.Checkout
 	Tree *disk.Tree
+	// Versions reads its commits and its index.
+	Versions *repo.Store
 
 	workspace *Workspace
 	holders   int
@@ -26,6 +28,8 @@ type Checkout struct {
 	history history
 	buffers bufferSet
 
+	completed completed
+
 	mu                       sync.Mutex // guards the rest
 	settingsFile, ignoreFile *disk.SmallFile
 	settings                 *settings.Settings
@@ -33,7 +37,7 @@ type Checkout struct {
 }
 
 func newCheckout(w *Workspace, location repo.Checkout) *Checkout {
-	c := &Checkout{Checkout: location, Tree: disk.NewTree(location), workspace: w}
+	c := &Checkout{Checkout: location, Tree: disk.NewTree(location), Versions: repo.NewStore(location), workspace: w}
 	if c.indexer = newIndexer(c); w.Watch && w.Follow != nil {
 		go w.Follow(c.indexer.ctx, c)
 	}
@@ -63,9 +67,13 @@ func (c *Checkout) loadSettings() {
 		settings.File{Content: c.ignoreFile.Content, Err: c.ignoreFile.Err})
 	c.Tree.SetIgnorePatterns(c.settings.IgnorePatterns)
 	if old == nil || old.StorageFormat != c.settings.StorageFormat || !slices.Equal(old.SourceRoots, c.settings.SourceRoots) {
-		c.snapshot = graph.New(c.Tree, graph.Options{Store: c.workspace.store(c.Project, c.settings.StorageFormat),
-			SourceRoots: c.settings.SourceRoots, Guard: c.workspace.guard.Run})
+		c.snapshot = graph.New(c.Tree, c.graphOptions(c.settings))
 	}
+}
+
+func (c *Checkout) graphOptions(current *settings.Settings) graph.Options {
+	store := c.workspace.store(c.Project, current.StorageFormat)
+	return graph.Options{Store: store, SourceRoots: current.SourceRoots, Guard: c.workspace.guard.Run}
 }
 
 // Settings returns the settings as they are on disk now.
@@ -88,6 +96,10 @@ type View struct {
 	Settings *settings.Settings
 	// Index is set by AskIndex, and is of the same snapshot as the Query.
 	Index *graph.Index
+
+	// fromGit has the files that the view reads from git: those that the disk lacks or, if it ignoresDisk, all.
+	fromGit     repo.Version
+	ignoresDisk bool
 }
 
 // maxAttempts bounds the wait for a file that is being written without pause. Each
