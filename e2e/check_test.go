@@ -121,7 +121,7 @@ func TestCheckTellsWhatChangedAndWhatToRun(t *testing.T) {
 		{"retry.py:6", "max_attempts is not declared; the nearest is attempt"}})
 	equal(t, fmt.Sprint(result.Changed), "[{retry.py::retry_with_backoff signature changed "+retrySignature+" [bot.py:9] [] [config.py:1]} "+
 		"{net/client.py::Client.on_close body changed  [] [bot.py:12] []}]")
-	equal(t, result.Tests, []string{"pytest tests/test_bot.py::test_the_bot_greets"})
+	equal(t, result.Tests, []string{"python -m pytest tests/test_bot.py::test_the_bot_greets"})
 	equal(t, result.Tasks, []struct{ ID int }{{1}})
 	equal(t, result.Notes, nil)
 

@@ -10,7 +10,6 @@ import (
 
 	"xfile/graph/internal/infer"
 	"xfile/internal/lang"
-	"xfile/internal/lang/all"
 )
 
 // Comparison is what some edits have done.
@@ -197,15 +196,6 @@ func (x *examination) isNewlyDamaged(path string) bool {
 	x.after.resolved(path) // which may fail
 	now, was := x.after.File(path), x.before.File(path)
 	return now.Skipped != "" || now.SyntaxErrorLine != 0 && was.SyntaxErrorLine == 0
-}
-
-// RunnableTest returns a shell command, for the checkout's root, that runs the tests around a
-// declaration of a test file, or "" if there is none.
-func RunnableTest(path, qualifiedName string) string {
-	if language, _ := all.For(path); language != nil {
-		return language.Rules().Edits.RunnableTest(path, qualifiedName)
-	}
-	return ""
 }
 
 // FormerUsers returns, for a declaration that is no longer under its name, the methods that

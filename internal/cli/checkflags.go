@@ -37,7 +37,9 @@ func (a *app) fetchCheck(command *cobra.Command) (ops.Checked, error) {
 
 func (a *app) checkPrinter(command *cobra.Command) (func(*printer, ops.Checked), error) {
 	format, _ := command.Flags().GetString("format")
-	refuse := func(message string) error { return fault.New(fault.InvalidArgument, "%s", message).With("field", "format") }
+	refuse := func(message string) error {
+		return fault.New(fault.InvalidArgument, "%s", message).With("field", "format")
+	}
 	if wantsJSON(command) && command.Flags().Changed("format") && format != "json" {
 		return nil, refuse(fmt.Sprintf("--json and --format %s ask for two formats; leave out one", format))
 	}

@@ -3,7 +3,6 @@ package lang
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // EditRules are what it takes to be sure that an edit has broken a use.
@@ -47,9 +46,6 @@ type EditRules struct {
 	IsSample func(path string) bool
 	// ProjectFiles holds a syntax check for each of the files that imports depend on, by a pattern for its name.
 	ProjectFiles map[string]func(text []byte) error
-	// RunnableTest returns what names a test to its runner, given the declaration around a use
-	// in a test file. That is the whole file if the declaration is only a helper.
-	RunnableTest func(path, qualifiedName string) string
 }
 
 // Certainty says how sure it is that a use fails.
@@ -108,18 +104,4 @@ func Words(list string) func(string) bool {
 		known[word] = true
 	}
 	return func(word string) bool { return known[word] }
-}
-
-// ShellWord quotes a word for a POSIX shell, if it needs that.
-func ShellWord(word string) string {
-	isPlain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:@+,", r)
-	}
-	if strings.HasPrefix(word, "-") {
-		word = "./" + word
-	}
-	if strings.TrimFunc(word, isPlain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

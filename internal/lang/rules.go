@@ -83,6 +83,9 @@ type Rules struct {
 	Construction func(class string, arguments []string) string
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
+	// TestCommand returns a shell command, for the checkout's root, that runs the tests around a
+	// declaration, or "" for a file that only supports tests.
+	TestCommand func(r Reader, test Test) string
 
 	Edits EditRules
 }

@@ -11,7 +11,6 @@ import (
 	"xfile/internal/changes"
 	"xfile/internal/pins"
 	"xfile/internal/related"
-	"xfile/internal/workspace"
 	"xfile/tasks"
 )
 
@@ -201,37 +200,6 @@ func alterationOf(result *changes.Result, a graph.Alteration) Alteration {
 		r.Mentions = places(view.Index.Mentions(a.After), always)
 	}
 	return r
-}
-
-// testsFor returns commands, the nearest tests first: those that are broken or changed, and then those that reach a change.
-func testsFor(result *changes.Result) (commands []string) {
-	var near []related.Test
-	var sources []*graph.Symbol
-	add := func(view *workspace.View, path, name string) {
-		if view.IsTest(path) {
-			near = append(near, related.Test{Path: path, Name: name})
-		}
-		if symbol := view.Lookup(path, name); symbol != nil && len(sources) < maxDescribed {
-			sources = append(sources, symbol)
-		}
-	}
-	for _, b := range result.Breaks {
-		if b.From != "" {
-			add(result.View, b.Path, b.From)
-		}
-	}
-	for _, a := range result.Alterations {
-		if a.After != nil {
-			add(result.View, a.After.Path, a.After.QualifiedName)
-		}
-	}
-	commands, seen := []string{}, map[string]bool{"": true}
-	for _, test := range append(near, related.NearestTests(result.View, sources...)...) {
-		if command := graph.RunnableTest(test.Path, test.Name); !seen[command] {
-			seen[command], commands = true, append(commands, command)
-		}
-	}
-	return commands
 }
 
 func (c *Call) tasksOn(ctx context.Context, result *changes.Result) (found []TaskOnCode) {

@@ -96,7 +96,9 @@ type undoer struct {
 func isSource(file string) bool { return analysis.Language(file) != "" }
 
 // isUnknown reports a file in a submodule that one of the sides could not read.
-func (u *undoer) isUnknown(file string) bool { return u.base.Covers(file) || u.view.fromGit.Covers(file) }
+func (u *undoer) isUnknown(file string) bool {
+	return u.base.Covers(file) || u.view.fromGit.Covers(file)
+}
 
 func (u *undoer) isNew(file string) bool { return u.files[file] == nil && !u.isUnknown(file) }
 
@@ -149,7 +151,9 @@ func (u *undoer) undoDeletions() {
 	}
 }
 
-func (u *undoer) isOnDisk(file string) bool { return !u.view.ignoresDisk && !u.view.Checkout.lacks(file) }
+func (u *undoer) isOnDisk(file string) bool {
+	return !u.view.ignoresDisk && !u.view.Checkout.lacks(file)
+}
 
 func (u *undoer) isDeleted(file string) bool {
 	_, isInGit := u.view.fromGit.Files[file]
@@ -266,7 +270,9 @@ func (c *Checkout) readUnlisted(file string) ([]byte, error) {
 }
 
 // isAbsence also covers a path whose folder has become a file.
-func isAbsence(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+func isAbsence(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 // Decode returns a file's bytes as clean text, unless they are not text.
 func Decode(file string, content []byte) (text string, ok bool) {

@@ -1,9 +1,6 @@
 package golang
 
 import (
-	"path"
-	"strings"
-
 	"xfile/internal/lang"
 )
 
@@ -18,16 +15,4 @@ var editRules = lang.EditRules{
 	MissingName:   missingName,
 	IsSample:      isSample,
 	ProjectFiles:  map[string]func([]byte) error{"go.mod": checkGoMod, "go.work": checkGoWork},
-	RunnableTest: func(file, name string) string {
-		if !isTestFile(file) {
-			return ""
-		}
-		command := "go test " + lang.ShellWord(strings.TrimSuffix("./"+path.Dir(file), "/."))
-		for _, prefix := range []string{"Test", "Example", "Fuzz"} {
-			if strings.HasPrefix(name, prefix) && name != "TestMain" && !strings.Contains(name, ".") {
-				return command + " -run " + lang.ShellWord("^"+name+"$")
-			}
-		}
-		return command
-	},
 }

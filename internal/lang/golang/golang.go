@@ -44,7 +44,7 @@ var rules = &lang.Rules{
 		return path.Base(folder) == "vendor" && r.Kind(folder+"/modules.txt") == lang.RegularFile
 	},
 	StarTakes: token.IsExported,
-	Comment:   "//", Edits: editRules,
+	Comment:   "//", Edits: editRules, TestCommand: testCommand,
 }
 
 //go:embed stubs/*.stub

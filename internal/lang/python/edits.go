@@ -1,7 +1,6 @@
 package python
 
 import (
-	"path"
 	"strings"
 
 	"xfile/internal/lang"
@@ -29,18 +28,6 @@ var editRules = lang.EditRules{
 		return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
 	},
 	ProjectFiles: map[string]func([]byte) error{"pyproject.toml": checkPyproject},
-	RunnableTest: func(file, name string) string {
-		parts := strings.Split(name, ".")
-		switch base := path.Base(file); {
-		case strings.HasPrefix(parts[len(parts)-1], "test"):
-			file += "::" + strings.Join(parts, "::")
-		case !strings.HasPrefix(base, "test") && !strings.HasSuffix(base, "_test.py"):
-			return ""
-		case len(parts) > 1 && strings.Contains(parts[0], "Test"):
-			file += "::" + parts[0]
-		}
-		return "pytest " + lang.ShellWord(file)
-	},
 }
 
 // isSpecial reports a name such as __doc__, which Python may define by itself.

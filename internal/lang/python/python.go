@@ -54,7 +54,7 @@ var rules = &lang.Rules{
 	Construction: func(class string, arguments []string) string {
 		return "class " + class + "(" + strings.Join(arguments, ", ") + ")"
 	},
-	Comment: "#", Edits: editRules,
+	Comment: "#", Edits: editRules, TestCommand: testCommand,
 }
 
 // isMangled reports a name that Python prefixes with its class's.

@@ -18,6 +18,8 @@ type settings struct {
 	// hasPytest is set if pytest would take this file as its own.
 	hasPytest            bool
 	testFiles, testPaths []string
+	// pythonPath lists those of the roots that pytest adds by itself.
+	pythonPath []string
 }
 
 // In the order in which pytest looks for its own.
@@ -76,6 +78,7 @@ func parsePyproject(text []byte) any {
 		pytest = dig(tool, "pytest")
 	}
 	s := &settings{hasPytest: pytest != nil, testFiles: values(dig(pytest, "python_files")), testPaths: values(dig(pytest, "testpaths"))}
+	s.pythonPath = values(dig(pytest, "pythonpath"))
 	for _, value := range []any{
 		dig(tool, "setuptools", "package-dir", ""), dig(tool, "setuptools", "packages", "find", "where"),
 		dig(tool, "poetry", "packages", "from"), dig(tool, "pdm", "build", "package-dir"),
@@ -136,7 +139,8 @@ func iniFormat(pytestSection string, alwaysPytest bool) *lang.Format {
 		s := &settings{hasPytest: alwaysPytest || file.HasSection(pytestSection)}
 		read := func(section, key string) []string { return strings.Fields(file.Section(section).Key(key).Value()) }
 		s.testFiles, s.testPaths = read(pytestSection, "python_files"), read(pytestSection, "testpaths")
-		s.roots = slices.Concat(read("options.packages.find", "where"), read(pytestSection, "pythonpath"))
+		s.pythonPath = read(pytestSection, "pythonpath")
+		s.roots = slices.Concat(read("options.packages.find", "where"), s.pythonPath)
 		if folder, ok := strings.CutPrefix(strings.Join(read("options", "package_dir"), ""), "="); ok {
 			s.roots = append(s.roots, folder)
 		}

@@ -38,6 +38,4 @@ var editRules = lang.EditRules{
 	ProjectFiles: map[string]func([]byte) error{
 		"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
 	},
-	// Tests are callbacks with no names of their own, and every common runner takes a file.
-	RunnableTest: func(file, _ string) string { return "npm test -- " + lang.ShellWord(file) },
 }

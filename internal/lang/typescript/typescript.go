@@ -87,7 +87,7 @@ var rules = &lang.Rules{
 	Construction: func(class string, arguments []string) string {
 		return "new " + class + "(" + strings.Join(arguments, ", ") + ")"
 	},
-	Comment: "//", Edits: editRules,
+	Comment: "//", Edits: editRules, TestCommand: testCommand,
 }
 
 //go:embed stubs/*.stub

@@ -1,0 +1,34 @@
+package graph
+
+import (
+	"embed"
+
+	"xfile/internal/lang"
+	"xfile/internal/lang/all"
+)
+
+// TestCommand returns a shell command, for the checkout's root, that runs the tests around a declaration
+// of a test file, with the runner and package manager of its project. If the declaration is no test itself,
+// that is its class, file or package. It returns "" for a file that only supports tests.
+func (q *Query) TestCommand(path, qualifiedName string) string {
+	file := q.reader.whole(path)
+	if file == nil {
+		return ""
+	}
+	test := lang.Test{Path: path, Name: qualifiedName}
+	if file.Skipped == 0 {
+		test.File = file
+	}
+	return file.Language.Rules().TestCommand(q.reader, test)
+}
+
+// RunnableTest is Query.TestCommand for a caller that has no snapshot. It goes by the names alone,
+// and assumes the language's usual runner.
+func RunnableTest(path, qualifiedName string) string {
+	language, _ := all.For(path)
+	if language == nil {
+		return ""
+	}
+	nothing := newReader(New(FromFS(embed.FS{}), Options{}))
+	return language.Rules().TestCommand(nothing, lang.Test{Path: path, Name: qualifiedName})
+}
