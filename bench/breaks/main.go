@@ -1,50 +1,82 @@
 // Command breaks measures the detection of breaking edits on any folder of source code.
 //
-//	go run ./bench/breaks [-n 60] [-seed 1] [-v] FOLDER
+//	go run ./bench/breaks [-n 40] [-seed 1] [-kinds rename,delete] [-tsc PROGRAM] [-pyright PROGRAM] [-v] FOLDER
 //
 // It checks every call against its declaration, where any report is a false alarm or a real
-// bug. It then makes seeded edits, in memory, and counts how many of the uses that each
-// breaks are reported.
+// bug. It then makes a batch of seeded edits of each kind in a copy of the folder, and compares
+// what xfile reports with the errors that are new to a compiler: go/types, tsc or pyright.
 package main
 
 import (
-	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"os"
-
-	"xfile/graph"
+	"slices"
+	"strings"
 )
 
+type options struct {
+	count        int
+	seed         uint64
+	kinds        []string
+	tsc, pyright string
+	verbose      bool
+}
+
 func main() {
-	count := flag.Int("n", 60, "edits of each kind")
-	seed := flag.Uint64("seed", 1, "chooses the declarations")
-	verbose := flag.Bool("v", false, "list what is missed")
-	if flag.Parse(); flag.NArg() != 1 {
-		log.Fatal("usage: breaks [-n 60] [-seed 1] [-v] FOLDER")
+	var o options
+	flag.IntVar(&o.count, "n", 40, "edits of each kind")
+	flag.Uint64Var(&o.seed, "seed", 1, "chooses the declarations")
+	kinds := flag.String("kinds", strings.Join(mutationNames(), ","), "the kinds of edit; each costs one run of the compiler")
+	flag.StringVar(&o.tsc, "tsc", "tsc", "the `program` that judges TypeScript and JavaScript")
+	flag.StringVar(&o.pyright, "pyright", "pyright", "the `program` that judges Python")
+	flag.BoolVar(&o.verbose, "v", false, "list what is missed, and what is not confirmed")
+	flag.Parse()
+	log.SetFlags(0)
+	if flag.NArg() != 1 {
+		log.Fatal("usage: breaks [-n 40] [-seed 1] [-kinds KIND,...] [-tsc PROGRAM] [-pyright PROGRAM] [-v] FOLDER")
 	}
-	c := &corpus{files: os.DirFS(flag.Arg(0)), verbose: *verbose}
-	c.snapshot = graph.New(graph.FromFS(c.files), graph.Options{})
-	var err error
-	if c.index, err = c.snapshot.Index(context.Background(), nil); err != nil {
+	o.kinds = strings.Split(*kinds, ",")
+	if err := run(os.Stdout, flag.Arg(0), o); err != nil {
 		log.Fatal(err)
-	}
-	c.checkCalls()
-	for _, m := range mutations {
-		c.measure(m, *count, rand.New(rand.NewPCG(*seed, 0)))
 	}
 }
 
-func (c *corpus) checkCalls() {
-	checked, reported := 0, 0
-	for _, path := range c.index.Files() {
-		misfits, count := c.index.Misfits(path)
-		checked, reported = checked+count, reported+len(misfits)
-		for _, misfit := range misfits {
-			fmt.Println("  ", misfit)
+func run(out io.Writer, folder string, o options) (err error) {
+	for _, kind := range o.kinds {
+		if !slices.Contains(mutationNames(), kind) {
+			return fmt.Errorf("there is no kind of edit %q; choose from %s", kind, strings.Join(mutationNames(), ", "))
 		}
 	}
-	fmt.Printf("unchanged: %d of %d checked calls are reported\n", reported, checked)
+	c, err := openCorpus(folder)
+	if err != nil {
+		return err
+	}
+	c.checkCalls(out)
+
+	judge, err := newJudge(c, o)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, judge.close()) }()
+	for _, m := range mutations {
+		if !slices.Contains(o.kinds, m.name) {
+			continue
+		}
+		edits := c.seed(m, o.count, rand.New(rand.NewPCG(o.seed, 0)))
+		if len(edits) == 0 {
+			_, _ = fmt.Fprintf(out, "%s: no declaration suits it\n", m.name)
+			continue
+		}
+		result, err := measure(c, judge, edits)
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.name, err)
+		}
+		result.print(out, m.name, o.verbose)
+	}
+	return nil
 }
