@@ -26,6 +26,23 @@ type Result struct {
 	Unread []repo.Unread
 }
 
+// Unseen is the comparison's, with what git could not supply.
+func (r *Result) Unseen() []graph.Unseen {
+	var unseen []graph.Unseen
+	isUnread := map[string]bool{}
+	for _, unread := range r.Unread {
+		unseen = append(unseen, graph.Unseen{Kind: graph.Unread, Path: unread.Path, Reason: unread.Reason})
+		isUnread[unread.Path] = true
+	}
+	for _, other := range r.Comparison.Unseen() {
+		// The graph meets some of the same gaps, but knows less of why.
+		if other.Kind != graph.Unread || !isUnread[other.Path] {
+			unseen = append(unseen, other)
+		}
+	}
+	return unseen
+}
+
 // Request says which two versions of a checkout to compare.
 type Request struct {
 	// Base is a revision, as for Since, or a range of two commits: A..B or A...B.

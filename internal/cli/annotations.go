@@ -26,6 +26,18 @@ func showAnnotations(out *printer, c ops.Checked) {
 			properties = append(properties, "line="+strconv.Itoa(f.place.line))
 		}
 		properties = append(properties, "title="+escapeProperty("xfile "+f.rule))
-		out.line("::%s %s::%s", workflowCommands[f.severity], strings.Join(properties, ","), escapeMessage(f.message))
+		out.line("::%s %s::%s", workflowCommands[f.severity], strings.Join(properties, ","), escapeMessage(f.message+alsoAt(f.related)))
 	}
+}
+
+// alsoAt names the other places of a finding, since an annotation has only one.
+func alsoAt(places []place) string {
+	if len(places) == 0 {
+		return ""
+	}
+	var spelled []string
+	for _, p := range places {
+		spelled = append(spelled, p.String())
+	}
+	return "\nAlso at " + strings.Join(spelled, ", ")
 }

@@ -33,6 +33,13 @@ type place struct {
 	line int
 }
 
+func (p place) String() string {
+	if p.line == 0 {
+		return p.path
+	}
+	return p.path + ":" + strconv.Itoa(p.line)
+}
+
 // parsePlace reads path:line, or a path alone.
 func parsePlace(at string) place {
 	colon := strings.LastIndexByte(at, ':')
@@ -61,6 +68,10 @@ func findingsOf(c ops.Checked) []finding {
 			}
 		}
 		findings = append(findings, f)
+	}
+	for _, clash := range c.Clashes {
+		message := clash.Reason + ", in another attempt at " + clash.There
+		findings = append(findings, finding{severity: severityWarning, rule: "clash", message: message, place: parsePlace(clash.Here)})
 	}
 	return findings
 }

@@ -11,7 +11,10 @@ import (
 // Completed is a working tree together with the files that a sparse checkout leaves out.
 // Where both have a file, that on disk counts.
 type Completed struct {
-	Disk    graph.Source
+	Disk interface {
+		graph.Source
+		graph.Ignorer
+	}
 	LeftOut *Source
 }
 

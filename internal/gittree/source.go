@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"xfile/analysis"
 	"xfile/graph"
@@ -23,6 +24,7 @@ type Source struct {
 	// folders holds the names in each folder.
 	folders map[string][]string
 	hides   func(path string, isFolder bool) bool
+	rules   sync.Map // folder → the ignore.Rules of its .gitignore
 }
 
 // New returns a source that leaves out the entries for which hides is true, with all that is below them.

@@ -10,7 +10,6 @@ import (
 	"xfile/graph"
 	"xfile/internal/changes"
 	"xfile/internal/pins"
-	"xfile/internal/related"
 	"xfile/tasks"
 )
 

@@ -8,7 +8,7 @@ import (
 )
 
 func notInitialised(folder string) Unread {
-	return Unread{folder, "this submodule is not initialised, so it was not read; run `git submodule update --init --recursive`"}
+	return Unread{folder, "this submodule is not initialised; run `git submodule update --init --recursive`"}
 }
 
 // checkedOutAt returns the repository whose working tree is a folder of the checkout.

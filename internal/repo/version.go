@@ -138,7 +138,7 @@ func (s *Store) addTree(v *Version, r *repository, folder string, entries []entr
 		submodule := s.repository(location)
 		inner, err := submodule.commitEntries(e.id)
 		if err != nil {
-			reason := fmt.Sprintf("this submodule lacks its commit %.12s, so it was not compared; run `git fetch` in it", e.id)
+			reason := fmt.Sprintf("this submodule lacks its commit %.12s; run `git fetch` in it", e.id)
 			v.Unread = append(v.Unread, Unread{file, reason})
 			continue
 		}
