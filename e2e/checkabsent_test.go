@@ -140,3 +140,14 @@ func TestAnEditorInASparseCheckoutSeesOnlyRealBreaks(t *testing.T) {
 	e.awaitDiagnostics("app/main.py", "2: broken_use")
 	equal(t, e.diagnostics("app/main.ts"), nil)
 }
+
+func TestTheHookInASparseCheckoutSeesOnlyRealBreaks(t *testing.T) {
+	s := newSandbox(t, "-- shop/__init__.py --\n-- shop/tax/rates.py --\ndef rate(year): pass\n-- shop/cart/total.py --\n").withPatientHook()
+	s.git("sparse-checkout", "set", "shop/cart")
+	const text = "from shop.tax.rates import rate\nrate()\n"
+	s.write("shop/cart/total.py", text)
+	write := used("Write", object{"file_path": s.path("shop/cart/total.py"), "content": text})
+	told := s.hook(write, object{"tool_response": object{"originalFile": "\n"}})
+	contains(t, told, "total.py:2: rate lacks its argument year")
+	lacks(t, told, "total.py:1")
+}

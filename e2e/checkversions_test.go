@@ -223,3 +223,55 @@ fee()
 	s.commit()
 	equal(t, s.verdict(), verdict{})
 }
+
+func TestAProjectFileCanCutAnImportOff(t *testing.T) {
+	s := newSandbox(t, threeLibraries+`
+-- package.json --
+{"workspaces": ["kit"]}
+-- kit/package.json --
+{"name": "kit", "exports": {".": "./kit.ts"}}
+-- kit/kit.ts --
+export const kit = 1
+-- app/page.css --
+-- app/page.ts --
+import { kit } from "kit"
+import "./page.css"
+-- pyproject.toml --
+[tool.pyright]
+extraPaths = ["old"]
+-- old/fees.py --
+-- app/due.py --
+import fees
+`)
+	s.agent()
+	for _, c := range []struct {
+		file, text string
+		want       verdict
+	}{
+		{"go.mod", "module example.test/store\n", verdict{Broken: []string{"app/main.go:3"}}},
+		{"go.mod", "module example.test/store\nrequire example.test/shop v1.0.0\n", verdict{}},
+		{"tsconfig.json", "{}", verdict{Broken: []string{"app/main.ts:1"}}},
+		{"tsconfig.json", `{"extends": "./.generated/tsconfig.json"}`, verdict{Doubted: []string{"app/main.ts:1"}}},
+		{"tsconfig.json", "{", verdict{Unread: []string{"tsconfig.json"}}},
+		{"kit/package.json", `{"name": "kit", "exports": {"./kit": "./kit.ts"}}`, verdict{Broken: []string{"app/page.ts:1"}}},
+		{"package.json", `{"dependencies": {"kit": "^1.0.0"}}`, verdict{}},
+		{"pyproject.toml", "[project]\n", verdict{Doubted: []string{"app/due.py:1"}}},
+	} {
+		t.Log(c.file, c.text)
+		original := s.read(c.file)
+		s.write(c.file, c.text)
+		equal(t, s.verdict(), c.want)
+		s.write(c.file, original)
+	}
+	s.remove("app/page.css")
+	equal(t, s.verdict(), verdict{Broken: []string{"app/page.ts:2"}})
+}
+
+func TestWhatAVersionIgnoresIsNotMissing(t *testing.T) {
+	s := newSandbox(t, "-- .gitignore --\napi/\n")
+	s.write("main.ts", `import "./api/client"`+"\n"+`import "./untracked"`+"\n")
+	s.write("untracked.ts", "")
+	s.git("add", "main.ts")
+	s.remove(".gitignore")
+	equal(t, s.verdict("--staged"), verdict{Broken: []string{"main.ts:2"}})
+}

@@ -91,6 +91,7 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 		}
 	})
 	c.checkFormerOverrides()
+	c.checkDeletedAssets()
 	for _, list := range [][]Break{c.Breaks, c.Doubts, c.unverified} {
 		slices.SortFunc(list, func(a, b Break) int {
 			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column,

@@ -37,6 +37,10 @@ func (x *examination) checkNames() {
 			absence, isAbsent := e.Absent(f, id)
 			var was *Symbol
 			if isAbsent {
+				if module := x.cutOffModule(absence); module != nil {
+					x.addCutOff(id, absence, module)
+					continue
+				}
 				was = o.formerly(absence, lost[id])
 			}
 			u, gone := unknownName{absence, id, d.enclosing(f.Exprs[id].Start)}, cmp.Or(lost[id], was)

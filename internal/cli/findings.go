@@ -70,7 +70,7 @@ func findingsOf(c ops.Checked) []finding {
 		findings = append(findings, f)
 	}
 	for _, clash := range c.Clashes {
-		message := clash.Reason + ", in another attempt at " + clash.There
+		message := "clashes with " + clash.Branch + ": " + clash.Reason
 		findings = append(findings, finding{severity: severityWarning, rule: "clash", message: message, place: parsePlace(clash.Here)})
 	}
 	return findings

@@ -38,6 +38,8 @@ type EditRules struct {
 	FillsFields func(external string) bool
 	// MissingModule judges an import that was not found in the project.
 	MissingModule func(c Checkout, from *File, specifier string) Lack
+	// UnmappedModule judges an import whose module is still there, but to which the project files no longer lead.
+	UnmappedModule func(r Reader, from *File, specifier string) Certainty
 	// MissingName judges a name that no analysed file of a module declares. For a method that is
 	// declared beside its type, that is Type.method. The module is nil for a name that is not qualified
 	// and that the file's own module cannot supply.

@@ -15,4 +15,6 @@ var editRules = lang.EditRules{
 	MissingName:   missingName,
 	IsSample:      isSample,
 	ProjectFiles:  map[string]func([]byte) error{"go.mod": checkGoMod, "go.work": checkGoWork},
+
+	UnmappedModule: unmappedModule,
 }

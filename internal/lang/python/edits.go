@@ -28,6 +28,9 @@ var editRules = lang.EditRules{
 		return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
 	},
 	ProjectFiles: map[string]func([]byte) error{"pyproject.toml": checkPyproject},
+
+	// It may be installed, or on a path that is set at run time.
+	UnmappedModule: func(lang.Reader, *lang.File, string) lang.Certainty { return lang.Probable },
 }
 
 // isSpecial reports a name such as __doc__, which Python may define by itself.

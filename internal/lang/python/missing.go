@@ -118,14 +118,12 @@ func isGeneratedName(name string) bool {
 	return strings.Contains(name, "_pb2") || name == "_version" || strings.HasSuffix(name, "_rc")
 }
 
-var plainText = &lang.Format{Parse: func(text []byte) any { return string(text) }}
-
 // isExtension reports a module that the build settings of the project around a folder name.
 func isExtension(c lang.Checkout, folder, name string) bool {
 	dotted := path.Base(folder) + "." + name
 	for ; ; folder = path.Dir(folder) {
 		for _, marker := range projectMarkers {
-			text, _ := c.Config(path.Join(folder, marker), plainText).(string)
+			text := lang.TextOf(c, path.Join(folder, marker))
 			if strings.Contains(text, dotted+`"`) || strings.Contains(text, dotted+`'`) || strings.Contains(text, "/"+name+".py") {
 				return true
 			}

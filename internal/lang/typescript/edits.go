@@ -38,4 +38,6 @@ var editRules = lang.EditRules{
 	ProjectFiles: map[string]func([]byte) error{
 		"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
 	},
+
+	UnmappedModule: unmappedModule,
 }
