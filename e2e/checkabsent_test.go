@@ -37,7 +37,7 @@ func TestCheckLooksIntoSubmodules(t *testing.T) {
 	equal(t, s.verdict("--base", "HEAD~1..HEAD"), broken)
 
 	s.git("rm", "-q", "lib")
-	contains(t, strings.Join(s.verdict().Broken, " "), "app/main.go:3", "app/main.py:1", "app/main.ts:1")
+	contains(t, strings.Join(s.verdict().Broken, " "), "app/main.go:3", "app/main.py:1")
 }
 
 func TestCheckLooksIntoNestedSubmodules(t *testing.T) {

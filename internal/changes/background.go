@@ -57,7 +57,7 @@ func (b *Background) Against(ctx context.Context, agent string, checkout *worksp
 }
 
 func (j *job) isCurrent(ctx context.Context, checkout *workspace.Checkout) bool {
-	view, err := checkout.AskIndex(ctx, nil, nil)
+	view, err := checkout.AskWhole(ctx, nil, nil)
 	return err == nil && j.err == nil && view.Index == j.result.View.Index
 }
 

@@ -87,6 +87,10 @@ func explain(checkout *workspace.Checkout, err error) error {
 		return fault.New(fault.MergeConflict, "%v, so it is not known what would be committed", err).
 			Suggest("Resolve it and `git add` the file, or check the working tree instead.")
 	}
+	return gitFailed(err)
+}
+
+func gitFailed(err error) error {
 	return fault.New(fault.Unavailable, "git could not read the history: %v", err).
 		Suggest("Check that git is installed, and that `git status` works here.")
 }

@@ -78,7 +78,7 @@ func Clashes(ctx context.Context, checkout *workspace.Checkout, ours, theirs *Si
 		return clashes, nil
 	}
 	t := newTrial(checkout, ours, theirs)
-	view, err := checkout.AskIndex(ctx, t.merged, nil)
+	view, err := checkout.AskWhole(ctx, t.merged, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -32,14 +32,20 @@ type workingTree struct {
 // `git status` would run the filters that a repository names.
 type scanner struct {
 	files *disk.Tree
-	trees []*workingTree
-	kept  int
+	// leftOut has the files that a sparse checkout skips.
+	leftOut repo.Version
+	trees   []*workingTree
+	kept    int
 }
 
 func scanCheckout(checkout *workspace.Checkout) ([]*workingTree, error) {
 	checkout.Settings() // which loads the patterns to ignore
-	s := &scanner{files: checkout.Tree}
-	err := s.scanRepo(checkout.Checkout, ".")
+	leftOut, err := checkout.Versions.LeftOut()
+	if err != nil {
+		return nil, gitFailed(err)
+	}
+	s := &scanner{files: checkout.Tree, leftOut: leftOut}
+	err = s.scanRepo(checkout.Checkout, ".")
 	return s.trees, err
 }
 
@@ -62,6 +68,9 @@ func (s *scanner) scanRepo(location repo.Checkout, folder string) error {
 		return err
 	}
 	for file := range committed {
+		if _, isSkipped := s.leftOut.Files[path.Join(folder, file)]; isSkipped {
+			continue
+		}
 		if _, err := os.Lstat(filepath.Join(location.Root, file)); errors.Is(err, fs.ErrNotExist) {
 			tree.Uncommitted[file] = nil
 		}

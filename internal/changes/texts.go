@@ -49,7 +49,7 @@ func TextsAt(location repo.Checkout, commit string, files []string) (Texts, erro
 
 // Against compares the disk with an earlier version of some of its files. It waits for the index.
 func Against(ctx context.Context, checkout *workspace.Checkout, earlier Texts) (*Result, error) {
-	view, err := checkout.AskIndex(ctx, nil, nil)
+	view, err := checkout.AskWhole(ctx, nil, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,17 @@ func (r *repository) commitEntries(commit string) ([]entry, error) {
 	if r.commit == commit {
 		return r.inCommit, nil
 	}
-	out, err := r.git("", "ls-tree", "-rz", "--full-tree", commit)
+	entries, err := r.listCommit(commit)
+	if err != nil {
+		return nil, err
+	}
+	r.commit, r.inCommit = commit, entries
+	r.blobs.survey(entries)
+	return entries, nil
+}
+
+func (c Checkout) listCommit(commit string) ([]entry, error) {
+	out, err := c.git("", "ls-tree", "-rz", "--full-tree", commit)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +68,6 @@ func (r *repository) commitEntries(commit string) ([]entry, error) {
 			entries = append(entries, entry{path: path, mode: words[0], id: words[2]})
 		}
 	}
-	r.commit, r.inCommit = commit, entries
-	r.blobs.survey(entries)
 	return entries, nil
 }
 

@@ -33,6 +33,24 @@ func (c Checkout) ForkPoint(a, b string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// Tree is what a commit holds.
+type Tree struct {
+	// Blobs maps the paths of regular files to their ids.
+	Blobs map[string]string
+}
+
+// TreeOf lists a commit without its submodules.
+func (c Checkout) TreeOf(commit string) (Tree, error) {
+	tree := Tree{Blobs: map[string]string{}}
+	entries, err := c.listCommit(commit)
+	for _, e := range entries {
+		if e.mode != linkMode && e.mode != submoduleMode {
+			tree.Blobs[e.path] = e.id
+		}
+	}
+	return tree, err
+}
+
 // IsBlob reports whether some bytes are those of the blob with an id.
 func IsBlob(content []byte, id string) bool {
 	sum := sha1.New()

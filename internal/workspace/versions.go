@@ -71,10 +71,12 @@ func (c *Checkout) AskWhole(ctx context.Context, edits []graph.Change, progress 
 	defer c.indexer.standAside()()
 	current := c.Settings()
 	snapshot := c.completed.snapshotOf(c, leftOut, current)
+	var index *graph.Index
 	if effective := snapshot.Effective(edits); len(effective) > 0 {
-		snapshot = snapshot.With(effective...)
+		index, err = snapshot.With(effective...).Index(ctx, progress)
+	} else {
+		index, err = c.completed.indexOf(ctx, snapshot, progress)
 	}
-	index, err := snapshot.Index(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -107,6 +109,9 @@ func (c *Checkout) lacks(file string) bool {
 type completed struct {
 	mu       sync.Mutex // guards the rest
 	snapshot *graph.Snapshot
+	// index is the latest, and is of the snapshot indexed.
+	index   *graph.Index
+	indexed *graph.Snapshot
 	// The snapshot was made for these.
 	leftOut  repo.Version
 	missing  int
@@ -135,4 +140,24 @@ func (w *completed) snapshotOf(c *Checkout, leftOut repo.Version, current *setti
 		}
 	}
 	return w.snapshot
+}
+
+// indexOf returns the same index for as long as the snapshot stays, as AskIndex does. Callers tell by it that nothing has changed.
+func (w *completed) indexOf(ctx context.Context, snapshot *graph.Snapshot, progress func(done, total int)) (*graph.Index, error) {
+	w.mu.Lock()
+	index, isKnown := w.index, w.indexed == snapshot
+	w.mu.Unlock()
+	if isKnown {
+		return index, nil
+	}
+	index, err := snapshot.Index(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.indexed != snapshot {
+		w.index, w.indexed = index, snapshot
+	}
+	return w.index, nil
 }
