@@ -142,7 +142,8 @@ func TestAnEditorInASparseCheckoutSeesOnlyRealBreaks(t *testing.T) {
 }
 
 func TestTheHookInASparseCheckoutSeesOnlyRealBreaks(t *testing.T) {
-	s := newSandbox(t, "-- shop/__init__.py --\n-- shop/tax/rates.py --\ndef rate(year): pass\n-- shop/cart/total.py --\n").withPatientHook()
+	s := newSandbox(t, "-- shop/__init__.py --\n-- shop/tax/rates.py --\ndef rate(year): pass\n-- shop/cart/total.py --\n")
+	s = s.withPatientHook()
 	s.git("sparse-checkout", "set", "shop/cart")
 	const text = "from shop.tax.rates import rate\nrate()\n"
 	s.write("shop/cart/total.py", text)

@@ -105,7 +105,8 @@ func TestCheckStagedStopsACommitOfAllFiles(t *testing.T) {
 	s.write(".git/hooks/pre-commit", "#!/bin/sh\nexec xfile check --staged\n")
 	must(t, os.Chmod(s.path(".git/hooks/pre-commit"), 0o755))
 	commit := func(arguments ...string) outcome {
-		return s.run(requireTool(t, "git"), append([]string{"-c", "user.name=a", "-c", "user.email=a@example.test", "commit", "-mWork"}, arguments...)...)
+		always := []string{"-c", "user.name=a", "-c", "user.email=a@example.test", "commit", "-mWork"}
+		return s.run(requireTool(t, "git"), append(always, arguments...)...)
 	}
 	s.addParameters("lib")
 	refused := commit("-a")
@@ -232,10 +233,10 @@ func TestAProjectFileCanCutAnImportOff(t *testing.T) {
 {"name": "kit", "exports": {".": "./kit.ts"}}
 -- kit/kit.ts --
 export const kit = 1
--- app/page.css --
+-- app/look.css --
 -- app/page.ts --
 import { kit } from "kit"
-import "./page.css"
+import "./look.css"
 -- pyproject.toml --
 [tool.pyright]
 extraPaths = ["old"]
@@ -263,7 +264,7 @@ import fees
 		equal(t, s.verdict(), c.want)
 		s.write(c.file, original)
 	}
-	s.remove("app/page.css")
+	s.remove("app/look.css")
 	equal(t, s.verdict(), verdict{Broken: []string{"app/page.ts:2"}})
 }
 

@@ -84,7 +84,8 @@ func (c *comparer) checkDeletedAssets() {
 			}
 			lack := edits.MissingModule(after.reader, f, specifier)
 			start, end := f.Span(facts.ExprID(i))
-			b := Break{Kind: RemovedName, Path: f.Path, Range: rangeIn(f, start, end), From: d.enclosing(start), Symbol: newSymbol(f, facts.Module)}
+			b := Break{Kind: RemovedName, Path: f.Path, Range: rangeIn(f, start, end), From: d.enclosing(start)}
+			b.Symbol = newSymbol(f, facts.Module)
 			b.Reason = withSupplier(specifier+" was removed", lack)
 			if !c.hasReported(b) {
 				c.add(b, lack.Certainty)

@@ -8,7 +8,7 @@ import (
 	"xfile/internal/fixture"
 )
 
-// Only the compiler finds what is wrong with rate, since xfile does not check the types of values.
+// The assignment to rate is no call, and alreadyWrong is no fault of an edit.
 const goProject = `
 -- go.mod --
 module example.test/shop
@@ -43,8 +43,7 @@ func TestTheCompilerSaysWhatShouldBreak(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"missed: main.go:5",
-		"parameter: 1 edits break 2 lines; 1 are reported (50.0%)",
+		"parameter: 1 edits break 2 lines; 2 are reported (100.0%)",
 		"rename: 1 edits break 2 lines; 2 are reported (100.0%)",
 	} {
 		if !strings.Contains(out.String(), want) {
@@ -76,5 +75,20 @@ func TestEachEditIsWrittenInItsLanguage(t *testing.T) {
 		if got := edits.texts()[c.file]; !strings.Contains(got, c.after) {
 			t.Errorf("%q became %q, which lacks %q", c.before, got, c.after)
 		}
+	}
+}
+
+func TestWhatOnlyOneSideReportsIsCounted(t *testing.T) {
+	c, err := openCorpus(fixture.Parse(goProject).Write(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// This compiler faults the line of `func main`, and neither of the uses.
+	errors := []diagnostic{{path: "main.go", first: 9, last: 9, message: "cannot use Rate"}}
+	j := &judge{corpus: c, folder: fixture.Parse(goProject).Write(t)}
+	j.compile = func(string) (compilation, error) { return compilation{errors: errors}, nil }
+	s, err := measure(c, j, c.seed(mutation{apply: addParameter}, 1, rand.New(rand.NewPCG(1, 0))))
+	if err != nil || len(s.reported) != 0 || len(s.missed) != 1 || len(s.unconfirmed) != 2 {
+		t.Errorf("got %+v, %v; want 1 line missed and 2 breaks not confirmed", s, err)
 	}
 }

@@ -104,7 +104,8 @@ func pyright(program string) compiler {
 		var result compilation
 		for _, d := range report.GeneralDiagnostics {
 			if d.Severity == "error" {
-				result.errors = append(result.errors, diagnostic{relative(folder, d.File), d.Range.Start.Line + 1, d.Range.End.Line + 1, d.Rule, d.Message})
+				first, last := d.Range.Start.Line+1, d.Range.End.Line+1
+				result.errors = append(result.errors, diagnostic{relative(folder, d.File), first, last, d.Rule, d.Message})
 			}
 		}
 		return result, nil

@@ -38,8 +38,8 @@ func (r commitRange) commits(checkout *workspace.Checkout) (from, to string, err
 	}
 	fork := checkout.ForkPoint(from, to)
 	if fork == "" {
-		return "", "", fault.New(fault.NotFound, "%q and %q have no commit in common here", shown(r.from), shown(r.to)).With("field", "base").
-			Suggest("In a shallow clone, run `git fetch --unshallow`. To compare them as they are, write two dots.")
+		return "", "", fault.New(fault.NotFound, "%q and %q have no commit in common here", shown(r.from), shown(r.to)).
+			With("field", "base").Suggest("In a shallow clone, run `git fetch --unshallow`. To compare them as they are, write two dots.")
 	}
 	return fork, to, nil
 }
@@ -82,7 +82,8 @@ func explain(checkout *workspace.Checkout, err error) error {
 		return fault.New(fault.Unavailable, "%s is not a git checkout, so there is nothing to compare it with", checkout.Root).
 			Suggest("Commit it to a repository first.")
 	case errors.Is(err, repo.ErrNoIndex):
-		return fault.New(fault.NotFound, "GIT_INDEX_FILE names a file that does not exist").Suggest("Unset it to check the checkout's own index.")
+		return fault.New(fault.NotFound, "GIT_INDEX_FILE names a file that does not exist").
+			Suggest("Unset it to check the checkout's own index.")
 	case isUnmerged:
 		return fault.New(fault.MergeConflict, "%v, so it is not known what would be committed", err).
 			Suggest("Resolve it and `git add` the file, or check the working tree instead.")

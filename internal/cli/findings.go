@@ -55,7 +55,8 @@ func findingsOf(c ops.Checked) []finding {
 	var findings []finding
 	addUses := func(level severity, uses []ops.BrokenUse) {
 		for _, use := range uses {
-			findings = append(findings, finding{severity: level, rule: cmp.Or(use.Kind, "broken_use"), message: use.Reason, place: parsePlace(use.At)})
+			rule := cmp.Or(use.Kind, "broken_use")
+			findings = append(findings, finding{severity: level, rule: rule, message: use.Reason, place: parsePlace(use.At)})
 		}
 	}
 	addUses(severityError, c.Breaks)

@@ -163,14 +163,14 @@ func startBatch(location Checkout) (*batch, error) {
 func (b *batch) read(id string, limit int) ([]byte, error) {
 	watchdog := time.AfterFunc(gitTimeout, b.kill)
 	defer watchdog.Stop()
-	failed := func(err error) ([]byte, error) { return nil, fmt.Errorf("git cat-file failed: %w", err) }
+	failed := func(err error) error { return fmt.Errorf("git cat-file failed: %w", err) }
 
 	if _, err := io.WriteString(b.requests, id+"\n"); err != nil {
-		return failed(err)
+		return nil, failed(err)
 	}
 	header, err := b.answers.ReadString('\n')
 	if err != nil {
-		return failed(err)
+		return nil, failed(err)
 	}
 	words := strings.Fields(header) // the id, then its type and size, or "missing"
 	if len(words) != 3 {
@@ -178,14 +178,14 @@ func (b *batch) read(id string, limit int) ([]byte, error) {
 	}
 	size, err := strconv.Atoi(words[2])
 	if err != nil {
-		return failed(err)
+		return nil, failed(err)
 	}
 	if size > limit {
 		return nil, ErrTooLarge
 	}
 	content := make([]byte, size+len("\n"))
 	if _, err := io.ReadFull(b.answers, content); err != nil {
-		return failed(err)
+		return nil, failed(err)
 	}
 	return content[:size], nil
 }

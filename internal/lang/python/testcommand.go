@@ -112,7 +112,8 @@ func isTestClass(test lang.Test, name string) bool {
 		return strings.HasPrefix(name, "Test") || hasBases(test.File, id)
 	}
 	// It may inherit its tests, unless it is itself meant as a base.
-	isBase := strings.Contains(name, "Base") || strings.HasSuffix(name, "TestCase") && len(test.File.ExprList(test.File.Detail(id).Bases)) < 2
+	hasMixin := len(test.File.ExprList(test.File.Detail(id).Bases)) > 1
+	isBase := strings.Contains(name, "Base") || strings.HasSuffix(name, "TestCase") && !hasMixin
 	return strings.Contains(name, "Test") && hasBases(test.File, id) && !isBase
 }
 
@@ -123,8 +124,8 @@ func hasBases(f *lang.File, class facts.DeclID) bool {
 // topLevelTests returns the test functions and the classes of tests of a file.
 func topLevelTests(test lang.Test) (found []facts.DeclID) {
 	for id := range test.File.Outline() {
-		name := test.File.Name(id)
-		isCandidate := test.File.Decls[id].Parent == facts.Module && (strings.HasPrefix(name, "test") || test.File.Decls[id].Kind == facts.KindClass)
+		name, declaration := test.File.Name(id), &test.File.Decls[id]
+		isCandidate := declaration.Parent == facts.Module && (strings.HasPrefix(name, "test") || declaration.Kind == facts.KindClass)
 		if isCandidate && (isTestFunction(test, []string{name}) || isTestClass(test, name)) {
 			found = append(found, id)
 		}

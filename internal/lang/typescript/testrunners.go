@@ -42,7 +42,8 @@ var (
 	nodeTest = &runner{program: "node", argument: "--test", command: "node --test", valueFlags: nodeValueFlags,
 		module: "node:test", isInstalledApart: true}
 	// tsx is node's runner for TypeScript.
-	tsxTest = &runner{program: "tsx", argument: "--test", command: "tsx --test", valueFlags: nodeValueFlags + " --tsconfig", module: "node:test"}
+	tsxTest = &runner{program: "tsx", argument: "--test", command: "tsx --test", valueFlags: nodeValueFlags + " --tsconfig",
+		module: "node:test"}
 )
 
 // runners are in the order in which they are assumed, if no script names one.
