@@ -57,6 +57,9 @@ func goFiles(c lang.Checkout, folder string) (files []string) {
 
 // missingName implements lang.EditRules.MissingName.
 func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name string) lang.Lack {
+	if module == nil { // a member of something that is no package, such as the several results of a call
+		return lang.Lack{}
+	}
 	if conditionOf(from.Path, from.Text(from.Constraint)).isIgnored() || mayNameImport(c, from, name) {
 		return lang.Lack{}
 	}
