@@ -77,7 +77,7 @@ func (s *Snapshot) textOf(file string) ([]byte, error) {
 		return nil, err
 	}
 	decoded, _ := text.Decode(content, nil)
-	return []byte(decoded), nil
+	return decoded, nil
 }
 
 func (s *Snapshot) summaryOf(file string) *textSummary {

@@ -155,6 +155,9 @@ func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence
 	// Where bases are merged, a subclass can put another class behind super.
 	absence.Exact = object.kind == super && object.rules().Order != lang.C3 || object.kind == class && e.namesCode(f, facts.ExprID(x.A))
 	for _, t := range object.alternatives() {
+		if len(t.items) > 0 { // the several results of a call, whose count is the fault
+			return absence, false
+		}
 		absence.Open = absence.Open || !e.isClosed(t) && !e.lacksEnumMember(t, name)
 		owners := e.ownersOf(t)
 		absence.Owners = append(absence.Owners, owners...)

@@ -59,7 +59,8 @@ func aliasTargets(c lang.Checkout, folder, specifier string) (targets []string) 
 }
 
 var (
-	isOutputFolder = lang.Words("dist build out lib es esm cjs pkg gen generated __generated__ node_modules")
+	isOutputFolder = lang.Words("dist build out gen generated __generated__ node_modules")
+	isStyleSource  = lang.Words(".scss .sass .less .styl")
 	// A checkout may lack these without being broken: they are often fetched or built apart.
 	isMedia = lang.Words(".png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .wav .ogg .pdf .wasm .node")
 )
@@ -73,8 +74,8 @@ func missingFile(c lang.Checkout, target string) lang.Lack {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	// A bundler may add a platform or another ending, and a build may make a.css from a.scss.
 	isIt := func(entry string) bool {
-		isWritten := standsFor[path.Ext(name)] != nil || path.Ext(name) == ".css"
-		return entry == name || strings.HasPrefix(entry, name+".") || isWritten && strings.TrimSuffix(entry, path.Ext(entry)) == stem
+		isItsSource := path.Ext(name) == ".css" && isStyleSource(path.Ext(entry)) && entry == stem+path.Ext(entry)
+		return entry == name || strings.HasPrefix(entry, name+".") || isItsSource
 	}
 	lack := lang.Lack{Certainty: lang.Certain}
 	for _, entry := range c.List(folder) {
