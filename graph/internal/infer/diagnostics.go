@@ -174,7 +174,7 @@ func (c *checker) mayNotFit(value facts.ExprID) bool {
 	case rules.Spell != nil:
 		return value != 0
 	case rules.Structural:
-		return op != facts.OpUnknown && op != facts.OpLiteral && op != facts.OpMember && op != facts.OpNothing
+		return op != facts.OpUnknown && op != facts.OpLiteral && op != facts.OpNothing
 	default:
 		return op == facts.OpBuiltin
 	}

@@ -56,13 +56,8 @@ func (c *checker) checkPromise(class ref, contract *Type) {
 	if contract == nil {
 		return
 	}
-	missing := slices.DeleteFunc(c.requiredMembers(contract), func(member ref) bool {
-		return c.mayHave(&Type{ref: class}, member.file.Name(member.id))
-	})
-	if len(missing) > 0 {
-		owner := ref{missing[0].file, missing[0].decl().Parent}
-		message := fmt.Sprintf("%s lacks the %s %s of %s", nameOf(class), plural("member", len(missing)), namesOf(missing), nameOf(owner))
-		c.reportAtDeclaration(class.id, Diagnostic{Kind: MissingMethod, Subject: declarationOf(missing[0]), Message: message, Verdict: alwaysCertain})
+	if d, lacks := c.lacksMembers(&Type{ref: class}, contract); lacks {
+		c.reportAtDeclaration(class.id, d)
 	}
 }
 

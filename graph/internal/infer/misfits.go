@@ -51,7 +51,7 @@ func (e *Engine) Misfits(f *lang.File, emit func(Misfit)) (checked []facts.ExprI
 		}
 		found := slices.DeleteFunc(slices.Clone(e.meaningsOf(f, callee)), isNamespace)
 		if f.Language.Rules().Structural { // there, the callee's type decides
-			e.typeOfAll(found)
+			e.apparent(e.typeOfAll(found))
 		}
 		isApproximate := e.approximate
 		ways := e.waysToCall(f, found, call)

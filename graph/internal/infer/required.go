@@ -30,10 +30,10 @@ func (c *checker) checkObject(value, at facts.ExprID, wanted *Type, depth int) {
 	switch x := &f.Exprs[value]; {
 	case x.Op == facts.OpUnion:
 		f.Alternatives(value, func(option facts.ExprID, _ *facts.Expr) { inner(option, wanted) })
-	case x.Op == facts.OpName:
-		if literal := c.constantValue(x); literal != 0 {
-			c.checkObject(literal, at, wanted, depth+1)
-		}
+	case x.Op == facts.OpName && c.constantLiteral(x) != 0:
+		c.checkObject(c.constantLiteral(x), at, wanted, depth+1)
+	case x.Op == facts.OpName, x.Op == facts.OpMember, x.Op == facts.OpCall && x.Flags&facts.Constructs == 0:
+		c.checkInstance(value, at, wanted)
 	case x.Op == facts.OpTuple, x.Op == facts.OpBuiltin:
 		if list := c.apparent(wanted); list != nil && list.kind == instance && list.file.Builtin && len(list.items) == 0 {
 			for _, item := range f.ExprList(facts.List(x.B)) {
@@ -63,17 +63,46 @@ func (c *checker) checkProperty(value facts.ExprID, owner *Type, name string, ch
 	}
 }
 
-// constantValue returns what a name holds, if it is a variable of the file that has no type of its own and was never tested or assigned.
-func (c *checker) constantValue(name *facts.Expr) facts.ExprID {
+// constantLiteral returns the literal that a name holds, if it is a variable that has no type of its own and was never tested or assigned.
+func (c *checker) constantLiteral(name *facts.Expr) facts.ExprID {
 	binding := &c.file.Exprs[name.A]
 	if binding.Op != facts.OpBinding {
 		return 0
 	}
 	d := &c.file.Decls[binding.A]
-	if d.Kind != facts.KindVariable || d.Type != 0 || c.file.Exprs[d.Value].Op == facts.OpUnion {
+	op := c.file.Exprs[d.Value].Op
+	if d.Kind != facts.KindVariable || d.Type != 0 || op != facts.OpBinding && op != facts.OpMerge && op != facts.OpTuple {
 		return 0
 	}
 	return d.Value
+}
+
+// checkInstance checks an object of a class that stands for an interface without saying that it implements it.
+// A test that we cannot follow may have narrowed it, so it counts only where it fitted before.
+func (c *checker) checkInstance(value, at facts.ExprID, wanted *Type) {
+	contract := c.apparent(wanted)
+	if contract == nil || contract.kind != instance || contract.file.Builtin || contract.decl().Kind != facts.KindInterface {
+		return
+	}
+	object := c.apparent(c.value(c.file, value))
+	if object == nil || object.kind != instance || object.decl().Kind != facts.KindClass {
+		return
+	}
+	if d, lacks := c.lacksMembers(object, contract); lacks {
+		d.Verdict = certainIfUntouched
+		c.report(at, d)
+	}
+}
+
+// lacksMembers compares a class with an interface.
+func (c *checker) lacksMembers(object, contract *Type) (d Diagnostic, lacks bool) {
+	missing := slices.DeleteFunc(c.requiredMembers(contract), func(member ref) bool { return c.mayHave(object, member.file.Name(member.id)) })
+	if len(missing) == 0 {
+		return d, false
+	}
+	owner := ref{missing[0].file, missing[0].decl().Parent}
+	message := fmt.Sprintf("%s lacks the %s %s of %s", nameOf(object.ref), plural("member", len(missing)), namesOf(missing), nameOf(owner))
+	return Diagnostic{Kind: MissingMethod, Subject: declarationOf(missing[0]), Message: message, Verdict: alwaysCertain}, true
 }
 
 // checkMembers returns the one alternative of the wanted type that an object fits, if there is just one.
@@ -189,7 +218,10 @@ func (c *checker) mayHave(t *Type, name string) bool {
 	case t.kind != instance || t.file.Lookup(t.id, t.rules().Computed) != 0:
 		return true
 	}
-	return len(c.member(c.file, t, name)) > 0 || !c.isClosed(t)
+	wasApproximate := c.approximate // the types of members and of type arguments do not matter here
+	has := len(c.member(c.file, t, name)) > 0 || !c.isClosed(t)
+	c.approximate = wasApproximate
+	return has
 }
 
 // hasOtherTag reports an object that is not meant as one alternative of a union, since a literal property rules that out.

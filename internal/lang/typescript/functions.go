@@ -206,7 +206,8 @@ func (w *walker) parameters(id declID, list node, c callable, inLocalClass bool)
 			w.docParameter(&d, c.doc, index, p)
 		}
 		if d.Type != 0 {
-			w.expecting(p.fallback, w.Unary(facts.OpTyped, d.Type, 0))
+			declared := w.Unary(facts.OpTyped, d.Type, 0)
+			w.fits(w.expecting(p.fallback, declared), declared)
 		} else if p.flags != facts.Variadic {
 			if d.Value = w.part(facts.OpParameter, c.expected, index); index < len(c.given) {
 				d.Value = c.given[index]
@@ -292,12 +293,9 @@ func (w *walker) returned(n node) {
 	}
 }
 
-// fits records what a place wants of an object that is made there. Nothing checks JavaScript for that.
+// fits records what a place wants of an object. Nothing checks JavaScript for that.
 func (w *walker) fits(value, wanted exprID) {
-	switch x := w.Exprs[value]; {
-	case w.isJavaScript, x.Op == facts.OpLiteral, x.Op == facts.OpNothing, x.Op == facts.OpMember:
-	case x.Op == facts.OpCall && x.Flags&facts.Constructs == 0:
-	default:
+	if op := w.Exprs[value].Op; !w.isJavaScript && op != facts.OpLiteral && op != facts.OpNothing {
 		w.Fits(value, wanted)
 	}
 }
