@@ -74,6 +74,7 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 	}
 	slices.Sort(paths)
 	c := &comparer{Comparison: Comparison{after: x, before: x.snapshot.With(undo...), changed: slices.Compact(paths)}}
+	c.changedOthers = withoutSources(c.changed)
 	c.Alterations = Alterations(c.before.Query(), x.Query(), c.changed)
 	if len(undo) == 0 {
 		return &c.Comparison, nil
@@ -110,7 +111,9 @@ func (c *Comparison) isChanged(path string) bool {
 const filesPerStep = 128
 
 type comparer struct {
-	spellings sync.Map // name → *spellings
+	// changedOthers are the changed files that are no source.
+	changedOthers []string
+	spellings     sync.Map // name → *spellings
 
 	mu      sync.Mutex // guards failure, and the lists of breaks
 	failure error

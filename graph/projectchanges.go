@@ -13,8 +13,8 @@ import (
 
 // This file judges the imports that are broken by a change to a file that is no source.
 
-func (c *comparer) changedOtherFiles() []string {
-	return slices.DeleteFunc(slices.Clone(c.changed), func(file string) bool {
+func withoutSources(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		language, _ := all.For(file)
 		return language != nil
 	})
@@ -23,7 +23,7 @@ func (c *comparer) changedOtherFiles() []string {
 // cutOffModule returns the module that an import meant before, if that is still there and only
 // the project files no longer lead to it. It returns nil for any other absence.
 func (x *examination) cutOffModule(a infer.Absence) *Symbol {
-	if a.File.Exprs[a.Expr].Op != facts.OpImport || len(x.changedOtherFiles()) == 0 {
+	if a.File.Exprs[a.Expr].Op != facts.OpImport || len(x.changedOthers) == 0 {
 		return nil
 	}
 	was := a.File.Language.Import(x.before.reader, a.File, a.Name)
@@ -43,10 +43,9 @@ func (x *examination) cutOffModule(a infer.Absence) *Symbol {
 
 // addCutOff reports the import itself. The uses of what it brings would only repeat it.
 func (x *examination) addCutOff(use facts.ExprID, a infer.Absence, module *Symbol) {
-	changed := x.changedOtherFiles()
 	// One that cannot be parsed is reported as unread, and may be in the middle of an edit.
 	isMalformed := func(file string) bool { return x.comparer.after.snapshot.summaryOf(file).malformed != nil }
-	if a.File.Path != x.path || a.Expr != use || slices.ContainsFunc(changed, isMalformed) {
+	if a.File.Path != x.path || a.Expr != use || slices.ContainsFunc(x.changedOthers, isMalformed) {
 		return
 	}
 	start, end := a.File.Span(use)
@@ -60,7 +59,7 @@ func (x *examination) addCutOff(use facts.ExprID, a infer.Absence, module *Symbo
 func (c *comparer) checkDeletedAssets() {
 	before, after := c.before.Query(), c.after.Query()
 	deleted := map[string]bool{}
-	for _, file := range c.changedOtherFiles() {
+	for _, file := range c.changedOthers {
 		if after.reader.Kind(file) == lang.Missing {
 			deleted[path.Base(file)] = true
 		}

@@ -122,10 +122,13 @@ func (f *File) Text(s Str) string { return f.strings[f.offsets[s]:f.offsets[s+1]
 func (f *File) MayName(name string) bool { return strings.Contains(f.strings, name) }
 
 // IsSuppressed reports an offset at which a comment silences checkers.
-func (f *File) IsSuppressed(offset int32) bool {
+func (f *File) IsSuppressed(offset int32) bool { return f.IsSuppressedWithin(offset, offset+1) }
+
+// IsSuppressedWithin is IsSuppressed for any offset of a span.
+func (f *File) IsSuppressedWithin(start, end int32) bool {
 	bounds := f.items(int32(f.Suppressed))
 	for i := 0; i < len(bounds); i += 2 {
-		if bounds[i] <= offset && offset < bounds[i+1] {
+		if bounds[i] < end && start < bounds[i+1] {
 			return true
 		}
 	}

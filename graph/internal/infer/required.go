@@ -45,6 +45,10 @@ func (c *checker) checkObject(value, at facts.ExprID, wanted *Type, depth int) {
 	case x.Op == facts.OpMerge, x.Op == facts.OpCall && x.Flags&facts.Constructs != 0:
 		c.checkMembers(at, c.value(f, value), wanted)
 	case x.Op == facts.OpBinding && f.Decls[x.A].Kind == facts.KindInterface:
+		// The compiler gives a literal just one error, so a comment inside it may silence ours.
+		if literal := &f.Decls[x.A]; f.IsSuppressedWithin(literal.Start, literal.End) && !f.IsSuppressed(literal.Start) {
+			return
+		}
 		fitting := c.checkMembers(at, c.value(f, value), wanted)
 		for _, entry := range f.Entries(f.Detail(facts.DeclID(x.A)).Members) {
 			if field := &f.Exprs[entry.Value]; fitting != nil && field.Op == facts.OpBinding && f.Decls[field.A].Kind == facts.KindField {
