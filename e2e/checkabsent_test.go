@@ -25,7 +25,7 @@ func TestCheckLooksIntoSubmodules(t *testing.T) {
 	equal(t, s.verdict(), verdict{})
 	equal(t, xfileJSON[checked](s, "check").Changed, nil)
 
-	s.addParameters("lib")
+	s.addParameters()
 	broken := verdict{Broken: threeCallers}
 	equal(t, s.verdict(), broken)
 	library.commit()
@@ -102,7 +102,7 @@ func TestASparseCheckoutIsCheckedWhole(t *testing.T) {
 			s.remove("app")
 			s.git("checkout", "app")
 			s.git("sparse-checkout", "set", mode, "lib")
-			s.addParameters("lib")
+			s.addParameters()
 			equal(t, s.verdict(), verdict{Broken: threeCallers})
 			s.git("add", "lib")
 			equal(t, s.verdict("--staged"), verdict{Broken: threeCallers})

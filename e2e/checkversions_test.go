@@ -41,10 +41,10 @@ func main() { lib.Tax(1) }
 var threeCallers = []string{"app/main.go:5", "app/main.py:2", "app/main.ts:2"}
 
 // addParameters breaks the callers of the libraries in a folder.
-func (s *sandbox) addParameters(folder string) {
-	s.replace(folder+"/tax.py", "amount", "amount, rate")
-	s.replace(folder+"/tax.ts", "amount: number", "amount: number, rate: number")
-	s.replace(folder+"/tax.go", "amount int", "amount, rate int")
+func (s *sandbox) addParameters() {
+	s.replace("lib/tax.py", "amount", "amount, rate")
+	s.replace("lib/tax.ts", "amount: number", "amount: number, rate: number")
+	s.replace("lib/tax.go", "amount int", "amount, rate int")
 }
 
 // verdict is where a check finds breaks and doubts, and what it could not read.
@@ -79,7 +79,7 @@ func (s *sandbox) verdict(flags ...string) (v verdict) {
 
 func TestCheckStagedSeesOnlyTheIndex(t *testing.T) {
 	s := newSandbox(t, threeLibraries)
-	s.addParameters("lib")
+	s.addParameters()
 	equal(t, s.verdict("--staged"), verdict{})
 
 	s.git("add", "lib")
@@ -108,7 +108,7 @@ func TestCheckStagedStopsACommitOfAllFiles(t *testing.T) {
 		always := []string{"-c", "user.name=a", "-c", "user.email=a@example.test", "commit", "-mWork"}
 		return s.run(requireTool(t, "git"), append(always, arguments...)...)
 	}
-	s.addParameters("lib")
+	s.addParameters()
 	refused := commit("-a")
 	equal(t, refused.code, 1)
 	contains(t, refused.stderr, threeCallers...)
@@ -140,7 +140,7 @@ func TestCheckStagedSaysWhyItCannot(t *testing.T) {
 func TestCheckComparesTwoCommits(t *testing.T) {
 	s := newSandbox(t, threeLibraries)
 	s.git("switch", "-qc", "feature")
-	s.addParameters("lib")
+	s.addParameters()
 	s.commit()
 	s.git("switch", "-q", "main")
 	s.write("later.py", "def later(): pass\n")

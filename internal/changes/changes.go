@@ -141,16 +141,6 @@ func compare(ctx context.Context, view *workspace.View, commit string, differenc
 	return result, err
 }
 
-// ByEdit returns the uses that fitted when path had the text before, and no longer fit the disk.
-func ByEdit(ctx context.Context, checkout *workspace.Checkout, path, before string) ([]graph.Break, error) {
-	view, err := checkout.AskWhole(ctx, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	comparison, err := view.Index.Compare(ctx, nil, graph.Edit(path, before))
-	return comparison.Breaks, err
-}
-
 // InEditor compares an editor's view with HEAD. edits are its buffers, and opened what each of
 // those that has changed held when it was opened, which stands in for a file that HEAD lacks.
 func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.Change, opened map[string]graph.Change) (*Result, error) {

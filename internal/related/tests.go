@@ -1,7 +1,6 @@
 package related
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,9 +10,9 @@ import (
 
 // The views given to the functions in this file must have an Index.
 
-// outsideUses leaves out imports, and a symbol's uses of itself.
+// outsideUses includes the uses through an interface or a base class. It leaves out imports, and a symbol's uses of itself.
 func outsideUses(view *workspace.View, symbol *graph.Symbol) []graph.Relationship {
-	return slices.DeleteFunc(view.Index.Users(symbol), func(use graph.Relationship) bool {
+	return slices.DeleteFunc(append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...), func(use graph.Relationship) bool {
 		return use.Type == graph.Import || use.Path == symbol.Path && LinesOf(symbol).has(use.Range.Start.Line)
 	})
 }
@@ -23,7 +22,7 @@ func CallerPlaces(view *workspace.View, symbol *graph.Symbol) (places []string) 
 	seen := map[[2]string]bool{}
 	for _, use := range outsideUses(view, symbol) {
 		if key := [2]string{use.Path, use.From}; !seen[key] && !view.IsTest(use.Path) {
-			place := fmt.Sprintf("%s:%d", use.Path, use.Range.Start.Line)
+			place := PlaceOfUse(use, symbol)
 			if seen[key] = true; use.From != "" {
 				place += " in " + use.From
 			}
