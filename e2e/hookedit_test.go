@@ -59,6 +59,14 @@ func TestHookSaysNothingOfAnEditThatIsHarmlessOrUnknown(t *testing.T) {
 	}
 }
 
+func TestHookNamesWhatAnEditProbablyBroke(t *testing.T) {
+	s := newSandbox(t, "-- api.py --\nimport requests\nclass Api(requests.Session):\n    def pull(self): pass\n-- app.py --\nimport api\napi.Api().pull()\n")
+	s.agent().call("check_changes", nil)
+	s.replace("api.py", "pull", "fetch")
+	edit := used("Edit", object{"file_path": s.path("api.py"), "old_string": "pull", "new_string": "fetch"})
+	eventuallyContains(t, "probably broke 1 use:\napp.py:2: Api.pull was renamed to Api.fetch", func() string { return s.hook(edit) })
+}
+
 func TestHookCountsTheBreaksThatItDoesNotName(t *testing.T) {
 	s := newLibrary(t, strings.Repeat("fetch('a')\n", 40))
 	s.write("library.py", fetchAfter)

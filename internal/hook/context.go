@@ -71,8 +71,8 @@ func earliestTexts(edits []edit) changes.Texts {
 
 // editReport is how the checks of some edits came out.
 type editReport struct {
-	breaks []string
-	told   ops.Told
+	breaks, doubts []string
+	told           ops.Told
 	// answered needs no other try, and late will get one. failure is why some of the answered were not checked.
 	answered, late []edit
 	failure        error
@@ -92,6 +92,9 @@ func (a *answerer) awaitChecks(ctx context.Context, groups [][]edit, checks []*c
 		for _, line := range answer.Breaks {
 			r.breaks, r.told = append(r.breaks, a.spell(groups[i][0].Root, line)), answer.Told
 		}
+		for _, line := range answer.Doubts {
+			r.doubts, r.told = append(r.doubts, a.spell(groups[i][0].Root, line)), answer.Told
+		}
 	}
 	return r
 }
@@ -100,12 +103,19 @@ func (a *answerer) awaitChecks(ctx context.Context, groups [][]edit, checks []*c
 func (r editReport) text(arrived time.Time) string {
 	isOlder := func(e edit) bool { return e.Time.Before(arrived) }
 	var out strings.Builder
-	if len(r.breaks) > 0 {
-		cause := "that edit"
-		if slices.ContainsFunc(r.answered, isOlder) {
-			cause = "your recent edits"
-		}
+	cause := "that edit"
+	if slices.ContainsFunc(r.answered, isOlder) {
+		cause = "your recent edits"
+	}
+	// There is room for one list, and the certain ones come first.
+	switch {
+	case len(r.breaks) > 0:
 		fmt.Fprintf(&out, "xfile: %s broke %s:\n%s", cause, text.Count(len(r.breaks), "use"), ops.ListBreaks(r.breaks))
+		if len(r.doubts) > 0 {
+			fmt.Fprintf(&out, "and probably %d more, which check_changes lists\n", len(r.doubts))
+		}
+	case len(r.doubts) > 0:
+		fmt.Fprintf(&out, "xfile: %s probably broke %s:\n%s", cause, text.Count(len(r.doubts), "use"), ops.ListBreaks(r.doubts))
 	}
 	if r.failure != nil {
 		fmt.Fprintf(&out, "xfile could not check your edits for broken uses: %s\n", text.Shorten(r.failure.Error(), 300))

@@ -129,7 +129,8 @@ var mapFile = defineInProject(Operation{Name: "map_file", Description: "Get the 
 			users = trafficOf(view.Index.Users(module), func(use graph.Relationship) string { return use.Path })
 		}
 		open, notes := c.openTasksIn(ctx, slices.AppendSeq(slices.AppendSeq([]string{file}, maps.Keys(uses)), maps.Keys(users)))
-		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, append(notes, analysisNotes(view.File(file))...)}
+		notes = slices.Concat(notes, analysisNotes(view.File(file)), unseenNotes(view, file))
+		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, append([]string{}, notes...)}
 		if cycle := view.Index.CycleThrough(file); cycle != nil {
 			result.Cycle = cycle.Files
 		}

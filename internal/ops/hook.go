@@ -42,9 +42,10 @@ type Telling struct {
 // HookAnswer is the result of answer_hook. Told holds only once the rest has been delivered.
 type HookAnswer struct {
 	// Text is the context of a read, and Breaks has a line for each use that the edits broke.
-	Text   string
-	Breaks []string
-	Told   Told
+	// Doubts has those that they probably broke.
+	Text           string
+	Breaks, Doubts []string
+	Told           Told
 }
 
 func (t Told) has(checkout *workspace.Checkout, s related.Statement) bool {
@@ -79,7 +80,7 @@ var answerHook = define(Operation{Name: "answer_hook"}, func(ctx context.Context
 	if answer.Told = event.Told; event.Read != "" {
 		answer.Text, err = call.afterRead(ctx, event)
 	} else {
-		answer.Breaks, err = call.afterEdits(ctx, event)
+		answer.Breaks, answer.Doubts, err = call.afterEdits(ctx, event)
 	}
 	return answer, err
 })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"xfile/graph"
 	"xfile/internal/logs"
 	"xfile/internal/related"
 	"xfile/internal/text"
@@ -18,12 +19,12 @@ const (
 	maxBreakBytes  = 500
 )
 
-// afterEdits lists the uses that fitted before some edits, and do not fit the disk as it is now.
-func (c *Call) afterEdits(ctx context.Context, event HookEvent) (lines []string, err error) {
+// afterEdits lists the uses that fitted before some edits, and certainly or probably do not fit the disk as it is now.
+func (c *Call) afterEdits(ctx context.Context, event HookEvent) (breaks, doubts []string, err error) {
 	start := time.Now()
 	roots, err := c.Access.Roots()
 	if err != nil || len(event.Earlier) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	place := roots[0]
 	var records []*contextRecord
@@ -33,29 +34,32 @@ func (c *Call) afterEdits(ctx context.Context, event HookEvent) (lines []string,
 	}
 	// The files are checked together, so the first one's record has the breaks of all.
 	defer func() {
-		records[0].write(ctx, ListBreaks(lines))
+		records[0].write(ctx, ListBreaks(breaks))
 		for _, record := range records[1:] {
 			record.write(ctx, "")
 		}
 	}()
 	result, err := c.Background.Against(ctx, event.Agent, place.Checkout, event.Earlier)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	event.Told.expire(place.Settings().Recency)
-	for _, b := range result.Breaks {
-		// A client that runs the hooks of another too sends each call twice.
-		statement := related.Statement{Subject: event.Call + "\n" + b.String()}
-		isRepeat := event.Call != "" && event.Told.has(place.Checkout, statement)
-		if isRepeat || slices.Contains(lines, b.String()) {
-			continue
+	untold := func(uses []graph.Break, code string) (lines []string) {
+		for _, b := range uses {
+			// A client that runs the hooks of another too sends each call twice.
+			statement := related.Statement{Subject: event.Call + "\n" + b.String()}
+			isRepeat := event.Call != "" && event.Told.has(place.Checkout, statement)
+			if !isRepeat && !slices.Contains(lines, b.String()) {
+				event.Told.add(place.Checkout, statement)
+				records[0].warn(b.Path, b.Range, code)
+				lines = append(lines, b.String())
+			}
 		}
-		event.Told.add(place.Checkout, statement)
-		records[0].warn(b.Path, b.Range, "broken_use")
-		records[0].Breaks++
-		lines = append(lines, b.String())
+		return lines
 	}
-	return lines, nil
+	breaks, doubts = untold(result.Breaks, "broken_use"), untold(result.Doubts, "probably_broken_use")
+	records[0].Breaks = len(breaks)
+	return breaks, doubts, nil
 }
 
 // ListBreaks words the first few of some broken uses for an agent, and counts the rest.

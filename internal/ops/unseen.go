@@ -3,6 +3,7 @@ package ops
 import (
 	"xfile/graph"
 	"xfile/internal/related"
+	"xfile/internal/workspace"
 )
 
 // Unseen is something that xfile could not see, and that could change an answer.
@@ -37,4 +38,13 @@ func countUnseen(entries []Unseen) (places int) {
 		places += entry.Count
 	}
 	return places
+}
+
+// unseenNotes words what could hide a user of a file.
+func unseenNotes(view *workspace.View, file string) []string {
+	module := view.Module(file)
+	if module == nil {
+		return nil
+	}
+	return mapAll(unseenOf(view.Index.Unseen(module), view.IsTest), func(u Unseen) string { return "Unseen: " + u.String() })
 }

@@ -67,7 +67,7 @@ export interface Results {
   browse_tasks: { total_count: number; items: Task[] };
   create_task: Task;
   describe_task: TaskPage;
-  query_relationships: { uses?: Relationship[]; used_by?: Relationship[]; notes?: string[] };
+  query_relationships: { uses?: Relationship[]; used_by?: Relationship[]; notes?: string[]; unseen?: { at: string; message: string }[] };
   update_task: Task;
 }
 

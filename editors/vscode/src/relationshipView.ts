@@ -55,9 +55,10 @@ async function load(server: Server, document?: vscode.TextDocument): Promise<Con
   }
   const uri = document.uri.toString();
   const found = await server.call(uri, "query_relationships");
+  const unseen = (found.unseen ?? []).map(({ at, message }) => `Unseen: ${at}: ${message}`);
   return {
     description: path.basename(document.fileName),
-    message: found.notes?.join("\n"),
+    message: [...(found.notes ?? []), ...unseen].join("\n") || undefined,
     rows: [
       side(uri, "Uses", found.uses, (use, kind) => [use.symbol ?? "the module", kind.passive]),
       side(uri, "Used by", found.used_by, (use, kind) => [use.symbol ?? `line ${use.line}`, `${kind.active} ${use.via ?? "this file"}`]),
