@@ -92,6 +92,7 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 		}
 	})
 	c.checkFormerOverrides()
+	c.dropDoubtsThatAreBreaks()
 	c.checkDeletedAssets()
 	for _, list := range [][]Break{c.Breaks, c.Doubts, c.unverified} {
 		slices.SortFunc(list, func(a, b Break) int {
@@ -100,6 +101,18 @@ func (x *Index) Compare(ctx context.Context, pause func(), undo ...Change) (*Com
 		})
 	}
 	return &c.Comparison, cmp.Or(ctx.Err(), c.failure)
+}
+
+func (c *Comparison) dropDoubtsThatAreBreaks() {
+	type place struct {
+		path string
+		at   Range
+	}
+	broken := map[place]bool{}
+	for _, b := range c.Breaks {
+		broken[place{b.Path, b.Range}] = true
+	}
+	c.Doubts = slices.DeleteFunc(c.Doubts, func(b Break) bool { return broken[place{b.Path, b.Range}] })
 }
 
 func (c *Comparison) isChanged(path string) bool {

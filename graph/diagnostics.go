@@ -130,12 +130,11 @@ func (c *comparer) checkFormerOverrides() {
 			continue
 		}
 		for _, override := range c.formerOverrides(a.Before) {
-			isAt := func(path string, at Range) bool { return path == override.Path && at == override.Range }
 			line := override.Range.Start.Line
 			overridesAnother := slices.ContainsFunc(after.UsesOnLines(override.Path, line, line), func(use Relationship) bool {
-				return use.Type == Override && isAt(use.Path, use.Range)
+				return use.Type == Override && use.Range == override.Range
 			})
-			if overridesAnother || slices.ContainsFunc(c.Breaks, func(b Break) bool { return isAt(b.Path, b.Range) }) {
+			if overridesAnother {
 				continue
 			}
 			reason := override.From + " overrides nothing: " + a.Before.QualifiedName + " was renamed to " + a.After.QualifiedName

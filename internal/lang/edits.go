@@ -24,8 +24,9 @@ type EditRules struct {
 	CountsResults bool
 	// RunsWhenAwaited is set if calling an asynchronous function does not start it.
 	RunsWhenAwaited bool
-	// Promise is the built-in class that makes a function asynchronous by being its result.
-	Promise string
+	// Promise is the built-in class that makes a function asynchronous by being its result, and Then the
+	// member by which anything else passes for one.
+	Promise, Then string
 	// OnAwaitable reports a member of what an asynchronous function returns, and OnClass one
 	// that classes and other callable objects have without declaring it.
 	OnAwaitable, OnClass func(member string) bool

@@ -85,6 +85,9 @@ func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, 
 		isDescribed := slices.ContainsFunc(e.meaningsOf(f, id), isNamespace)
 		return here, !isDescribed && !f.Language.Import(e.reader, f, name).InProject()
 	case facts.OpName:
+		if imported := e.unnamedImport(f, id); imported != 0 {
+			return e.absent(f, imported, depth+1)
+		}
 		isProjects := func(m meaning) bool { return m.id != 0 || m.other.kind == module || m.other.module != nil }
 		if slices.ContainsFunc(e.meaningsOf(f, id), isProjects) || rules.Edits.Predefined(name, false) {
 			return here, false
@@ -113,6 +116,18 @@ func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, 
 		return e.absentMember(f, id, depth)
 	}
 	return here, false
+}
+
+// unnamedImport returns the import that binds a name without spelling it, if its module is not in the project.
+func (e *Engine) unnamedImport(f *lang.File, name facts.ExprID) facts.ExprID {
+	for _, m := range e.meaningsOf(f, name) {
+		for _, imported := range f.ExprList(f.Unnamed) {
+			if m.id == 0 && m.other.module != nil && m.other.module.External == f.Text(f.Exprs[imported].Name) {
+				return imported
+			}
+		}
+	}
+	return 0
 }
 
 func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence Absence, ok bool) {

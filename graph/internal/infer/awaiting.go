@@ -17,7 +17,6 @@ type usage struct {
 // checkAwaiting finds the calls of asynchronous functions whose result is used without being awaited.
 func (c *checker) checkAwaiting() {
 	f := c.file
-	var usages map[facts.ExprID]usage
 	for i := range f.Exprs {
 		call, id := &f.Exprs[i], facts.ExprID(i)
 		if call.Op != facts.OpCall || call.Flags&(facts.Implied|facts.Tolerated|facts.Constructs) != 0 {
@@ -28,21 +27,37 @@ func (c *checker) checkAwaiting() {
 		if !isAsync {
 			continue
 		}
-		if usages == nil {
-			usages = c.usages()
-		}
 		d := Diagnostic{Kind: NotAwaited, Subject: declarationOf(callee), Verdict: alwaysCertain}
-		switch name, use := nameOf(callee), usages[id]; {
+		switch name, use := nameOf(callee), c.usages()[id]; {
 		case use.isWaitedFor:
 			continue
 		case use.isConsumed:
-			d.Message = name + " is async, and its result is used without await"
+			d = usedWithoutAwait(callee)
 		case call.Flags&facts.Discarded != 0 && f.Language.Rules().Edits.RunsWhenAwaited:
 			d.Message = name + " is async, and never runs without await"
 		default: // it may be passed on to something that waits for it
 			d.Message, d.Verdict = name+" is now async, and this call is not awaited", probableIfUntouched
 		}
 		c.report(id, d)
+	}
+}
+
+func usedWithoutAwait(callee ref) Diagnostic {
+	message := nameOf(callee) + " is async, and its result is used without await"
+	return Diagnostic{Kind: NotAwaited, Subject: declarationOf(callee), Message: message, Verdict: alwaysCertain}
+}
+
+// checkPromiseFits checks a call that stands where a type is written, which no promise may have.
+func (c *checker) checkPromiseFits(call facts.ExprID, wanted *Type) {
+	options := c.apparent(wanted).alternatives()
+	mayTakePromise := func(t *Type) bool {
+		return !isPrimitive(t) && (len(c.requiredMembers(t)) == 0 || c.mayHave(t, c.file.Language.Rules().Edits.Then))
+	}
+	if len(options) == 0 || slices.ContainsFunc(options, mayTakePromise) {
+		return
+	}
+	if callee, isAsync := c.asyncCallee(&c.file.Exprs[call]); isAsync && !c.usages()[call].isWaitedFor {
+		c.report(call, usedWithoutAwait(callee))
 	}
 }
 
@@ -65,8 +80,8 @@ func (e *Engine) isAsync(function ref) bool {
 	return d.Is(facts.Async) || written.Op == facts.OpIndex && isBuiltin(e.written(function.file, facts.ExprID(written.A)), promise)
 }
 
-// usages follows each call's result through the variable that holds it, if that holds nothing else.
-func (c *checker) usages() map[facts.ExprID]usage {
+// findUsages follows each call's result through the variable that holds it, if that holds nothing else.
+func (c *checker) findUsages() map[facts.ExprID]usage {
 	f, usages := c.file, map[facts.ExprID]usage{}
 	reassigned := map[facts.DeclID]bool{}
 	for _, x := range f.Exprs {

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"xfile/internal/facts"
 	"xfile/internal/lang"
@@ -50,11 +51,14 @@ type checker struct {
 	*Engine
 	file  *lang.File
 	found []Diagnostic
+	// usages says what becomes of each call's result.
+	usages func() map[facts.ExprID]usage
 }
 
 // Diagnose returns a file's diagnostics.
 func (e *Engine) Diagnose(f *lang.File) []Diagnostic {
 	c := &checker{Engine: e, file: f}
+	c.usages = sync.OnceValue(c.findUsages)
 	if f.Language.Rules().Edits.CountsResults {
 		c.checkResults()
 	} else {

@@ -32,7 +32,10 @@ func (c *checker) checkObject(value, at facts.ExprID, wanted *Type, depth int) {
 		f.Alternatives(value, func(option facts.ExprID, _ *facts.Expr) { inner(option, wanted) })
 	case x.Op == facts.OpName && c.constantLiteral(x) != 0:
 		c.checkObject(c.constantLiteral(x), at, wanted, depth+1)
-	case x.Op == facts.OpName, x.Op == facts.OpMember, x.Op == facts.OpCall && x.Flags&facts.Constructs == 0:
+	case x.Op == facts.OpCall && x.Flags&facts.Constructs == 0:
+		c.checkPromiseFits(value, wanted)
+		c.checkInstance(value, at, wanted)
+	case x.Op == facts.OpName, x.Op == facts.OpMember:
 		c.checkInstance(value, at, wanted)
 	case x.Op == facts.OpTuple, x.Op == facts.OpBuiltin:
 		if list := c.apparent(wanted); list != nil && list.kind == instance && list.file.Builtin && len(list.items) == 0 {

@@ -58,15 +58,34 @@ func weighedByImporter(c lang.Checkout, from *lang.File, module lang.Module, spe
 	isTopLevel := !strings.Contains(specifier, ".")
 	switch {
 	case !isTopLevel:
-	case len(module.Files) == 0: // a library may add to a namespace package, and any folder is one
-		if lack.Certainty == lang.Unseen || !importsFromInside(c, from, specifier) {
+	case len(module.Files) == 0: // any folder is a namespace package, and a library may add to one
+		if lack.Certainty == lang.Unseen || !isImportedAsPackage(c, from, module, specifier) {
 			return lang.Lack{}
 		}
-		lack.Certainty = min(lack.Certainty, lang.Probable)
+		if isSharedNamespace(specifier) || projectFileHas(c, path.Dir(from.Path), specifier+"-") {
+			lack.Certainty = min(lack.Certainty, lang.Probable)
+		}
 	case len(module.Folders) == 0: // `import a.b` cannot mean a.py
 		return lang.Lack{}
 	}
 	return lack
+}
+
+var isSharedNamespace = lang.Words("azure backports google jaraco opentelemetry ruamel sphinxcontrib zope")
+
+// isImportedAsPackage tells a namespace package from a folder that only shares a library's name, as alembic/ does.
+func isImportedAsPackage(c lang.Checkout, from *lang.File, namespace lang.Module, name string) bool {
+	if importsFromInside(c, from, name) {
+		return true
+	}
+	folder := namespace.Folders[0]
+	return slices.ContainsFunc(c.List(folder), func(entry lang.Entry) bool {
+		if !strings.HasSuffix(entry.Name, ".py") {
+			return false
+		}
+		member := c.Source(path.Join(folder, entry.Name))
+		return member != nil && importsFromInside(c, member, name)
+	})
 }
 
 // importsFromInside reports a file that takes a folder for the package of its name, by importing a module from it.
@@ -121,10 +140,15 @@ func isGeneratedName(name string) bool {
 // isExtension reports a module that the build settings of the project around a folder name.
 func isExtension(c lang.Checkout, folder, name string) bool {
 	dotted := path.Base(folder) + "." + name
+	return projectFileHas(c, folder, dotted+`"`, dotted+`'`, "/"+name+".py")
+}
+
+// projectFileHas looks for any of some texts in the packaging files of a folder and of those above it.
+func projectFileHas(c lang.Checkout, folder string, texts ...string) bool {
 	for ; ; folder = path.Dir(folder) {
-		for _, marker := range projectMarkers {
-			text := lang.TextOf(c, path.Join(folder, marker))
-			if strings.Contains(text, dotted+`"`) || strings.Contains(text, dotted+`'`) || strings.Contains(text, "/"+name+".py") {
+		for _, name := range append(slices.Clip(projectMarkers), "requirements.txt") {
+			content, _ := c.Config(path.Join(folder, name), plainText).(string)
+			if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(content, text) }) {
 				return true
 			}
 		}

@@ -28,6 +28,7 @@ var editRules = lang.EditRules{
 		return isMember && isOnEveryObject(name) || !isMember && isGlobal(name)
 	},
 	Promise:       "Promise",
+	Then:          "then",
 	OnAwaitable:   lang.Words("then catch finally"),
 	OnClass:       lang.Words("apply bind call length name"),
 	IsImplicit:    lang.Words("children key ref"),
