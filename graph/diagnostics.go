@@ -159,7 +159,8 @@ func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int
 	q.withEngine(func(e *infer.Engine) {
 		callees := e.Misfits(d.file, func(m infer.Misfit) {
 			start, end := d.file.Span(m.At)
-			b := Break{Kind: WrongArguments, Path: path, Range: rangeIn(d.file, start, end), From: d.enclosing(start), Symbol: newSymbol(m.File, m.Decl)}
+			b := Break{Kind: WrongArguments, Path: path, Range: rangeIn(d.file, start, end), From: d.enclosing(start)}
+			b.Symbol = newSymbol(m.File, m.Decl)
 			if index != nil && m.File.Decls[m.Decl].Is(facts.Placeholder) && index.overrideFits(b.Symbol, m, 0) {
 				return
 			}

@@ -86,7 +86,8 @@ func canReach(f *lang.File, symbol *Symbol) bool {
 // isFilePrivate reports a top-level declaration that its file does not export, under any name.
 func isFilePrivate(symbol *Symbol) bool {
 	f, rules := symbol.file, symbol.file.Language.Rules()
-	isExported := f.Lookup(facts.Module, symbol.Name) != 0 || f.Flags&facts.OwnDefault != 0 || f.Lookup(facts.Module, rules.DefaultExport) != 0
+	mayBeDefault := f.Flags&facts.OwnDefault != 0 || f.Lookup(facts.Module, rules.DefaultExport) != 0
+	isExported := f.Lookup(facts.Module, symbol.Name) != 0 || mayBeDefault
 	return rules.DefaultExport != "" && symbol.decl().Parent == facts.Module && !isExported
 }
 
@@ -111,8 +112,9 @@ func isNamesake(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) 
 	case op == facts.OpName || isOnObject:
 		return isUnresolved
 	}
-	// Where a module is a value, an object of unknown type may be one. That is rare, so the name must be rare too.
-	return isUnresolved && !symbol.file.Language.Rules().MethodsBesideType && (isDistinctive(symbol.Name) || f.Exprs[id].Role == facts.Called)
+	// Where a module is a value, an object of unknown type may be one. That is rare, so a plain word counts only if it is called.
+	isTelling := isDistinctive(symbol.Name) || f.Exprs[id].Role == facts.Called
+	return isUnresolved && isTelling && !symbol.file.Language.Rules().MethodsBesideType
 }
 
 // mayMean reports an import that was not found, and whose last part is the name of a symbol's file or of a folder above it.
@@ -148,7 +150,9 @@ func mayNameInString(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Sym
 // isReference reports a string that the walk has also read as a member, as in patch.object(a, "b").
 func isReference(f *lang.File, literal facts.ExprID) bool {
 	start := f.Exprs[literal].Start
-	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool { return x.Op == facts.OpMember && x.Role != facts.NoRole && x.Start == start })
+	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
+		return x.Op == facts.OpMember && x.Role != facts.NoRole && x.Start == start
+	})
 }
 
 var looksUp = lang.Words("getattr hasattr delattr attrgetter methodcaller MethodByName FieldByName")

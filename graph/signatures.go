@@ -41,7 +41,9 @@ func mayRefuseOldCalls(before, after *Symbol) bool {
 			if isRequired {
 				return true
 			}
-		case now.Flags&passing != olds[i].Flags&passing, isRequired && olds[i].Is(facts.Optional), takesKeywords && oldNames[i] != newNames[i]:
+		case now.Flags&passing != olds[i].Flags&passing, isRequired && olds[i].Is(facts.Optional):
+			return true
+		case takesKeywords && oldNames[i] != newNames[i]:
 			return true
 		}
 	}

@@ -74,15 +74,16 @@ func (x *examination) isLoose(u unknownName) bool {
 	})
 }
 
-// maySubclassHave reports that the object may be of a subclass that has the member. A class that is
-// never used itself may be meant for subclasses elsewhere, as a mixin is.
+// maySubclassHave reports that the object may be of a subclass that has the member. A mixin
+// is meant for subclasses that we may not know, and a class inside a function has none that we can list.
 func (x *examination) maySubclassHave(u unknownName) (may bool) {
 	index := x.comparer.after
 	x.after.withEngine(func(e *infer.Engine) {
 		for _, owner := range u.Objects {
 			class := newSymbol(owner.File, owner.Decl)
-			may = may || class.Local && x.spellingsOf(u.Name).isMember || strings.Contains(class.Name, "Mixin") ||
-				slices.ContainsFunc(index.subclasses(class), func(subclass *Symbol) bool { return e.MayHave(subclass.declaration(), u.Name) })
+			hasIt := func(subclass *Symbol) bool { return e.MayHave(subclass.declaration(), u.Name) }
+			isForOthers := strings.Contains(class.Name, "Mixin") || class.Local && x.spellingsOf(u.Name).isMember
+			may = may || isForOthers || slices.ContainsFunc(index.subclasses(class), hasIt)
 		}
 	})
 	return may

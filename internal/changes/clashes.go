@@ -99,8 +99,8 @@ func sameDeclarations(ours, theirs *Side) (clashes []Clash) {
 		name := cmp.Or(own.Before, own.After).String()
 		i := slices.IndexFunc(theirs.alterations, func(a graph.Alteration) bool { return cmp.Or(a.Before, a.After).String() == name })
 		if i >= 0 && !isSameChange(own, theirs.alterations[i]) {
-			there := placeOf(theirs.alterations[i])
-			clashes = append(clashes, Clash{Kind: SameDeclaration, Symbol: name, Here: placeOf(own), There: there, Reason: "both change " + name})
+			here, there := placeOf(own), placeOf(theirs.alterations[i])
+			clashes = append(clashes, Clash{Kind: SameDeclaration, Symbol: name, Here: here, There: there, Reason: "both change " + name})
 		}
 	}
 	return clashes

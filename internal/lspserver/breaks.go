@@ -85,7 +85,8 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 }
 
 var verbs = map[graph.AlterationKind]string{
-	graph.Added: "Adding", graph.Removed: "Removing", graph.Renamed: "Renaming", graph.Moved: "Moving", graph.SignatureChanged: "This change to",
+	graph.Added: "Adding", graph.Removed: "Removing", graph.Renamed: "Renaming", graph.Moved: "Moving",
+	graph.SignatureChanged: "This change to",
 }
 
 // causeAt returns a declaration's name or, for one that is gone, the line where it was. The path is "" if its file is gone too.

@@ -113,7 +113,8 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)], Breaks: distinctUses(result.Breaks), UsedHere: distinctUses(result.Doubts)}
+	all := Checked{Base: in.Base, Commit: result.Commit[:min(len(result.Commit), 12)]}
+	all.Breaks, all.UsedHere = distinctUses(result.Breaks), distinctUses(result.Doubts)
 	alterations := notable(result.Alterations)
 	all.BreakCount, all.ChangeCount, all.Clashes = len(all.Breaks), len(alterations), clashes
 	all.DoubtCount = len(all.UsedHere)

@@ -129,8 +129,9 @@ var mapFile = defineInProject(Operation{Name: "map_file", Description: "Get the 
 			users = trafficOf(view.Index.Users(module), func(use graph.Relationship) string { return use.Path })
 		}
 		open, notes := c.openTasksIn(ctx, slices.AppendSeq(slices.AppendSeq([]string{file}, maps.Keys(uses)), maps.Keys(users)))
-		notes = slices.Concat(notes, analysisNotes(view.File(file)), unseenNotes(view, file))
-		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, append([]string{}, notes...)}
+		notes = append(notes, analysisNotes(view.File(file))...)
+		notes = append(notes, unseenNotes(view, file)...)
+		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, notes}
 		if cycle := view.Index.CycleThrough(file); cycle != nil {
 			result.Cycle = cycle.Files
 		}

@@ -38,7 +38,8 @@ func (e *Engine) isClosed(t *Type) bool {
 		if ancestor.kind != instance {
 			return ancestor.kind == external && !t.rules().MethodsBesideType || !e.addsNoMembers(t, ancestor)
 		}
-		hasFallback := slices.ContainsFunc(t.rules().Edits.Fallbacks, func(name string) bool { return ancestor.file.Lookup(ancestor.id, name) != 0 })
+		has := func(name string) bool { return ancestor.file.Lookup(ancestor.id, name) != 0 }
+		hasFallback := slices.ContainsFunc(t.rules().Edits.Fallbacks, has)
 		return hasFallback || ancestor.file.Builtin && !e.addsNoMembers(t, ancestor)
 	})
 }

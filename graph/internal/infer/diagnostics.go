@@ -119,7 +119,7 @@ func nameOf(r ref) string { return r.file.QualifiedName(r.id) }
 func namesOf(members []ref) string {
 	var names []string
 	for _, member := range members {
-		names = append(names, member.file.Name(member.id))
+		names = append(names, member.name())
 	}
 	return strings.Join(names, ", ")
 }

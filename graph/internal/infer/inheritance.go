@@ -30,9 +30,9 @@ func (c *checker) checkClass(class ref) {
 	isCompiled := f.Language.Rules().Edits.Compiled(f.Path)
 	if c.startQuestion(f); class.detail().Bases != 0 && !class.decl().Is(facts.Abstract) {
 		missing := c.unimplemented(class)
-		isMeantAbstract := slices.ContainsFunc(missing, func(member ref) bool { return member.file == f && member.decl().Parent == class.id })
+		isMeantAbstract := slices.ContainsFunc(missing, func(member ref) bool { return member.parent() == class })
 		if len(missing) > 0 && !isMeantAbstract {
-			d := lacksAbstract(class, missing)
+			d := lacking(class, "abstract member", missing)
 			if !isCompiled { // it fails only once someone makes an instance
 				d.Verdict = probableUnlessNew
 			}
@@ -46,9 +46,10 @@ func (c *checker) checkClass(class ref) {
 	}
 }
 
-func lacksAbstract(class ref, missing []ref) Diagnostic {
-	base := ref{missing[0].file, missing[0].decl().Parent}
-	message := fmt.Sprintf("%s lacks the abstract %s %s of %s", nameOf(class), plural("member", len(missing)), namesOf(missing), nameOf(base))
+// lacking is the diagnostic of a class without some members, which the noun describes.
+func lacking(class ref, noun string, missing []ref) Diagnostic {
+	what := plural(noun, len(missing)) + " " + namesOf(missing)
+	message := fmt.Sprintf("%s lacks the %s of %s", nameOf(class), what, nameOf(missing[0].parent()))
 	return Diagnostic{Kind: MissingMethod, Subject: declarationOf(missing[0]), Message: message, Verdict: alwaysCertain}
 }
 
@@ -104,7 +105,7 @@ func (c *checker) checkInstantiations() {
 			continue
 		}
 		if missing := c.unimplemented(class); len(missing) > 0 {
-			c.report(facts.ExprID(i), lacksAbstract(class, missing))
+			c.report(facts.ExprID(i), lacking(class, "abstract member", missing))
 		}
 	}
 }
@@ -123,7 +124,7 @@ func (c *checker) checkOverride(method ref) {
 	}
 	c.startQuestion(f)
 	bases := c.overridden(method)
-	class := ref{f, method.decl().Parent}
+	class := method.parent()
 	if len(bases) == 0 && method.decl().Is(facts.Overriding) && c.isClosed(&Type{ref: class}) {
 		d := Diagnostic{Kind: OverrideMismatch, Subject: declarationOf(method), Verdict: alwaysCertain}
 		d.Message = nameOf(method) + " is marked as an override, but no base has that member"
@@ -136,7 +137,8 @@ func (c *checker) checkOverride(method ref) {
 		reason, verdict := c.compareOverride(method, base.ref)
 		if reason != "" {
 			message := fmt.Sprintf("%s does not fit %s: %s", nameOf(method), nameOf(base.ref), reason)
-			c.reportAtDeclaration(method.id, Diagnostic{Kind: OverrideMismatch, Subject: declarationOf(base.ref), Message: message, Verdict: verdict})
+			d := Diagnostic{Kind: OverrideMismatch, Subject: declarationOf(base.ref), Message: message, Verdict: verdict}
+			c.reportAtDeclaration(method.id, d)
 		}
 	}
 }

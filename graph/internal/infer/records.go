@@ -36,7 +36,7 @@ func recordWay(line []*Type) []way {
 			continue
 		}
 		for _, field := range fieldsOf(ancestor.ref) {
-			p := parameter{name: field.file.Name(field.id), flags: field.decl().Flags & facts.Optional}
+			p := parameter{name: field.name(), flags: field.decl().Flags & facts.Optional}
 			if strings.HasPrefix(p.name, "_") { // some libraries drop the underscore
 				return nil
 			}
@@ -52,7 +52,7 @@ func recordWay(line []*Type) []way {
 // keywordsOf returns the fields of some classes as keyword parameters. A subclass's field replaces its base's.
 func keywordsOf(line []*Type) (params []parameter) {
 	for _, field := range inheritedFields(line) {
-		params = append(params, parameter{field.file.Name(field.id), field.decl().Flags&facts.Optional | facts.KeywordOnly})
+		params = append(params, parameter{field.name(), field.decl().Flags&facts.Optional | facts.KeywordOnly})
 	}
 	return params
 }
@@ -63,7 +63,7 @@ func inheritedFields(line []*Type) (fields []ref) {
 			continue
 		}
 		for _, field := range fieldsOf(ancestor.ref) {
-			fields = slices.DeleteFunc(fields, func(base ref) bool { return base.file.Name(base.id) == field.file.Name(field.id) })
+			fields = slices.DeleteFunc(fields, func(base ref) bool { return base.name() == field.name() })
 			fields = append(fields, field)
 		}
 	}

@@ -103,13 +103,11 @@ func (c *checker) checkInstance(value, at facts.ExprID, wanted *Type) {
 
 // lacksMembers compares a class with an interface.
 func (c *checker) lacksMembers(object, contract *Type) (d Diagnostic, lacks bool) {
-	missing := slices.DeleteFunc(c.requiredMembers(contract), func(member ref) bool { return c.mayHave(object, member.file.Name(member.id)) })
+	missing := slices.DeleteFunc(c.requiredMembers(contract), func(member ref) bool { return c.mayHave(object, member.name()) })
 	if len(missing) == 0 {
 		return d, false
 	}
-	owner := ref{missing[0].file, missing[0].decl().Parent}
-	message := fmt.Sprintf("%s lacks the %s %s of %s", nameOf(object.ref), plural("member", len(missing)), namesOf(missing), nameOf(owner))
-	return Diagnostic{Kind: MissingMethod, Subject: declarationOf(missing[0]), Message: message, Verdict: alwaysCertain}, true
+	return lacking(object.ref, "member", missing), true
 }
 
 // checkMembers returns the one alternative of the wanted type that an object fits, if there is just one.
@@ -151,7 +149,7 @@ func (c *checker) checkAttributes(tag facts.ExprID, wanted *Type) {
 func (c *checker) reportMissing(at facts.ExprID, object, noun string, options []*Type, has func(name string) bool) {
 	var least []ref
 	for _, option := range options {
-		missing := slices.DeleteFunc(c.requiredMembers(option), func(member ref) bool { return has(member.file.Name(member.id)) })
+		missing := slices.DeleteFunc(c.requiredMembers(option), func(member ref) bool { return has(member.name()) })
 		if len(missing) == 0 {
 			return
 		}
@@ -163,7 +161,7 @@ func (c *checker) reportMissing(at facts.ExprID, object, noun string, options []
 		return
 	}
 	message := fmt.Sprintf("%s lacks the %s %s", object, plural(noun, len(least)), namesOf(least))
-	if owner := nameOf(ref{least[0].file, least[0].decl().Parent}); noun == "field" && !least[0].decl().Is(facts.Local) {
+	if owner := nameOf(least[0].parent()); noun == "field" && !least[0].decl().Is(facts.Local) {
 		message += " of " + cmp.Or(owner, least[0].file.Path)
 	}
 	c.report(at, Diagnostic{Kind: MissingField, Subject: declarationOf(least[0]), Message: message, Verdict: alwaysCertain})
@@ -209,7 +207,7 @@ func firstDeclaration(owner ref, value facts.ExprID) (first ref) {
 func isRequired(member ref, key string) bool {
 	d, edits := member.decl(), &member.rules().Edits
 	isWritten := d.Kind == facts.KindField && d.Type != 0 || d.Is(facts.Bodiless)
-	isPlain := key == member.file.Name(member.id) && !strings.HasPrefix(key, "[") && !edits.Predefined(key, true)
+	isPlain := key == member.name() && !strings.HasPrefix(key, "[") && !edits.Predefined(key, true)
 	return isWritten && isPlain && !d.Is(facts.Optional) && !member.file.Builtin && edits.Compiled(member.file.Path)
 }
 
@@ -240,7 +238,7 @@ func (c *checker) hasOtherTag(object, option *Type) bool {
 		if tag == nil || !tag.isLiteral {
 			return false
 		}
-		given := c.typeOfAll(c.member(c.file, object, member.file.Name(member.id)))
+		given := c.typeOfAll(c.member(c.file, object, member.name()))
 		return given != nil && given.isLiteral && given.name != tag.name
 	})
 }
@@ -260,7 +258,7 @@ func (c *checker) checkDictionary(value facts.ExprID, wanted *Type) {
 		})
 	}
 	missing := slices.DeleteFunc(inheritedFields(c.ancestors(wanted.ref)), func(field ref) bool {
-		return field.decl().Is(facts.Optional) || given[field.file.Name(field.id)]
+		return field.decl().Is(facts.Optional) || given[field.name()]
 	})
 	if isPlain && len(missing) > 0 {
 		message := fmt.Sprintf("this dictionary lacks the %s %s of %s", plural("key", len(missing)), namesOf(missing), nameOf(wanted.ref))

@@ -58,6 +58,9 @@ func (r ref) decl() *facts.Decl     { return &r.file.Decls[r.id] }
 func (r ref) detail() *facts.Detail { return r.file.Detail(r.id) }
 func (r ref) rules() *lang.Rules    { return r.file.Language.Rules() }
 
+func (r ref) name() string { return r.file.Name(r.id) }
+func (r ref) parent() ref  { return ref{r.file, r.decl().Parent} }
+
 func (r ref) slot(q question) slot { return slot{r.file, int32(r.id), q} }
 
 var null = &Type{kind: nothing}

@@ -255,5 +255,6 @@ func (w *walker) key(name node, literal exprID) exprID {
 	}
 	asName := w.Read(name.Text(), name.Start(), 0, true)
 	w.Exprs[asName].Role = facts.NoRole
-	return w.Add(facts.Expr{Op: facts.OpKey, Role: facts.Read, Name: w.Str(name.Text()), A: int32(literal), B: int32(asName), Start: name.Start()})
+	return w.Add(facts.Expr{Op: facts.OpKey, Role: facts.Read, Name: w.Str(name.Text()), Start: name.Start(),
+		A: int32(literal), B: int32(asName)})
 }

@@ -130,7 +130,8 @@ func unseenSource(c lang.Checkout, folder string) lang.Lack {
 
 // isGeneratedFolder reports a folder that does not exist, and for which the usual outputs of generators are ignored.
 func isGeneratedFolder(c lang.Checkout, folder string) bool {
-	return slices.ContainsFunc([]string{"a.pb.go", "a.gen.go", "a_gen.go"}, func(name string) bool { return c.IsIgnored(path.Join(folder, name)) })
+	outputs := []string{"a.pb.go", "a.gen.go", "a_gen.go"}
+	return slices.ContainsFunc(outputs, func(name string) bool { return c.IsIgnored(path.Join(folder, name)) })
 }
 
 // generation is what a file's comments say about generated code.

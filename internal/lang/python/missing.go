@@ -147,7 +147,7 @@ func isExtension(c lang.Checkout, folder, name string) bool {
 func projectFileHas(c lang.Checkout, folder string, texts ...string) bool {
 	for ; ; folder = path.Dir(folder) {
 		for _, name := range append(slices.Clip(projectMarkers), "requirements.txt") {
-			content, _ := c.Config(path.Join(folder, name), plainText).(string)
+			content := lang.TextOf(c, path.Join(folder, name))
 			if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(content, text) }) {
 				return true
 			}

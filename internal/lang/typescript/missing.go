@@ -143,7 +143,9 @@ func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name str
 	switch {
 	case module != nil:
 		return lang.Lack{Certainty: lang.Certain}
-	case from.Flags&facts.OwnDefault != 0, isPlatformFunction(name), globalPattern.MatchString(name): // a script shares its globals with others
+	case from.Flags&facts.OwnDefault != 0: // a script shares its globals with others
+		return lang.Lack{}
+	case isPlatformFunction(name), globalPattern.MatchString(name):
 		return lang.Lack{}
 	}
 	// Any library may declare a global, so one is never known to be missing.
@@ -157,7 +159,8 @@ var globalPattern = regexp.MustCompile(`^(?:HTML|SVG|CSS|DOM|RTC|IDB|WebGL|defin
 var isPlatformFunction = lang.Words(`addEventListener cancelAnimationFrame cancelIdleCallback clearImmediate clearInterval createImageBitmap
 	customElements decodeURI decodeURIComponent devicePixelRatio dispatchEvent encodeURI encodeURIComponent getComputedStyle getSelection
 	globalThis importScripts indexedDB innerHeight innerWidth localStorage matchMedia postMessage removeEventListener reportError
-	requestIdleCallback scrollBy scrollTo sessionStorage setInterval speechSynthesis spyOn expectAsync expectTypeOf assertType arguments undefined`)
+	requestIdleCallback scrollBy scrollTo sessionStorage setInterval speechSynthesis spyOn expectAsync
+	expectTypeOf assertType arguments undefined`)
 
 // versionOf returns the version of a dependency that a manifest asks for, or "".
 func (m *manifest) versionOf(name string) string {

@@ -54,8 +54,9 @@ func (w *walker) noteSetMember(object node) {
 
 var (
 	// The directive holds for the next line that is neither blank nor a comment.
-	silencesNextLine = regexp.MustCompile(`(?://|/\*)[/*\s]*(?:@ts-(?:ignore|expect-error)|\$Flow(?:FixMe|ExpectedError))(?:.*\n\s*//)*.*\n\s*.*`)
-	silencesFile     = regexp.MustCompile(`(?m)^\s*///?\s*@ts-nocheck`)
+	silencesNextLine = regexp.MustCompile(`(?://|/\*)[/*\s]*(?:@ts-(?:ignore|expect-error)|\$Flow(?:FixMe|ExpectedError))` +
+		`(?:.*\n\s*//)*.*\n\s*.*`)
+	silencesFile = regexp.MustCompile(`(?m)^\s*///?\s*@ts-nocheck`)
 )
 
 // suppressions records the lines on which a comment silences the compiler.
