@@ -168,7 +168,7 @@ func (o *nameCheck) lostInEditedFile(was, now *describer, named map[facts.ExprID
 	o.after.withEngine(func(e *infer.Engine) {
 		for id := range unnamedReferences(now.file, named) {
 			// The edit may have put a library's object in the place of ours.
-			if symbol := meant[placeOf(now, id)]; symbol != nil && e.HasProjectObject(now.file, id) {
+			if symbol := meant[placeOf(now, id)]; symbol != nil && !e.HasLibraryObject(now.file, id) {
 				lost[id] = symbol
 			}
 		}
@@ -185,6 +185,9 @@ func (o *nameCheck) stillPassesOn(now *describer, id facts.ExprID, was *Symbol) 
 
 // isNamedLike leaves out the members of a class that is gone as a whole: the uses of the class say enough.
 func (o *nameCheck) isNamedLike(f *lang.File, id facts.ExprID, was *Symbol) bool {
+	if was.file.Detail(was.id).Receiver != 0 { // its type may be in any file, so it goes with its own
+		return o.after.Module(was.Path) != nil
+	}
 	op := f.Exprs[id].Op
 	isQualified := op == facts.OpMember || op == facts.OpKeyword
 	return was.ownerName() == "" || !isQualified || o.exists(&Symbol{Path: was.Path, QualifiedName: was.ownerName()})

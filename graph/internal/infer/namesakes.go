@@ -95,14 +95,16 @@ func importBehind(f *lang.File, id facts.ExprID) string {
 	return ""
 }
 
-// HasProjectObject reports a member that is read from a module or an object of the project, or a keyword that is passed to its class.
-func (e *Engine) HasProjectObject(f *lang.File, id facts.ExprID) bool {
+// HasLibraryObject reports a member that is read from a library's object, or a keyword that is passed to a library's class.
+func (e *Engine) HasLibraryObject(f *lang.File, id facts.ExprID) bool {
 	e.startQuestion(f)
 	x := &f.Exprs[id]
 	if x.Op == facts.OpKeyword {
 		x = &f.Exprs[x.B]
 	}
 	return slices.ContainsFunc(e.reduced(e.value(f, facts.ExprID(x.A))).alternatives(), func(t *Type) bool {
-		return t.kind == module || len(e.ownersOf(t)) > 0
+		rules := f.Language.Rules()
+		isUndeclared := e.isPlatformName(f, t) && !isPredeclared(t, rules)
+		return t.kind == external && !isUndeclared || t.kind == instance && t.file.Builtin
 	})
 }

@@ -150,8 +150,15 @@ func (w *walker) tupleOf(results []facts.Decl) exprID {
 }
 
 func (w *walker) readParameters(list node, flags facts.DeclFlags) (params []facts.Decl) {
+	var earlier []node
 	for group := range list.Children() {
 		names := fields(group, "name")
+		// Either all parameters have names or none has. The grammar takes the first of ten or more in a row for types.
+		if bare := group.Field("type"); len(names) == 0 && bare.Kind() == "type_identifier" && isFollowedByNames(group) {
+			earlier = append(earlier, bare)
+			continue
+		}
+		names, earlier = append(earlier, names...), nil
 		if len(names) > 0 && token.IsKeyword(names[len(names)-1].Text()) {
 			params = append(params, w.misreadTypes(names, group)...)
 			continue
@@ -170,6 +177,21 @@ func (w *walker) readParameters(list node, flags facts.DeclFlags) (params []fact
 		}
 	}
 	return params
+}
+
+// isFollowedByNames looks past the groups that are a bare word too.
+func isFollowedByNames(group node) bool {
+	const mostMisread = 64
+	for range mostMisread {
+		group = group.Next()
+		if names := fields(group, "name"); len(names) > 0 {
+			return !token.IsKeyword(names[len(names)-1].Text())
+		}
+		if group.Field("type").Kind() != "type_identifier" {
+			break
+		}
+	}
+	return false
 }
 
 // misreadTypes handles `(A, map[K]V)` and `(A, chan B)`, in which the grammar may take A and

@@ -73,6 +73,9 @@ func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name str
 		if isVisible {
 			lack.Candidates = append(lack.Candidates, strings.Fields(outline.Exports)...)
 		}
+		if mayBeMethodOfAlias(c, files[i], outline, name) {
+			return lang.Lack{}
+		}
 	}
 	if slices.Contains(lack.Candidates, name) { // other platforms declare it
 		return lang.Lack{}
@@ -81,6 +84,18 @@ func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name str
 		return supplied
 	}
 	return lack
+}
+
+// mayBeMethodOfAlias reports a file that declares an alias, and on that a method like the missing Type.method.
+func mayBeMethodOfAlias(c lang.Checkout, file string, outline lang.Outline, missing string) (found bool) {
+	_, method, isMethod := strings.Cut(missing, ".")
+	for export := range strings.FieldsSeq(outline.Exports) {
+		if receiver, isNamesake := strings.CutSuffix(export, "."+method); isMethod && isNamesake {
+			f := c.Source(file)
+			f.Reaching(c.Export(f, receiver), func(id facts.DeclID) { found = found || f.Decls[id].Kind == facts.KindAlias })
+		}
+	}
+	return found
 }
 
 // mayNameImport allows for a library whose package is not named after its path. The file then has
