@@ -121,11 +121,12 @@ func (k *keeper) pass(ctx context.Context, project *tasks.Project) error {
 			}
 		}
 	}
+	if len(additions) == 0 {
+		return ctx.Err()
+	}
 	// Texts were read after the index was made, and must belong to it.
-	if len(additions) == 0 || len(view.Changed()) > 0 {
-		for _, addition := range additions {
-			delete(k.seen, addition.Anchors[0].Path)
-		}
+	if len(view.Changed()) > 0 {
+		k.seen = before // so that the next pass looks at the same links again
 		return ctx.Err()
 	}
 	return project.AddAnchors(ctx, additions)
