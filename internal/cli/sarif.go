@@ -77,7 +77,7 @@ func (a *app) showSARIF(out *printer, c ops.Checked) {
 		}
 		run.Results = append(run.Results, result)
 	}
-	out.verbatim(ops.Encode(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}}))
+	out.json(ops.Encode(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}}))
 }
 
 // indexOf adds a rule if it is not listed yet.
