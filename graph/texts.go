@@ -28,7 +28,7 @@ func (t *textSummary) bit(word []byte) (index int, mask uint64) {
 }
 
 func (t *textSummary) mayHave(name string) bool {
-	for _, word := range wordsOf([]byte(name)) {
+	for word := range wordsOf([]byte(name)) {
 		if index, mask := t.bit(word); t.words[index]&mask == 0 {
 			return false
 		}
@@ -40,15 +40,14 @@ func isWordByte(c byte) bool {
 	return c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c >= 0x80
 }
 
-// wordsOf yields each word of a text after its offset.
-func wordsOf(content []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
+func wordsOf(content []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
 		for start := 0; start < len(content); start++ {
 			end := start
 			for end < len(content) && isWordByte(content[end]) {
 				end++
 			}
-			if end > start && !yield(start, content[start:end]) {
+			if end > start && !yield(content[start:end]) {
 				return
 			}
 			start = end
@@ -81,7 +80,7 @@ func (s *Snapshot) summaryOf(file string) *textSummary {
 	}
 	content, err := s.textOf(file)
 	summary := &textSummary{stamp: stamp, words: make([]uint64, len(content)/bytesPerBit/64+1), unreadable: err}
-	for _, word := range wordsOf(content) {
+	for word := range wordsOf(content) {
 		index, mask := summary.bit(word)
 		summary.words[index] |= mask
 	}

@@ -63,10 +63,16 @@ func (m *Manager) Current(ctx context.Context, id string) (*Attempt, error) {
 
 // Recovered returns what List does, after recovering from any crash.
 func (m *Manager) Recovered(ctx context.Context, projectID string) []*Attempt {
-	for _, a := range m.List(projectID) {
+	all := m.List(projectID)
+	isOutdated := false
+	for _, a := range all {
 		if a.Damage == nil && a.wasInterrupted() {
 			_, _ = m.Current(ctx, a.ID) // the list shows how that has ended
+			isOutdated = true
 		}
 	}
-	return m.List(projectID)
+	if isOutdated {
+		return m.List(projectID)
+	}
+	return all
 }

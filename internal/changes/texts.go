@@ -61,6 +61,5 @@ func Against(ctx context.Context, checkout *workspace.Checkout, earlier Texts) (
 			undo = append(undo, graph.Remove(file))
 		}
 	}
-	comparison, err := view.Index.Compare(ctx, nil, undo...)
-	return &Result{Comparison: comparison, View: view, Paths: earlier.Paths()}, err
+	return compare(ctx, view, "", workspace.Difference{Undo: undo}, nil)
 }

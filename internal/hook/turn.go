@@ -105,7 +105,7 @@ func hasStopHook(root workspace.Root) bool {
 
 // followTurn notes where the agent works and what it edits, and asks for the baselines that are missing.
 func (a *answerer) followTurn(edits []edit) (baselines []*call[struct{}]) {
-	if !a.memory.isKept() || a.kind == otherEvent {
+	if !a.memory.isKept() {
 		return nil
 	}
 	isMain, isNew := a.subagent == "", false

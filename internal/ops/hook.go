@@ -103,8 +103,12 @@ func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, er
 		request := related.Request{Path: place.Path, Lines: event.Lines, Index: index, Budget: max(0, budget(view, readInput{})-tokens.Count(title)),
 			Tasks: c.TasksIn(ctx, pins.Code{Checkout: place.Checkout}, place.Path),
 			Known: func(s related.Statement) bool { return event.Told.has(place.Checkout, s) }}
-		for block = related.Compose(view, request); len(title+block.Text) > MaxHookBytes && request.Budget > 0; block = related.Compose(view, request) {
-			request.Budget = min(request.Budget, tokens.Count(block.Text)) * MaxHookBytes / len(title+block.Text) * 9 / 10
+		block = related.Compose(view, request)
+		for len(title+block.Text) > MaxHookBytes && request.Budget > 0 {
+			spent := min(request.Budget, tokens.Count(block.Text))
+			// Tokens differ in length, so the budget shrinks a tenth more than the bytes must.
+			request.Budget = spent * MaxHookBytes / len(title+block.Text) * 9 / 10
+			block = related.Compose(view, request)
 		}
 		record.read(view, request, block)
 		return nil

@@ -144,18 +144,16 @@ func isExtension(c lang.Checkout, folder, name string) bool {
 }
 
 // projectFileHas looks for any of some texts in the packaging files of a folder and of those above it.
-func projectFileHas(c lang.Checkout, folder string, texts ...string) bool {
-	for ; ; folder = path.Dir(folder) {
+func projectFileHas(c lang.Checkout, start string, texts ...string) bool {
+	for folder := range lang.Folders(start) {
 		for _, name := range append(slices.Clip(projectMarkers), "requirements.txt") {
 			content := lang.TextOf(c, path.Join(folder, name))
 			if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(content, text) }) {
 				return true
 			}
 		}
-		if folder == "." {
-			return false
-		}
 	}
+	return false
 }
 
 // Notebooks, type checkers, settings loaders and Python 2 put these into a file's namespace.
