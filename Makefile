@@ -32,7 +32,7 @@ bench: build
 # Writes docs/tools.md and the OpenAPI file again from the table of operations.
 docs:
 	go test ./internal/ops -run TestTheToolReferenceIsCurrent -update
-	go test ./internal/web -run TestTheOpenAPIFile -update
+	go test ./internal/front/web -run TestTheOpenAPIFile -update
 
 # An archive and a .vsix for this platform, or for another: make dist GOOS=windows
 dist: $(packages)

@@ -12,11 +12,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
-	"xfile/internal/syntax"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
+	"xfile/internal/code/syntax"
 )
 
 // MaxFileSize is the size in bytes of the largest file that is analysed.
@@ -31,7 +31,7 @@ var (
 
 // Language returns the name of a file's language, or "" if xfile does not analyse it.
 func Language(path string) string {
-	if language, _ := all.For(path); language != nil {
+	if language, _ := languages.For(path); language != nil {
 		return language.Name()
 	}
 	return ""
@@ -40,7 +40,7 @@ func Language(path string) string {
 // Extensions returns each language's file extensions, with their dots, by the language's name.
 func Extensions() map[string][]string {
 	extensions := map[string][]string{}
-	for _, language := range all.Languages {
+	for _, language := range languages.All {
 		extensions[language.Name()] = slices.Clone(language.Extensions())
 	}
 	return extensions
@@ -50,7 +50,7 @@ func Extensions() map[string][]string {
 // would see it. It returns ErrBinary for content that is not text.
 func NewTextReader(path string, content io.Reader) (io.Reader, error) {
 	var declared text.Declaration
-	if language, _ := all.For(path); language != nil {
+	if language, _ := languages.For(path); language != nil {
 		declared = language.Encoding
 	}
 	reader, err := text.NewReader(content, declared)
@@ -87,7 +87,7 @@ func Open(path string, content []byte) (*File, error) {
 
 // OpenText is Open for text that is already decoded, such as an editor's buffer.
 func OpenText(path, content string) (*File, error) {
-	language, extension := all.For(path)
+	language, extension := languages.For(path)
 	switch {
 	case language == nil:
 		return nil, ErrUnsupported

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/tokens"
+	"xfile/internal/base/tokens"
 )
 
 const contextHeading = "--- Related Context ---\n"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/tokens"
+	"xfile/internal/base/tokens"
 )
 
 const settingsFile = ".cross_file_context_links.yml"

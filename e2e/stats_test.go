@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/tokens"
+	"xfile/internal/base/tokens"
 )
 
 type stats struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 func (s *sandbox) database() string {

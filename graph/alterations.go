@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Alteration is a declaration that differs between two versions of a checkout.

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/lang"
+	"xfile/internal/code/lang"
 )
 
 // Comparison is what some edits have done.

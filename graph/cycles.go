@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Cycle is a ring of files that import each other at import time. Imports inside

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file finds the uses of names that exist, and that do not fit them.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // IndirectUsers lists the uses that may reach a method through an interface or a base class.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 // Format is a way to write a graph.

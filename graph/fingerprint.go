@@ -3,7 +3,7 @@ package graph
 import (
 	"fmt"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Fingerprint returns 16 hex digits that stay the same when a declaration is renamed, moved

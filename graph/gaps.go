@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // This file finds the files that could not be read in full.
@@ -49,7 +49,7 @@ func (d *describer) gap() (gap Unseen, exists bool) {
 
 // projectFileCheck returns the syntax check for a file that imports depend on, and its language's rules.
 func projectFileCheck(file string) (*lang.Rules, func([]byte) error) {
-	for _, language := range all.Languages {
+	for _, language := range languages.All {
 		for pattern, check := range language.Rules().Edits.ProjectFiles {
 			if matches, _ := path.Match(pattern, path.Base(file)); matches {
 				return language.Rules(), check

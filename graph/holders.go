@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // A file can hand a value from one function to another without naming its type or any of its

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Implementers returns the types that implement an interface without saying so, as in Go.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Index is a snapshot with every file resolved, which can answer who uses what. It is

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 
 	"xfile/analysis"
-	"xfile/internal/lang"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/lang"
 )
 
 type inputKind uint8

@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // listing names the source files of a snapshot. It is immutable.
@@ -67,7 +67,7 @@ func (s *Snapshot) walk(ctx context.Context, progress func(done, total int)) lis
 }
 
 func (l *listing) add(r *reader, folder string, entry lang.Entry) {
-	switch language, _ := all.For(entry.Name); {
+	switch language, _ := languages.For(entry.Name); {
 	case entry.IsLink:
 	case entry.Kind == lang.Folder:
 		if child := path.Join(folder, entry.Name); !isVendored(r, child) {
@@ -81,7 +81,7 @@ func (l *listing) add(r *reader, folder string, entry lang.Entry) {
 }
 
 func isVendored(r lang.Reader, folder string) bool {
-	return slices.ContainsFunc(all.Languages, func(language lang.Language) bool {
+	return slices.ContainsFunc(languages.All, func(language lang.Language) bool {
 		vendored := language.Rules().Vendored
 		return vendored != nil && vendored(r, folder)
 	})

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // result is a file's edges or a catalog, with all that it rests on. It is immutable.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/lang"
+	"xfile/internal/code/lang"
 )
 
 // This file searches the files that are not analysed for the names of symbols.

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file searches the analysed files for the names of symbols, where they have no edge.

@@ -2,8 +2,8 @@ package graph
 
 import (
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Occurrence is a name in a file, with what it means.

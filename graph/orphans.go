@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // nameCheck finds the references of one file that name nothing.

@@ -10,9 +10,9 @@ import (
 	"weak"
 
 	"xfile/analysis"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // loadSource reads a source file, and keeps its text until its facts are needed. Reading it
@@ -25,7 +25,7 @@ func (in *input) loadSource(l *lineage) {
 		in.unparsed, in.unreadable = analysis.OpenText(in.path, *in.text)
 	}
 	in.version, in.missing = versionOf(in.unparsed, in.unreadable), errors.Is(in.unreadable, fs.ErrNotExist)
-	if in.language, _ = all.For(in.path); in.missing {
+	if in.language, _ = languages.For(in.path); in.missing {
 		in.language = nil
 	}
 	if in.language == nil || in.unreadable != nil || in.language.Rules().Skim == nil {

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // This file judges the imports that are broken by a change to a file that is no source.
 
 func withoutSources(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		language, _ := all.For(file)
+		language, _ := languages.For(file)
 		return language != nil
 	})
 }
@@ -30,7 +30,7 @@ func (x *examination) cutOffModule(a infer.Absence) *Symbol {
 	files := slices.Clone(was.Files)
 	for _, folder := range was.Folders {
 		for _, entry := range x.before.reader.List(folder) {
-			if language, _ := all.For(entry.Name); language == a.File.Language {
+			if language, _ := languages.For(entry.Name); language == a.File.Language {
 				files = append(files, path.Join(folder, entry.Name))
 			}
 		}

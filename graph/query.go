@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // Query answers questions about single files, and remembers which files and folders
@@ -192,6 +192,6 @@ func (q *Query) Construction(class *Symbol) (signature string) {
 }
 
 func isTest(r lang.Reader, path string) bool {
-	language, _ := all.For(path)
+	language, _ := languages.For(path)
 	return language != nil && language.IsTest(r, path)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // resolve returns the edges of a file, which need not exist, for someone who is waiting for just that.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file tells which changes of a signature put its uses at stake, and which of those uses nothing has checked.

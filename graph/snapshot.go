@@ -12,7 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"xfile/internal/lang"
+	"xfile/internal/code/lang"
 )
 
 // Snapshot is a view of a Source. It reads each path once, when first needed, and

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // Unseen returns what could hide a break: for each declaration whose uses the edits put at
@@ -82,27 +82,27 @@ func (c *Comparison) withoutReported(found []Unseen) []Unseen {
 }
 
 func (c *Comparison) unreadChanges() (found []Unseen) {
-	var languages []*lang.Rules
+	var seen []*lang.Rules
 	after := c.after.Query()
 	for _, file := range c.changed {
 		rules, _ := projectFileCheck(file)
-		if language, _ := all.For(file); language != nil {
+		if language, _ := languages.For(file); language != nil {
 			rules = language.Rules()
 		}
 		if rules == nil || rules.Edits.IsSample(file) {
 			continue
 		}
-		languages = append(languages, rules)
+		seen = append(seen, rules)
 		if d := after.resolved(file); d != nil {
 			if gap, exists := d.gap(); exists {
 				found = append(found, gap)
 			}
 		}
 	}
-	if len(languages) == 0 {
+	if len(seen) == 0 {
 		return nil
 	}
-	return append(found, c.after.unreadProjectFiles(languages)...)
+	return append(found, c.after.unreadProjectFiles(seen)...)
 }
 
 // WroteLine reports a line that the edits have added or changed: the file has more like it than

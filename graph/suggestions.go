@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file words what is wrong with an unknown name, and what may have been meant.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Position is a place in a file's decoded text.

@@ -3,8 +3,8 @@ package graph
 import (
 	"embed"
 
-	"xfile/internal/lang"
-	"xfile/internal/lang/all"
+	"xfile/internal/code/lang"
+	"xfile/internal/code/languages"
 )
 
 // TestCommand returns a shell command, for the checkout's root, that runs the tests around a declaration
@@ -25,7 +25,7 @@ func (q *Query) TestCommand(path, qualifiedName string) string {
 // RunnableTest is Query.TestCommand for a caller that has no snapshot. It goes by the names alone,
 // and assumes the language's usual runner.
 func RunnableTest(path, qualifiedName string) string {
-	language, _ := all.For(path)
+	language, _ := languages.For(path)
 	if language == nil {
 		return ""
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 // textSummary is what is kept of a file that is not analysed in full, so that only those that may have a name are read again.

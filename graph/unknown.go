@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file judges the names that do not exist and never did, as when an agent invents one.

@@ -7,8 +7,8 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file weighs a member that an object does not seem to have.

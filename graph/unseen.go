@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Unseen is a place that the graph cannot account for, and that could change an answer.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // user is a position in Index.files, and the dependency of that file that is used.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"xfile/graph/internal/infer"
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // Warning is a place where code does something that the graph cannot follow.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 const pageSize = 4096

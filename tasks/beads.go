@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 type bead struct {

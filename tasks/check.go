@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
 )
 
 // Limits on text, in characters.

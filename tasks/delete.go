@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

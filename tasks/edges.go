@@ -3,7 +3,7 @@ package tasks
 import (
 	"slices"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

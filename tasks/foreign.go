@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 // The helpers here fit another program's data to our rules. What does not fit in a field

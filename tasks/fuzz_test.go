@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 var errUndo = errors.New("only a trial")

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"io"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
 )
 
 // maxImportSize is several times the export of 100,000 tasks.

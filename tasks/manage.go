@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

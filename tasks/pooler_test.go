@@ -8,7 +8,7 @@ import (
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // sessionState is all that a client could leave behind on a server's connection.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

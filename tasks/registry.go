@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
 	"xfile/tasks/internal/database"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 	"xfile/tasks/internal/database"
 )
 

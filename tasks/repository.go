@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"xfile/internal/fault"
-	"xfile/internal/repo"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/repo"
 )
 
 // A project is found by its path, where another repository may since have been put. So the

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
 

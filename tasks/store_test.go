@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/internal/fixture"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // Error is the type of every error that bad input or a failing database causes. Its Code is

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
 	"xfile/tasks/internal/database"
 )
 

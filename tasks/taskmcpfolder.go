@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/fault"
-	"xfile/internal/repo"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/repo"
 )
 
 // Task MCP keeps a database for each folder that it was called with. Here a repository's

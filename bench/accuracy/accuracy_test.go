@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"xfile/bench/internal/rpc"
-	"xfile/internal/daemon"
 	"xfile/internal/fixture"
-	"xfile/internal/wire"
+	"xfile/internal/front/daemon"
+	"xfile/internal/front/wire"
 )
 
 // The test binary plays both servers.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"xfile/analysis"
-	"xfile/internal/repo"
+	"xfile/internal/checkout/repo"
 )
 
 // clone is a scratch checkout that borrows the objects of a repository.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"xfile/bench/internal/rpc"
-	"xfile/internal/tokens"
+	"xfile/internal/base/tokens"
 )
 
 const shortWindow = 100

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"xfile/internal/daemon"
 	"xfile/internal/fixture"
+	"xfile/internal/front/daemon"
 )
 
 var commands = map[string]daemon.Command{"xfile": daemon.CLI, "xfile-lsp": daemon.LSP, "xfile-mcp": daemon.MCP}

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/wire"
+	"xfile/internal/front/wire"
 )
 
 type object = map[string]any

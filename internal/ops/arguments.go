@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
 )
 
 // Parameter is one field of an operation's input, as its tags describe it:

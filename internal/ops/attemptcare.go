@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"xfile/internal/attempts"
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
+	"xfile/internal/work/attempts"
 	"xfile/tasks"
 )
 

@@ -5,11 +5,11 @@ import (
 	"os"
 	"slices"
 
-	"xfile/internal/attempts"
-	"xfile/internal/config"
-	"xfile/internal/fault"
-	"xfile/internal/team"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/userconfig"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/team"
 	"xfile/tasks"
 )
 
@@ -25,7 +25,7 @@ func (c *Call) manager() *attempts.Manager { return c.managerFor(c.Author) }
 
 // Settle notes the attempt that a client works in, if its first root is a part of one, and
 // has its variables say where its tasks are.
-func (c *Client) Settle(roots []workspace.Root, database config.Env) {
+func (c *Client) Settle(roots []workspace.Root, database userconfig.Env) {
 	chooser := team.Chooser{Env: database, Config: c.Access.Workspace.Folders.Config}
 	if len(roots) > 0 {
 		if a := c.managerFor("").At(roots[0].Root); a != nil {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"xfile/internal/attempts"
-	"xfile/internal/changes"
-	"xfile/internal/forge"
-	"xfile/internal/repo"
+	"xfile/internal/checkout/repo"
+	"xfile/internal/query/changes"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/forge"
 )
 
 // AttemptRecord is an attempt as results show it.

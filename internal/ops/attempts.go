@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/attempts"
-	"xfile/internal/fault"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/work/attempts"
 	"xfile/tasks"
 )
 

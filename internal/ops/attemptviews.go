@@ -12,10 +12,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"xfile/internal/attempts"
-	"xfile/internal/config"
-	"xfile/internal/disk"
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/userconfig"
+	"xfile/internal/checkout/disk"
+	"xfile/internal/work/attempts"
 	"xfile/tasks"
 )
 
@@ -114,7 +114,7 @@ type ExecutorRecord struct {
 var listExecutors = define(Operation{Name: "list_executors", Description: "List the executors and their variants."},
 	func(_ context.Context, call *Call, _ struct{}) (map[string][]ExecutorRecord, error) {
 		m := call.manager()
-		settings, err := config.Read(m.Folders.Config)
+		settings, err := userconfig.Read(m.Folders.Config)
 		all := attempts.Executors(settings)
 		return map[string][]ExecutorRecord{"executors": mapAll(slices.Sorted(maps.Keys(all)), func(name string) ExecutorRecord {
 			_, missing := m.Env.LookPath(append(slices.Clip(all[name].Command), "")[0])

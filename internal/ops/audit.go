@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/disk"
-	"xfile/internal/pins"
-	"xfile/internal/repo"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/checkout/disk"
+	"xfile/internal/checkout/repo"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

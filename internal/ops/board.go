@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
-	"xfile/internal/fault"
-	"xfile/internal/markdown"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/markdown"
 	"xfile/tasks"
 )
 

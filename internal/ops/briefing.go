@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/pins"
-	"xfile/internal/related"
-	"xfile/internal/text"
-	"xfile/internal/tokens"
-	"xfile/internal/workspace"
+	"xfile/internal/base/text"
+	"xfile/internal/base/tokens"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
+	"xfile/internal/work/pins"
 )
 
 type briefingInput struct {

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"sync"
 
-	"xfile/internal/changes"
-	"xfile/internal/config"
-	"xfile/internal/fault"
-	"xfile/internal/pins"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/userconfig"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/changes"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 
@@ -27,7 +27,7 @@ type Client struct {
 	// Home is the folder whose project a call means if it names none. It is empty unless the user has chosen one.
 	Home string
 	// Env is the client's environment, if it may start programs.
-	Env config.Env
+	Env userconfig.Env
 	// Attempt is the id of the one that the client works in, if any.
 	Attempt string
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"xfile/graph"
-	"xfile/internal/changes"
-	"xfile/internal/pins"
+	"xfile/internal/query/changes"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

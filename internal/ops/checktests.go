@@ -2,8 +2,8 @@ package ops
 
 import (
 	"xfile/graph"
-	"xfile/internal/changes"
-	"xfile/internal/related"
+	"xfile/internal/query/changes"
+	"xfile/internal/query/related"
 )
 
 // testsFor returns commands, the nearest tests first: those that are broken or changed, and then those that reach a change.

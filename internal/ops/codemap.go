@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/pins"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 )
 
 const (

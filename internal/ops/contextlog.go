@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"xfile/graph"
-	"xfile/internal/logs"
-	"xfile/internal/related"
-	"xfile/internal/tokens"
-	"xfile/internal/workspace"
+	"xfile/internal/base/logs"
+	"xfile/internal/base/tokens"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 )
 
 // How context reaches its reader.

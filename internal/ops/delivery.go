@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/attempts"
-	"xfile/internal/fault"
-	"xfile/internal/forge"
-	"xfile/internal/related"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/forge"
 	"xfile/tasks"
 )
 

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/home"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/home"
+	"xfile/internal/checkout/workspace"
 )
 
 type exportInput struct {

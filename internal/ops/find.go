@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/related"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 )
 
 type findInput struct {

@@ -10,12 +10,12 @@ import (
 
 	"xfile/analysis"
 	"xfile/graph"
-	"xfile/internal/attempts"
-	"xfile/internal/changes"
-	"xfile/internal/pins"
-	"xfile/internal/related"
-	"xfile/internal/text"
-	"xfile/internal/workspace"
+	"xfile/internal/base/text"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/changes"
+	"xfile/internal/query/related"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

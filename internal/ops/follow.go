@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"xfile/internal/home"
-	"xfile/internal/workspace"
+	"xfile/internal/base/home"
+	"xfile/internal/checkout/workspace"
 	"xfile/tasks"
 )
 

@@ -5,13 +5,13 @@ import (
 	"maps"
 	"time"
 
-	"xfile/internal/changes"
-	"xfile/internal/home"
-	"xfile/internal/logs"
-	"xfile/internal/pins"
-	"xfile/internal/related"
-	"xfile/internal/tokens"
-	"xfile/internal/workspace"
+	"xfile/internal/base/home"
+	"xfile/internal/base/logs"
+	"xfile/internal/base/tokens"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/changes"
+	"xfile/internal/query/related"
+	"xfile/internal/work/pins"
 )
 
 // MaxHookBytes is under the 10,000 characters at which clients cut what a hook adds.

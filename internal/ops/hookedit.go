@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"xfile/graph"
-	"xfile/internal/logs"
-	"xfile/internal/related"
-	"xfile/internal/text"
+	"xfile/internal/base/logs"
+	"xfile/internal/base/text"
+	"xfile/internal/query/related"
 )
 
 // With these, the lines of one answer stay under MaxHookBytes.

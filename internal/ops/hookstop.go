@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"xfile/internal/changes"
-	"xfile/internal/home"
-	"xfile/internal/workspace"
+	"xfile/internal/base/home"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/changes"
 )
 
 // HookTurn is an agent's turn in the client's first checkout.

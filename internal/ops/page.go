@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"xfile/internal/text"
+	"xfile/internal/base/text"
 	"xfile/tasks"
 )
 

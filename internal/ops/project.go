@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"xfile/internal/attempts"
-	"xfile/internal/fault"
-	"xfile/internal/home"
-	"xfile/internal/pins"
-	"xfile/internal/text"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/home"
+	"xfile/internal/base/text"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 	"os"
 
-	"xfile/internal/workspace"
+	"xfile/internal/checkout/workspace"
 	"xfile/tasks"
 )
 

@@ -10,12 +10,12 @@ import (
 
 	"xfile/analysis"
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/logs"
-	"xfile/internal/pins"
-	"xfile/internal/related"
-	"xfile/internal/tokens"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/logs"
+	"xfile/internal/base/tokens"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
+	"xfile/internal/work/pins"
 )
 
 type readInput struct {

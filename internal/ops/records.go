@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"xfile/internal/pins"
+	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
 

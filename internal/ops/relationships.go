@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/related"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 )
 
 type relationshipsInput struct {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"xfile/internal/fault"
-	"xfile/internal/text"
-	"xfile/internal/tokens"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
+	"xfile/internal/base/tokens"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 
 	"xfile/analysis"
 	"xfile/graph"
-	"xfile/internal/fault"
-	"xfile/internal/text"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
+	"xfile/internal/checkout/workspace"
 )
 
 // target is a regular file that the client may read, and perhaps a symbol in it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks"
 )
 

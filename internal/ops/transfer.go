@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 	"xfile/tasks"
 )
 

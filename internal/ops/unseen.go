@@ -2,8 +2,8 @@ package ops
 
 import (
 	"xfile/graph"
-	"xfile/internal/related"
-	"xfile/internal/workspace"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 )
 
 // Unseen is something that xfile could not see, and that could change an answer.

@@ -12,11 +12,11 @@ import (
 	"unicode/utf8"
 
 	"xfile/analysis"
-	"xfile/internal/fault"
-	"xfile/internal/related"
-	"xfile/internal/text"
-	"xfile/internal/tokens"
-	"xfile/internal/workspace"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/text"
+	"xfile/internal/base/tokens"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 )
 
 // maxLineBytes is how much of one line is shown. Longer ones are data or minified code.

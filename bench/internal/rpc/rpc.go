@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"xfile/internal/wire"
+	"xfile/internal/front/wire"
 )
 
 // Object is a JSON object.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // ancestors returns a class and its bases in lookup order, in terms of its own type

@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // maxComparison is how deep into members and type arguments two types are compared.

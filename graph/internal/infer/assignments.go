@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
 )
 
 // This file checks assignments in a language where a type implements each interface whose methods it has.

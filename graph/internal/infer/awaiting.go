@@ -3,7 +3,7 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // usage is what a file does with the result of a call.

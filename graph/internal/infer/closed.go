@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file tells whether all the members of a type can be seen.

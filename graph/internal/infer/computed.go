@@ -3,7 +3,7 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // merged names an intersection in which a later part's member hides an earlier one's.

@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // constructor returns the constructor that calling a class runs, if someone wrote it.

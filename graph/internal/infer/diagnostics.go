@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Diagnostic is a place that does not fit a declaration, in another way than by a missing

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Link says why an Edge exists.

@@ -10,8 +10,8 @@ package infer
 import (
 	"sync"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Limits on evaluation. What lies beyond them is unknown.

@@ -1,8 +1,8 @@
 package infer
 
 import (
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // wholeOf replaces each module by the value that it exports in place of itself, if any.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // A predicate is a truth value with the type that it vouches for as its argument, and

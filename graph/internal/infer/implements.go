@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Declaration is one in a file.

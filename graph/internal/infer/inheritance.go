@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // checkInheritance checks what classes owe to their bases and interfaces.

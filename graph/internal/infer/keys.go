@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 func (e *Engine) literalOf(f *lang.File, class, text string) *Type {

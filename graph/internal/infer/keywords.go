@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // keyword returns the parameters that a keyword argument may name or, for a generated constructor, the field.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Misfit is a call that certainly fails, because of the number or the names of its arguments.

@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // Unresolved reports a reference with no edge that could still be a use of any declaration of

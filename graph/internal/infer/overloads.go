@@ -3,7 +3,7 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 type verdict uint8

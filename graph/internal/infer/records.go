@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // generatedWays gives the constructor that is made from a class's fields. record is the

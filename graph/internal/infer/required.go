@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
+	"xfile/internal/code/facts"
 )
 
 // This file finds the objects that are made without a member which their place requires.

@@ -3,8 +3,8 @@ package infer
 import (
 	"fmt"
 
-	"xfile/internal/facts"
-	"xfile/internal/text"
+	"xfile/internal/base/text"
+	"xfile/internal/code/facts"
 )
 
 // checkResults compares the number of each callee's results with the number that its place takes.

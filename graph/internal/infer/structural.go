@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 var top = &Type{kind: anything}

@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // value returns the type of an expression's value.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // waysToCall returns every list of parameters that a callee may have, or nil if any is in doubt.

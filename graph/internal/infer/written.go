@@ -1,8 +1,8 @@
 package infer
 
 import (
-	"xfile/internal/facts"
-	"xfile/internal/lang"
+	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // written returns the type that an annotation stands for.

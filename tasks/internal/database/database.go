@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // Schema lists migrations in order. The version of a database is how many it has had.

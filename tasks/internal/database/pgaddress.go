@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 const defaultPatience = 3 * time.Second

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 const (

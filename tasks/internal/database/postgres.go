@@ -18,9 +18,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"xfile/internal/fault"
-	"xfile/internal/home"
-	"xfile/internal/text"
+	"xfile/internal/base/fault"
+	"xfile/internal/base/home"
+	"xfile/internal/base/text"
 )
 
 // postgres keeps any number of projects on a server, in the schema xfile.

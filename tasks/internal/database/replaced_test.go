@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 func contentOf(t *testing.T, path string) []byte {

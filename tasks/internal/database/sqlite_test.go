@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // What is here makes a database's file, or changes it as a whole.

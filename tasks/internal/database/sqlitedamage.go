@@ -11,7 +11,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // damageError is damage that SQLite itself does not call so.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"xfile/internal/fault"
+	"xfile/internal/base/fault"
 )
 
 // Each write ends with a checkpoint, which empties the write-ahead log into the file. So the file

@@ -1,0 +1,181 @@
+// Package changes finds what the edits to a checkout have changed, and which uses they have broken.
+package changes
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"xfile/analysis"
+	"xfile/graph"
+	"xfile/internal/base/fault"
+	"xfile/internal/checkout/repo"
+	"xfile/internal/checkout/workspace"
+)
+
+// Result is a comparison, with the view of the checkout that it ends at.
+type Result struct {
+	*graph.Comparison
+	View *workspace.View
+	// Commit is the id of the one that was compared with, or "" if there is none yet.
+	Commit string
+	// Paths are the source files that differ.
+	Paths []string
+	// Unread lists the submodules and files that git could not supply, sorted. A break may hide in them.
+	Unread []repo.Unread
+}
+
+// Unseen is the comparison's, with what git could not supply.
+func (r *Result) Unseen() []graph.Unseen {
+	var unseen []graph.Unseen
+	isUnread := map[string]bool{}
+	for _, unread := range r.Unread {
+		unseen = append(unseen, graph.Unseen{Kind: graph.Unread, Path: unread.Path, Reason: unread.Reason})
+		isUnread[unread.Path] = true
+	}
+	for _, other := range r.Comparison.Unseen() {
+		// The graph meets some of the same gaps, but knows less of why.
+		if other.Kind != graph.Unread || !isUnread[other.Path] {
+			unseen = append(unseen, other)
+		}
+	}
+	return unseen
+}
+
+// Request says which two versions of a checkout to compare.
+type Request struct {
+	// Base is a revision, as for Since, or a range of two commits: A..B or A...B.
+	Base string
+	// Staged compares the index, and not the disk. IndexFile is then the value of GIT_INDEX_FILE, if that is set.
+	Staged    bool
+	IndexFile string
+}
+
+// Compare compares the disk, the index or a commit with an earlier commit.
+func Compare(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+	commits, isRange := parseRange(request.Base)
+	switch {
+	case isRange && request.Staged:
+		return nil, fault.New(fault.InvalidArgument, "staged compares the index, but %q names two commits", shown(request.Base)).
+			With("field", "base").Suggest("Leave out one of them, or give a single revision as the base.")
+	case isRange:
+		return between(ctx, checkout, commits, progress)
+	case request.Staged:
+		return staged(ctx, checkout, request, progress)
+	}
+	return Since(ctx, checkout, request.Base, progress)
+}
+
+// Since compares the disk with the commit where HEAD and a revision parted. That is the
+// revision itself unless it has moved on, and what it has gained since is no edit of ours.
+func Since(ctx context.Context, checkout *workspace.Checkout, revision string, progress func(done, total int)) (*Result, error) {
+	base, err := baseOf(checkout, revision)
+	if err != nil {
+		return nil, err
+	}
+	view, err := checkout.AskWhole(ctx, nil, progress)
+	if _, isFromGit := errors.AsType[*workspace.GitError](err); isFromGit {
+		return nil, explain(checkout, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return withCommit(ctx, view, base)
+}
+
+func staged(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+	base, err := baseOf(checkout, request.Base)
+	if err != nil {
+		return nil, err
+	}
+	version, err := checkout.Versions.Staged(request.IndexFile)
+	if err != nil {
+		return nil, explain(checkout, err)
+	}
+	view, err := checkout.AskVersion(ctx, version, progress)
+	if err != nil {
+		return nil, err
+	}
+	return withCommit(ctx, view, base)
+}
+
+func between(ctx context.Context, checkout *workspace.Checkout, commits commitRange, progress func(done, total int)) (*Result, error) {
+	from, to, err := commits.commits(checkout)
+	if err != nil {
+		return nil, err
+	}
+	version, err := checkout.Versions.Commit(to)
+	if err != nil {
+		return nil, explain(checkout, err)
+	}
+	view, err := checkout.AskVersion(ctx, version, progress)
+	if err != nil {
+		return nil, err
+	}
+	return withCommit(ctx, view, from)
+}
+
+// withCommit compares a view with a commit. The files that the commit lacks are new.
+func withCommit(ctx context.Context, view *workspace.View, commit string) (*Result, error) {
+	difference, err := view.Checkout.Undo(commit, view, nil)
+	if err != nil {
+		return nil, explain(view.Checkout, err)
+	}
+	for _, file := range difference.Untracked {
+		difference.Undo = append(difference.Undo, graph.Remove(file))
+	}
+	return compare(ctx, view, commit, difference, nil)
+}
+
+func compare(ctx context.Context, view *workspace.View, commit string, difference workspace.Difference, pause func()) (*Result, error) {
+	result := &Result{View: view, Commit: commit, Unread: difference.Unread}
+	for _, change := range difference.Undo {
+		if analysis.Language(change.Path()) != "" {
+			result.Paths = append(result.Paths, change.Path())
+		}
+	}
+	slices.Sort(result.Paths)
+	var err error
+	result.Comparison, err = view.Index.Compare(ctx, pause, difference.Undo...)
+	return result, err
+}
+
+// InEditor compares an editor's view with HEAD. edits are its buffers, and opened what each of
+// those that has changed held when it was opened, which stands in for a file that HEAD lacks.
+func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.Change, opened map[string]graph.Change) (*Result, error) {
+	view, err := checkout.AskWhole(ctx, edits, nil)
+	if err != nil {
+		return nil, err
+	}
+	head, _ := checkout.Commit("HEAD") // without one, every file is untracked
+	difference, err := checkout.Undo(head, view, slices.Collect(maps.Keys(opened)))
+	if err != nil {
+		return nil, err
+	}
+	// The other untracked files stay as they are, so without a commit the project files must too.
+	if head == "" {
+		difference.Undo = nil
+	}
+	for _, file := range difference.Untracked {
+		if original, ok := opened[file]; ok {
+			difference.Undo = append(difference.Undo, original)
+		}
+	}
+	return compare(ctx, view, head, difference, checkout.GiveWay) // nobody waits for it
+}
+
+// IsCause reports whether an alteration is what a use does not fit.
+func IsCause(a graph.Alteration, b graph.Break) bool {
+	switch {
+	case b.Kind == graph.UnknownName || a.Kind == graph.BodyChanged:
+		return false
+	case b.Kind == graph.MissingField || b.Kind == graph.MissingMethod: // a member that is new, or has a new name, is now required
+		return a.After != nil && a.After.String() == b.Symbol.String()
+	case a.Before == nil:
+		return false
+	case a.Kind != graph.SignatureChanged:
+		return b.IsGone && a.Before.String() == b.Symbol.String()
+	}
+	return !b.IsGone && slices.ContainsFunc([]*graph.Symbol{b.Symbol, b.Constructor}, func(s *graph.Symbol) bool { return s != nil && s.String() == a.After.String() })
+}
