@@ -19,9 +19,9 @@ import (
 
 // Difference is how a view differs from a commit.
 type Difference struct {
-	// Undo restores the commit's source files and project files, and the other files that have been deleted.
+	// Reverts restores the commit's source files and project files, and the other files that have been deleted.
 	// It also removes the project files that are new.
-	Undo []graph.Change
+	Reverts []graph.Change
 	// Untracked lists the source files that the commit lacks.
 	Untracked []string
 	// Unread is what could not be compared, sorted.
@@ -45,9 +45,9 @@ type committed struct {
 	differs bool
 }
 
-// Undo compares a view from AskWhole or AskVersion with a commit. The files among edited count as
+// Diff compares a view from AskWhole or AskVersion with a commit. The files among edited count as
 // different. The commit "" has no files.
-func (c *Checkout) Undo(commit string, view *View, edited []string) (Difference, error) {
+func (c *Checkout) Diff(commit string, view *View, edited []string) (Difference, error) {
 	base, err := c.Versions.Commit(commit)
 	if err != nil {
 		return Difference{}, err
@@ -65,7 +65,7 @@ func (c *Checkout) Undo(commit string, view *View, edited []string) (Difference,
 	u.undoProjectFiles()
 	u.undoDeletions()
 	u.listUnread()
-	slices.SortFunc(u.Undo, func(a, b graph.Change) int { return strings.Compare(a.Path(), b.Path()) })
+	slices.SortFunc(u.Reverts, func(a, b graph.Change) int { return strings.Compare(a.Path(), b.Path()) })
 	return u.Difference, nil
 }
 
@@ -89,7 +89,7 @@ type undoer struct {
 	base  repo.Version
 	files map[string]*committed
 	hides func(file string, isFolder bool) bool
-	// done holds the files that are in Undo or Unread.
+	// done holds the files that are in Reverts or Unread.
 	done map[string]bool
 }
 
@@ -124,7 +124,7 @@ func (u *undoer) undoProjectFiles() {
 		case u.base.PassesLink(file): // what it leads to is compared under its own name
 		case u.isNew(file):
 			// One that git ignores is not read at all, so this one has been added.
-			u.Undo = append(u.Undo, graph.Remove(file))
+			u.Reverts = append(u.Reverts, graph.Remove(file))
 			anyDiffers = true
 		case u.files[file] != nil && u.differs(file):
 			u.restore(file)
@@ -224,9 +224,9 @@ func (u *undoer) restore(file string) {
 	err := was.read(file)
 	switch {
 	case err == nil:
-		u.Undo = append(u.Undo, *was.undo)
+		u.Reverts = append(u.Reverts, *was.undo)
 	case !isSource(file) && u.isDeleted(file): // such as an image, of which it only matters that it was there
-		u.Undo = append(u.Undo, graph.Edit(file, ""))
+		u.Reverts = append(u.Reverts, graph.Edit(file, ""))
 	case !errors.Is(err, analysis.ErrBinary):
 		u.cannotRead(file, "it has changed, but its earlier version could not be read: "+err.Error())
 	}

@@ -118,26 +118,26 @@ func between(ctx context.Context, checkout *workspace.Checkout, commits commitRa
 
 // withCommit compares a view with a commit. The files that the commit lacks are new.
 func withCommit(ctx context.Context, view *workspace.View, commit string) (*Result, error) {
-	difference, err := view.Checkout.Undo(commit, view, nil)
+	difference, err := view.Checkout.Diff(commit, view, nil)
 	if err != nil {
 		return nil, explain(view.Checkout, err)
 	}
 	for _, file := range difference.Untracked {
-		difference.Undo = append(difference.Undo, graph.Remove(file))
+		difference.Reverts = append(difference.Reverts, graph.Remove(file))
 	}
 	return compare(ctx, view, commit, difference, nil)
 }
 
 func compare(ctx context.Context, view *workspace.View, commit string, difference workspace.Difference, pause func()) (*Result, error) {
 	result := &Result{View: view, Commit: commit, Unread: difference.Unread}
-	for _, change := range difference.Undo {
+	for _, change := range difference.Reverts {
 		if analysis.Language(change.Path()) != "" {
 			result.Paths = append(result.Paths, change.Path())
 		}
 	}
 	slices.Sort(result.Paths)
 	var err error
-	result.Comparison, err = view.Index.Compare(ctx, pause, difference.Undo...)
+	result.Comparison, err = view.Index.Compare(ctx, pause, difference.Reverts...)
 	return result, err
 }
 
@@ -149,17 +149,17 @@ func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.C
 		return nil, err
 	}
 	head, _ := checkout.Commit("HEAD") // without one, every file is untracked
-	difference, err := checkout.Undo(head, view, slices.Collect(maps.Keys(opened)))
+	difference, err := checkout.Diff(head, view, slices.Collect(maps.Keys(opened)))
 	if err != nil {
 		return nil, err
 	}
 	// The other untracked files stay as they are, so without a commit the project files must too.
 	if head == "" {
-		difference.Undo = nil
+		difference.Reverts = nil
 	}
 	for _, file := range difference.Untracked {
 		if original, ok := opened[file]; ok {
-			difference.Undo = append(difference.Undo, original)
+			difference.Reverts = append(difference.Reverts, original)
 		}
 	}
 	return compare(ctx, view, head, difference, checkout.GiveWay) // nobody waits for it

@@ -61,5 +61,5 @@ func Against(ctx context.Context, checkout *workspace.Checkout, earlier Texts) (
 			undo = append(undo, graph.Remove(file))
 		}
 	}
-	return compare(ctx, view, "", workspace.Difference{Undo: undo}, nil)
+	return compare(ctx, view, "", workspace.Difference{Reverts: undo}, nil)
 }
