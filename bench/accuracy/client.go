@@ -1,10 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path"
@@ -42,7 +40,8 @@ func definitions(command, root string, sites []site, judged []answer) ([]answer,
 		words[0], _ = filepath.Abs(words[0]) // if that fails, so does starting it
 	}
 	server := exec.Command(words[0], words[1:]...)
-	server.Dir, server.Env = root, append(os.Environ(), "XFILE_NO_DAEMON=1")
+	server.Dir = root
+	server.Env = append(os.Environ(), "XFILE_NO_DAEMON=1")
 	started, err := rpc.StartLSP(server)
 	if err != nil {
 		return nil, err
@@ -95,35 +94,26 @@ func (c *client) definition(s site) ([]site, error) {
 		}
 		c.open = s.file
 	}
-	result, err := c.RequestAt("textDocument/definition", s.file, s.line, s.column)
-	return c.targets(result), err
+	locations, err := c.Locations("textDocument/definition", c.Position(s.file, s.line, s.column))
+	if errors.Is(err, rpc.ErrResponse) { // some servers say in this way that they have no answer
+		return nil, nil
+	}
+	var targets []site
+	for _, location := range locations {
+		targets = append(targets, siteOf(location))
+	}
+	return targets, err
 }
 
-// targets reads a location, a list of them, or a list of links.
-func (c *client) targets(result json.RawMessage) (found []site) {
-	type span struct{ Start, End struct{ Line, Character int } }
-	var locations []struct {
-		URI, TargetURI              string
-		Range, TargetSelectionRange span
+// siteOf reduces a location to what is scored. Installed packages count as outside the folder.
+func siteOf(location rpc.Location) site {
+	target := site{column: location.Column}
+	if location.File == "" || strings.Contains(location.File, "node_modules/") {
+		return target
 	}
-	if strings.HasPrefix(string(result), "{") {
-		result = json.RawMessage("[" + string(result) + "]")
+	target.place = place{location.File, location.Line}
+	if location.Line == 1 && location.Column == 0 {
+		target.line = wholeFile
 	}
-	_ = json.Unmarshal(result, &locations) // anything else is no answer
-	for _, l := range locations {
-		if l.TargetURI != "" {
-			l.URI, l.Range = l.TargetURI, l.TargetSelectionRange
-		}
-		var p place
-		if parsed, err := url.Parse(l.URI); err == nil {
-			if file, inside := strings.CutPrefix(parsed.Path, path.Join("/", filepath.ToSlash(c.root))+"/"); inside && !strings.Contains(file, "node_modules/") {
-				p = place{file, l.Range.Start.Line + 1}
-			}
-		}
-		if p.line == 1 && l.Range.Start.Character == 0 {
-			p.line = wholeFile
-		}
-		found = append(found, site{place: p, column: l.Range.Start.Character})
-	}
-	return found
+	return target
 }

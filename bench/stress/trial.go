@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"xfile/bench/internal/rpc"
 )
 
 // trial puts one shape through the commands and an editor.
@@ -121,13 +123,15 @@ func (t *trial) runCommand(arguments ...string) {
 	}
 }
 
-func (t *trial) session(name string, start func(reads bool) (*client, error), ask func(*client) error) {
-	c, err := start(true)
-	if t.fail(err); err == nil {
-		t.fail(ask(c))
-		state, err := c.leave()
-		t.account(name, state, err)
+func (t *trial) session(name string, start func(rpc.Options) (*rpc.Client, error), ask func(*rpc.Client) error) {
+	client, err := start(rpc.Options{})
+	if err != nil {
+		t.fail(err)
+		return
 	}
+	t.fail(ask(client))
+	state, err := client.Shutdown(*timeout)
+	t.account(name, state, err)
 }
 
 func (t *trial) judge(front string, answer place) {
@@ -136,29 +140,29 @@ func (t *trial) judge(front string, answer place) {
 	}
 }
 
-func (t *trial) askAsEditor(editor *client) error {
-	t.fail(editor.open(t.use.file, t.files[t.use.file]))
-	params := editor.cursor(t.use, t.column)
-	found, err := editor.places("textDocument/definition", params)
-	for _, answer := range found {
+func (t *trial) askAsEditor(editor *rpc.Client) error {
+	editor.Open(t.use.file, "", t.files[t.use.file])
+	params := editor.Position(t.use.file, t.use.line, t.column)
+	found, err := editor.Locations("textDocument/definition", params)
+	for _, answer := range placesOf(found) {
 		t.judge("definition", answer)
 	}
-	params["context"] = object{"includeDeclaration": true}
+	params["context"] = rpc.Object{"includeDeclaration": true}
 	for _, method := range []string{"hover", "references", "implementation", "documentSymbol", "codeLens"} {
 		if err == nil {
-			_, err = editor.request("textDocument/"+method, params)
+			_, err = editor.Request("textDocument/"+method, params)
 		}
 	}
 	return err
 }
 
-func (t *trial) askAsAgent(agent *client) error {
-	_, relatedErr := agent.tool("query_relationships", object{"filepath": t.use.file})
-	_, findErr := agent.tool("find_symbol", object{"query": targetName})
+func (t *trial) askAsAgent(agent *rpc.Client) error {
+	_, relatedErr := agent.CallTool("query_relationships", rpc.Object{"filepath": t.use.file})
+	_, findErr := agent.CallTool("find_symbol", rpc.Object{"query": targetName})
 	return errors.Join(relatedErr, findErr, t.checkExport(agent), t.checkChanges(agent))
 }
 
-func (t *trial) checkExport(agent *client) error {
+func (t *trial) checkExport(agent *rpc.Client) error {
 	var exported struct {
 		// Path is that of a file, if the graph is too large for a result.
 		Path          string
@@ -170,7 +174,7 @@ func (t *trial) checkExport(agent *client) error {
 			Symbol string `json:"target_symbol"`
 		}
 	}
-	err := agent.toolJSON("export_graph", object{}, &exported)
+	err := agent.CallToolJSON("export_graph", rpc.Object{}, &exported)
 	if exported.Path != "" {
 		content, unread := os.ReadFile(exported.Path)
 		err = errors.Join(unread, json.Unmarshal(content, &exported))
@@ -185,12 +189,12 @@ func (t *trial) checkExport(agent *client) error {
 }
 
 // checkChanges adds a declaration beside the one that is used, which breaks nothing.
-func (t *trial) checkChanges(agent *client) error {
+func (t *trial) checkChanges(agent *rpc.Client) error {
 	added := map[bool]string{true: "\nadded = 1\n", false: "\nvar added = 1\n"}[strings.HasSuffix(t.declared.file, ".py")]
 	var checked struct {
 		Breaks *int `json:"break_count"`
 	}
-	err := errors.Join(t.write(t.declared.file, t.files[t.declared.file]+added), agent.toolJSON("check_changes", object{}, &checked))
+	err := errors.Join(t.write(t.declared.file, t.files[t.declared.file]+added), agent.CallToolJSON("check_changes", rpc.Object{}, &checked))
 	if err == nil && (checked.Breaks == nil || *checked.Breaks > 0) {
 		return errors.New("check_changes does not say that nothing is broken")
 	}

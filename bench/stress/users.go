@@ -12,15 +12,19 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"xfile/bench/internal/rpc"
 )
 
 // user is one editor or agent of a soak, through any number of restarts.
 type user struct {
 	*soak
-	client   *client
+	client   *rpc.Client
 	isEditor bool
 	// typed is the version of the draft in its buffer.
 	typed int64
+	// bufferVersion counts the changes to that buffer, as LSP requires.
+	bufferVersion int
 }
 
 // requestsPerLife makes clients come and go, which is when a server leaks.
@@ -38,9 +42,9 @@ func (u *user) work(ctx context.Context) {
 			u.act(u.pick())
 		}
 		if rand.IntN(2) == 0 {
-			u.client.kill()
+			u.client.Kill()
 		} else {
-			_, err := u.client.leave()
+			_, err := u.client.Shutdown(*timeout)
 			u.fail(err)
 		}
 	}
@@ -48,12 +52,24 @@ func (u *user) work(ctx context.Context) {
 
 func (u *user) arrive() (err error) {
 	if !u.isEditor {
-		u.client, err = u.agent(true)
-	} else if u.client, err = u.editor(true); err == nil {
-		u.typed = rand.Int64N(1e9)
-		err = u.client.open(draft.at(0).file, draft.files(u.typed)[draft.at(0).file])
+		u.client, err = u.agent(rpc.Options{})
+		return err
 	}
-	return err
+	u.client, err = u.editor(rpc.Options{})
+	if err != nil {
+		return err
+	}
+	u.typed = rand.Int64N(1e9)
+	u.bufferVersion = 1
+	file := draft.at(0).file
+	u.client.Open(file, "", draft.files(u.typed)[file])
+	return nil
+}
+
+// atCall returns the parameters for a request about a unit's call.
+func atCall(editor *rpc.Client, about *unit) rpc.Object {
+	call := about.call()
+	return editor.Position(call.file, call.line, callColumn)
 }
 
 // pick favours what has just been edited, where a stale answer would be.
@@ -129,12 +145,13 @@ func (u *user) check(name string, about *unit, ask question) {
 func describe[T any](found []T) string { return strings.Trim(fmt.Sprint(found), "[]") }
 
 func (u *user) definition(about *unit) (string, func(state) bool, error) {
-	found, err := u.client.places("textDocument/definition", u.client.cursor(about.call(), callColumn))
+	locations, err := u.client.Locations("textDocument/definition", atCall(u.client, about))
+	found := placesOf(locations)
 	return describe(found), func(s state) bool { return slices.Equal(found, []place{s.place}) }, err
 }
 
 func (u *user) hover(about *unit) (string, func(state) bool, error) {
-	raw, err := u.client.request("textDocument/hover", u.client.cursor(about.call(), callColumn))
+	raw, err := u.client.Request("textDocument/hover", atCall(u.client, about))
 	answer := strings.TrimPrefix(string(raw), "null")
 	return answer, func(s state) bool {
 		return versionIn(answer) == s.version && strings.Contains(answer, fmt.Sprint(s.file, ":", s.line))
@@ -142,9 +159,10 @@ func (u *user) hover(about *unit) (string, func(state) bool, error) {
 }
 
 func (u *user) references(about *unit) (string, func(state) bool, error) {
-	params := u.client.cursor(about.call(), callColumn)
-	params["context"] = object{"includeDeclaration": true}
-	found, err := u.client.places("textDocument/references", params)
+	params := atCall(u.client, about)
+	params["context"] = rpc.Object{"includeDeclaration": true}
+	locations, err := u.client.Locations("textDocument/references", params)
+	found := placesOf(locations)
 	return describe(found), func(s state) bool {
 		others := slices.DeleteFunc(slices.Clone(found), func(p place) bool { return p.file == about.call().file })
 		return slices.Contains(found, about.call()) && slices.Equal(others, []place{s.place})
@@ -156,12 +174,13 @@ func (u *user) typeAndCheck() {
 	old := draft.at(u.typed)
 	start := len("def " + draft.name() + "(v")
 	u.typed += 7 // which keeps the line
-	item := u.client.document(old.file)
-	item["version"] = u.client.lastID
-	u.fail(u.client.notify("textDocument/didChange", object{"textDocument": item, "contentChanges": []object{{
-		"text": fmt.Sprint(u.typed), "range": object{
-			"start": object{"line": old.line - 1, "character": start},
-			"end":   object{"line": old.line - 1, "character": start + len(fmt.Sprint(old.version))}}}}}))
+	item := u.client.Document(old.file)
+	u.bufferVersion++
+	item["version"] = u.bufferVersion
+	u.client.Notify("textDocument/didChange", rpc.Object{"textDocument": item, "contentChanges": []rpc.Object{{
+		"text": fmt.Sprint(u.typed), "range": rpc.Object{
+			"start": rpc.Object{"line": old.line - 1, "character": start},
+			"end":   rpc.Object{"line": old.line - 1, "character": start + len(fmt.Sprint(old.version))}}}}})
 	u.check("hover over a buffer", draft, func(about *unit) (string, func(state) bool, error) {
 		answer, fits, err := u.hover(about)
 		return answer, func(state) bool { return fits(draft.at(u.typed)) }, err
@@ -171,7 +190,7 @@ func (u *user) typeAndCheck() {
 var contextEntry = regexp.MustCompile(`--- Related Context ---\n(\S+).*\n +(\d+): .*`)
 
 func (u *user) read(about *unit) (string, func(state) bool, error) {
-	text, err := u.client.tool("read_with_context", object{"filepath": about.call().file})
+	text, err := u.client.CallTool("read_with_context", rpc.Object{"filepath": about.call().file})
 	match := append(contextEntry.FindStringSubmatch(text), "")
 	return match[0], func(s state) bool {
 		return match[1] == s.file && match[2] == strconv.Itoa(s.line) && versionIn(match[0]) == s.version
@@ -185,7 +204,7 @@ func (u *user) find(about *unit) (string, func(state) bool, error) {
 			Line                    int
 		}
 	}
-	err := u.client.toolJSON("find_symbol", object{"query": about.name()}, &found)
+	err := u.client.CallToolJSON("find_symbol", rpc.Object{"query": about.name()}, &found)
 	var states []state
 	for _, s := range found.Symbols {
 		if strings.HasSuffix(s.Symbol, "::"+about.name()) {
@@ -198,12 +217,12 @@ func (u *user) find(about *unit) (string, func(state) bool, error) {
 // writeTask creates a task or comments on the first, with a text that is unique.
 func (u *user) writeTask(about *unit) {
 	text := fmt.Sprintf("write-%d-end", u.writes.Add(1))
-	tool, arguments := "add_task_comment", object{"task_id": 1, "author": "stress", "content": text}
+	tool, arguments := "add_task_comment", rpc.Object{"task_id": 1, "author": "stress", "content": text}
 	if rand.IntN(4) == 0 {
-		tool, arguments = "create_task", object{"title": text, "file_references": []string{about.call().file}}
+		tool, arguments = "create_task", rpc.Object{"title": text, "file_references": []string{about.call().file}}
 	}
 	if _, _, ok := u.timed(about, func() error {
-		_, err := u.client.tool(tool, arguments)
+		_, err := u.client.CallTool(tool, arguments)
 		return err
 	}); ok {
 		u.acknowledged.Store(text, true)
@@ -212,19 +231,19 @@ func (u *user) writeTask(about *unit) {
 
 // stall starts an editor and an agent that ask without end and never read.
 func (s *soak) stall(ctx context.Context) error {
-	editor, editorErr := s.editor(false)
-	agent, agentErr := s.agent(false)
+	editor, editorErr := s.editor(rpc.Options{NeverReads: true})
+	agent, agentErr := s.agent(rpc.Options{NeverReads: true})
 	if err := errors.Join(editorErr, agentErr); err != nil {
 		return err
 	}
-	flood := func(c *client, method string, params object) {
-		context.AfterFunc(ctx, c.kill)
+	flood := func(c *rpc.Client, method string, params rpc.Object) {
+		context.AfterFunc(ctx, c.Kill)
 		s.workers.Go(func() {
-			for c.begin(method, params) == nil {
+			for c.Send(method, params) == nil {
 			}
 		})
 	}
-	flood(editor, "textDocument/hover", editor.cursor(draft.call(), callColumn))
-	flood(agent, "tools/call", object{"name": "read_with_context", "arguments": object{"filepath": draft.call().file}})
+	flood(editor, "textDocument/hover", atCall(editor, draft))
+	flood(agent, "tools/call", rpc.Object{"name": "read_with_context", "arguments": rpc.Object{"filepath": draft.call().file}})
 	return nil
 }

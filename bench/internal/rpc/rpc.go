@@ -1,15 +1,15 @@
-// Package rpc is the benchmarks' client for LSP and MCP servers. It asks one thing at a time.
+// Package rpc is the benchmarks' client for LSP and MCP servers. It makes one request at a time.
 package rpc
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
+	"io"
 	"os"
 	"os/exec"
-	"path"
-	"path/filepath"
+	"strconv"
 	"time"
 
 	"xfile/internal/front/wire"
@@ -18,141 +18,168 @@ import (
 // Object is a JSON object.
 type Object = map[string]any
 
-// maxSilence allows for a server that loads a large project before its first answer.
-const maxSilence = 10 * time.Minute
+// ErrResponse marks a request that the server answered with an error. The server can be asked again.
+var ErrResponse = errors.New("the server answered with an error")
+
+const (
+	// defaultTimeout allows for a server that loads a large project before its first answer.
+	defaultTimeout = 10 * time.Minute
+	closeTimeout   = 3 * time.Second
+)
+
+// Options adjust a client. The zero value is a well-behaved one that declares no capabilities.
+type Options struct {
+	Capabilities Object
+	// Timeout is the longest wait for an answer, after which the server is killed.
+	Timeout time.Duration
+	// NeverReads makes a client that leaves the server's output unread. It can Send, but not Request.
+	NeverReads bool
+}
 
 // Client speaks to a server on its standard streams.
 type Client struct {
-	// Close ends the server.
-	Close func()
-
-	root     string
-	stream   *wire.Stream
-	messages chan []byte
-	lastID   int
-	watchdog *time.Timer
+	server    *exec.Cmd
+	input     io.Closer
+	stream    *wire.Stream
+	responses chan []byte
+	timeout   time.Duration
+	lastID    int
 }
 
-// StartLSP starts a language server for the command's folder, and greets it.
-func StartLSP(server *exec.Cmd) (*Client, error) {
-	root := uri(server.Dir, ".")
-	return start(server, wire.Headers, "initialized", Object{
-		"processId": os.Getpid(), "rootUri": root, "workspaceFolders": []Object{{"uri": root, "name": "folder"}},
-		"capabilities": Object{},
-		// While its project loads, typescript-language-server would answer from one file's syntax.
-		"initializationOptions": Object{"disableAutomaticTypingAcquisition": true, "tsserver": Object{"useSyntaxServer": "never"}},
-	})
+// handshake is how a protocol opens a session.
+type handshake struct {
+	framing wire.Framing
+	// params are those of the initialize request.
+	params Object
+	// confirmation is the notification that follows the server's answer.
+	confirmation string
 }
 
-// StartMCP starts an MCP server, and greets it.
-func StartMCP(server *exec.Cmd) (*Client, error) {
-	return start(server, wire.Lines, "notifications/initialized", Object{
-		"protocolVersion": "2025-06-18", "capabilities": Object{}, "clientInfo": Object{"name": "bench", "version": "1"}})
-}
-
-func start(server *exec.Cmd, framing wire.Framing, initialized string, greeting Object) (*Client, error) {
-	in, _ := server.StdinPipe() // these fail only on a command that has started
-	out, _ := server.StdoutPipe()
+func (o Options) start(server *exec.Cmd, greeting handshake) (*Client, error) {
+	input, _ := server.StdinPipe() // these fail only on a command that has started
+	output, _ := server.StdoutPipe()
 	if err := server.Start(); err != nil {
 		return nil, fmt.Errorf("starting %q: %w", server, err)
 	}
-	c := &Client{root: server.Dir, stream: wire.NewStream(framing, out, in), messages: make(chan []byte, 1024),
-		watchdog: time.AfterFunc(maxSilence, func() { _ = server.Process.Kill() })}
-	c.Close = func() {
-		_ = in.Close()
-		c.watchdog.Reset(3 * time.Second)
-		_ = server.Wait() // its answers count, however it ends
-		c.watchdog.Stop()
+	c := &Client{
+		server:    server,
+		input:     input,
+		stream:    wire.NewStream(greeting.framing, output, input),
+		responses: make(chan []byte, 1),
+		timeout:   cmp.Or(o.Timeout, defaultTimeout),
 	}
-	go c.receive()
-	if _, err := c.Request("initialize", greeting); err != nil {
-		c.Close()
+	greeting.params["capabilities"] = Object{}
+	if o.Capabilities != nil {
+		greeting.params["capabilities"] = o.Capabilities
+	}
+
+	var err error
+	if o.NeverReads {
+		err = c.Send("initialize", greeting.params)
+	} else {
+		go c.receive()
+		_, err = c.Request("initialize", greeting.params)
+	}
+	if err != nil {
+		c.Kill()
 		return nil, fmt.Errorf("%q stopped answering: %w", server, err)
 	}
-	c.Notify(initialized, Object{})
+	c.Notify(greeting.confirmation, Object{})
 	return c, nil
 }
 
-func uri(root, file string) string {
-	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(root), file)}).String()
-}
-
-// Document identifies a file of the server's folder.
-func (c *Client) Document(file string) Object { return Object{"uri": uri(c.root, file)} }
-
-// Open gives a language server a file's text.
-func (c *Client) Open(file, language, text string) {
-	c.Notify("textDocument/didOpen", Object{"textDocument": Object{"uri": uri(c.root, file), "languageId": language, "version": 1, "text": text}})
-}
-
-// RequestAt asks a language server about a line, counting from 1, and a column in UTF-16 units.
-func (c *Client) RequestAt(method, file string, line, column int) (json.RawMessage, error) {
-	return c.Request(method, Object{"textDocument": c.Document(file), "position": Object{"line": line - 1, "character": column}})
-}
-
-// CallTool returns the text that an MCP tool gives.
-func (c *Client) CallTool(name string, arguments Object) (string, error) {
-	encoded, err := c.Request("tools/call", Object{"name": name, "arguments": arguments})
-	if err != nil {
-		return "", err
-	}
-	var result struct {
-		Content []struct{ Text string }
-		IsError bool
-	}
-	if json.Unmarshal(encoded, &result) != nil || result.IsError || len(result.Content) == 0 {
-		return "", fmt.Errorf("%s%v failed: %s", name, arguments, encoded)
-	}
-	return result.Content[0].Text, nil
-}
-
-// Notify leaves a failure to the next request to find.
+// Notify sends a notification. If that fails, so does the next request.
 func (c *Client) Notify(method string, params any) {
-	_ = c.send(Object{"method": method, "params": params})
+	_ = c.write(Object{"method": method, "params": params})
 }
 
-func (c *Client) send(message Object) error {
+// Send sends a request without waiting for its answer.
+func (c *Client) Send(method string, params any) error {
+	c.lastID++
+	return c.write(Object{"id": c.lastID, "method": method, "params": params})
+}
+
+func (c *Client) write(message Object) error {
 	message["jsonrpc"] = "2.0"
-	encoded, _ := json.Marshal(message) // plain data
+	encoded, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
 	return c.stream.Write(encoded)
 }
 
-// Request returns nothing for an error response, which is a server's way to have no answer.
+// Request sends a request and returns its result.
 func (c *Client) Request(method string, params any) (json.RawMessage, error) {
-	c.lastID++
-	c.watchdog.Reset(maxSilence)
-	if err := c.send(Object{"id": c.lastID, "method": method, "params": params}); err != nil {
-		return nil, err
+	watchdog := c.killAfter(c.timeout)
+	defer watchdog.Stop()
+	if err := c.Send(method, params); err != nil {
+		return nil, fmt.Errorf("%s: %w", method, err)
 	}
-	for message := range c.messages {
-		switch envelope := wire.Open(message); {
-		case envelope.IsRequest():
-			var asked struct{ Items []any }
-			_ = json.Unmarshal(envelope.Params, &asked) // only workspace/configuration wants more than null
-			var result any
-			if len(asked.Items) > 0 {
-				result = make([]any, len(asked.Items))
-			}
-			_ = c.stream.Write(wire.Response(envelope.ID, "result", result))
-		case string(envelope.ID) == fmt.Sprint(c.lastID):
-			var response struct{ Result json.RawMessage }
-			err := json.Unmarshal(message, &response)
-			return response.Result, err
-		}
+	message, isOpen := <-c.responses
+	if !isOpen {
+		return nil, fmt.Errorf("%s: the server ended, or ran out of time", method)
 	}
-	return nil, errors.New("it closed its output")
+	var response struct {
+		ID, Result json.RawMessage
+		Error      *json.RawMessage
+	}
+	err := json.Unmarshal(message, &response)
+	if err != nil || string(response.ID) != strconv.Itoa(c.lastID) {
+		return nil, fmt.Errorf("%s: this is not the answer to request %d: %.300s", method, c.lastID, message)
+	}
+	if response.Error != nil {
+		return nil, fmt.Errorf("%s: %w: %.300s", method, ErrResponse, *response.Error)
+	}
+	return response.Result, nil
 }
 
 // receive drops notifications as they come, since a server may not read on until they are read.
 func (c *Client) receive() {
-	defer close(c.messages)
+	defer close(c.responses)
 	for {
 		message, err := c.stream.Read()
 		if err != nil {
 			return
 		}
-		if wire.Open(message).ID != nil {
-			c.messages <- message
+		envelope := wire.Open(message)
+		switch {
+		case envelope.IsRequest():
+			go c.answer(envelope) // writing may block, and reading must go on
+		case envelope.Method == "":
+			c.responses <- message
 		}
 	}
+}
+
+// answer gives a server's request null, or a null for each item that workspace/configuration asks for.
+func (c *Client) answer(request wire.Envelope) {
+	var params struct{ Items []any }
+	_ = json.Unmarshal(request.Params, &params) // other requests have no items
+	var result any
+	if len(params.Items) > 0 {
+		result = make([]any, len(params.Items))
+	}
+	_ = c.stream.Write(wire.Response(request.ID, "result", result))
+}
+
+// Shutdown closes the server's input and waits for it to end, killing it after the timeout.
+func (c *Client) Shutdown(timeout time.Duration) (*os.ProcessState, error) {
+	watchdog := c.killAfter(timeout)
+	defer watchdog.Stop()
+	_ = c.input.Close()
+	err := c.server.Wait()
+	return c.server.ProcessState, err
+}
+
+// Close is Shutdown for a caller to whom only the answers matter.
+func (c *Client) Close() { _, _ = c.Shutdown(closeTimeout) }
+
+// Kill ends the server without warning.
+func (c *Client) Kill() {
+	_ = c.server.Process.Kill()
+	_ = c.server.Wait()
+}
+
+func (c *Client) killAfter(timeout time.Duration) *time.Timer {
+	return time.AfterFunc(timeout, func() { _ = c.server.Process.Kill() })
 }
