@@ -12,6 +12,7 @@ import (
 	"xfile/internal/base/tokens"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/related"
+	"xfile/internal/query/window"
 	"xfile/internal/work/pins"
 )
 
@@ -154,12 +155,12 @@ func (c *projectCall) linkedCode(ctx context.Context, pin pins.Pin, budget int) 
 		request := related.Request{Path: pin.Path, Symbol: pin.Name, Lines: related.Lines{First: max(pin.First, 1), Last: cmp.Or(pin.Last, math.MaxInt32)},
 			Budget: min(budget/4, view.Settings.TokenLimit)}
 		const frame = 50
-		window, err := readWindow(ctx, target, request.Lines, budget-request.Budget-tokens.Count(users)-frame)
+		source, err := window.Read(ctx, target, request.Lines, budget-request.Budget-tokens.Count(users)-frame)
 		if err != nil {
 			return err
 		}
-		if section = window.String(); window.cutShort {
-			section += fmt.Sprintf("Note: it goes on; read_with_context with offset=%d has the rest.\n", window.shown.Last+1)
+		if section = source.String(); source.CutShort {
+			section += fmt.Sprintf("Note: it goes on; read_with_context with offset=%d has the rest.\n", source.Shown.Last+1)
 		}
 		section += related.Block(view, request) + users
 		return nil

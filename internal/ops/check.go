@@ -9,6 +9,7 @@ import (
 
 	"xfile/graph"
 	"xfile/internal/query/changes"
+	"xfile/internal/query/unseen"
 	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
@@ -24,17 +25,17 @@ type Checked struct {
 	Base   string `json:"base"`
 	Commit string `json:"commit,omitempty"`
 	// Breaks are certain, and UsedHere probable. The counts include what did not fit in the result.
-	BreakCount  int          `json:"break_count"`
-	Breaks      []BrokenUse  `json:"breaks"`
-	DoubtCount  int          `json:"probable_count"`
-	UsedHere    []BrokenUse  `json:"used_here,omitempty"`
-	UnseenCount int          `json:"unseen_count"`
-	Unseen      []Unseen     `json:"unseen,omitempty"`
-	ChangeCount int          `json:"changed_count"`
-	Changed     []Alteration `json:"changed"`
-	Tests       []string     `json:"tests"`
-	MoreTests   int          `json:"more_tests,omitempty"`
-	Tasks       []TaskOnCode `json:"tasks,omitempty"`
+	BreakCount  int            `json:"break_count"`
+	Breaks      []BrokenUse    `json:"breaks"`
+	DoubtCount  int            `json:"probable_count"`
+	UsedHere    []BrokenUse    `json:"used_here,omitempty"`
+	UnseenCount int            `json:"unseen_count"`
+	Unseen      []unseen.Entry `json:"unseen,omitempty"`
+	ChangeCount int            `json:"changed_count"`
+	Changed     []Alteration   `json:"changed"`
+	Tests       []string       `json:"tests"`
+	MoreTests   int            `json:"more_tests,omitempty"`
+	Tasks       []TaskOnCode   `json:"tasks,omitempty"`
 	// Clashes are with other attempts, if the checkout is that of one.
 	Clashes []ClashRecord `json:"clashes,omitzero"`
 	Notes   []string      `json:"notes,omitempty"`
@@ -118,8 +119,8 @@ func check(ctx context.Context, call *Call, in checkInput) (Checked, error) {
 	alterations := notable(result.Alterations)
 	all.BreakCount, all.ChangeCount, all.Clashes = len(all.Breaks), len(alterations), clashes
 	all.DoubtCount = len(all.UsedHere)
-	all.Unseen = unseenOf(result.Unseen(), result.View.IsTest)
-	all.UnseenCount = countUnseen(all.Unseen)
+	all.Unseen = unseen.Summarize(result.Unseen(), result.View.IsTest)
+	all.UnseenCount = unseen.Count(all.Unseen)
 	all.Changed = mapAll(alterations[:min(len(alterations), maxDescribed)], func(a graph.Alteration) Alteration { return alterationOf(result, a) })
 	all.Tests, all.Tasks = testsFor(result), call.tasksOn(ctx, result)
 	all.Tests, all.MoreTests = all.Tests[:min(len(all.Tests), maxTestsListed)], max(0, len(all.Tests)-maxTestsListed)

@@ -11,6 +11,7 @@ import (
 	"xfile/graph"
 	"xfile/internal/base/fault"
 	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/unseen"
 	"xfile/internal/work/pins"
 	"xfile/tasks"
 )
@@ -129,8 +130,8 @@ var mapFile = defineInProject(Operation{Name: "map_file", Description: "Get the 
 			users = trafficOf(view.Index.Users(module), func(use graph.Relationship) string { return use.Path })
 		}
 		open, notes := c.openTasksIn(ctx, slices.AppendSeq(slices.AppendSeq([]string{file}, maps.Keys(uses)), maps.Keys(users)))
-		notes = append(notes, analysisNotes(view.File(file))...)
-		notes = append(notes, unseenNotes(view, file)...)
+		notes = append(notes, unseen.AnalysisNotes(view.File(file))...)
+		notes = append(notes, unseen.Notes(view, file)...)
 		result := FileMap{c.root.Root, mapped(view, file, open), uses.files(view, open), users.files(view, open), []string{}, notes}
 		if cycle := view.Index.CycleThrough(file); cycle != nil {
 			result.Cycle = cycle.Files

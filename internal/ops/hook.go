@@ -10,6 +10,7 @@ import (
 	"xfile/internal/base/tokens"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/changes"
+	"xfile/internal/query/contextlog"
 	"xfile/internal/query/related"
 	"xfile/internal/work/pins"
 )
@@ -92,8 +93,8 @@ func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, er
 		return "", err
 	}
 	defer place.Release()
-	record, index := c.beginRecord(place, start, logs.Read, viaHook, event.Agent), indexFor(place)
-	defer func() { record.write(ctx, added) }()
+	record, index := contextlog.Begin(c.Access, place, contextlog.Request{Kind: logs.Read, Via: contextlog.ViaHook, Agent: event.Agent, Start: start}), indexFor(place)
+	defer func() { record.Write(ctx, added) }()
 
 	// Reads run side by side, so the block has to say which one it is for.
 	title := "xfile, on the lines just read from " + place.Path + ":\n"
@@ -110,7 +111,7 @@ func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, er
 			request.Budget = spent * MaxHookBytes / len(title+block.Text) * 9 / 10
 			block = related.Compose(view, request)
 		}
-		record.read(view, request, block)
+		record.NoteBlock(view, request, block)
 		return nil
 	})
 	if err != nil || len(block.Statements) == 0 {

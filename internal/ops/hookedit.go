@@ -10,6 +10,7 @@ import (
 	"xfile/graph"
 	"xfile/internal/base/logs"
 	"xfile/internal/base/text"
+	"xfile/internal/query/contextlog"
 	"xfile/internal/query/related"
 )
 
@@ -27,16 +28,16 @@ func (c *Call) afterEdits(ctx context.Context, event HookEvent) (breaks, doubts 
 		return nil, nil, err
 	}
 	place := roots[0]
-	var records []*contextRecord
+	var records []*contextlog.Record
 	for _, file := range event.Earlier.Paths() {
 		place.Path = file
-		records = append(records, c.beginRecord(place, start, logs.Edit, viaHook, event.Agent))
+		records = append(records, contextlog.Begin(c.Access, place, contextlog.Request{Kind: logs.Edit, Via: contextlog.ViaHook, Agent: event.Agent, Start: start}))
 	}
 	// The files are checked together, so the first one's record has the breaks of all.
 	defer func() {
-		records[0].write(ctx, ListBreaks(breaks))
+		records[0].Write(ctx, ListBreaks(breaks))
 		for _, record := range records[1:] {
-			record.write(ctx, "")
+			record.Write(ctx, "")
 		}
 	}()
 	result, err := c.Background.Against(ctx, event.Agent, place.Checkout, event.Earlier)
@@ -51,14 +52,14 @@ func (c *Call) afterEdits(ctx context.Context, event HookEvent) (breaks, doubts 
 			isRepeat := event.Call != "" && event.Told.has(place.Checkout, statement)
 			if !isRepeat && !slices.Contains(lines, b.String()) {
 				event.Told.add(place.Checkout, statement)
-				records[0].warn(b.Path, b.Range, code)
+				records[0].NoteWarning(b.Path, b.Range, code)
 				lines = append(lines, b.String())
 			}
 		}
 		return lines
 	}
 	breaks, doubts = untold(result.Breaks, "broken_use"), untold(result.Doubts, "probably_broken_use")
-	records[0].Breaks = len(breaks)
+	records[0].NoteBreaks(len(breaks))
 	return breaks, doubts, nil
 }
 

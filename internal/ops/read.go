@@ -14,7 +14,10 @@ import (
 	"xfile/internal/base/logs"
 	"xfile/internal/base/tokens"
 	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/contextlog"
 	"xfile/internal/query/related"
+	"xfile/internal/query/unseen"
+	"xfile/internal/query/window"
 	"xfile/internal/work/pins"
 )
 
@@ -43,11 +46,12 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 	}
 	defer target.Release()
 	call.projectPath = target.Project
-	via := viaMCP
+	via := contextlog.ViaMCP
 	if call.Output != nil {
-		via = viaCommand
+		via = contextlog.ViaCommand
 	}
-	record, index := call.beginRecord(target.Place, start, logs.Read, via, call.Author), indexFor(target.Place)
+	record := contextlog.Begin(call.Access, target.Place, contextlog.Request{Kind: logs.Read, Via: via, Agent: call.Author, Start: start})
+	index := indexFor(target.Place)
 	var notes []string
 	var body string
 	var tasksMissing error
@@ -62,23 +66,23 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 			request.Path, request.Symbol, request.Lines = symbol.Path, symbol.QualifiedName, related.LinesOf(symbol)
 		}
 		view.File(request.Path) // before the text, so that a write in between is noticed
-		window, err := readWindow(ctx, workspace.Place{Checkout: target.Checkout, Path: request.Path},
+		source, err := window.Read(ctx, workspace.Place{Checkout: target.Checkout, Path: request.Path},
 			narrow(request.Lines, in), MaxResultTokens-frameTokens-request.Budget)
 		if err != nil {
 			return err
 		}
-		if request.Lines = window.shown; request.Budget > 0 {
+		if request.Lines = source.Shown; request.Budget > 0 {
 			request.Tasks, tasksMissing = call.tasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
 		}
 		block = related.Compose(view, request)
-		body, notes = window.String(), fileNotes(view, request.Path, window)
-		record.read(view, request, block)
+		body, notes = source.String(), fileNotes(view, request.Path, source)
+		record.NoteBlock(view, request, block)
 		return nil
 	})
 	if err != nil {
 		return "", err
 	}
-	record.write(ctx, block.Text)
+	record.Write(ctx, block.Text)
 	// The notes come first, so that all from the heading on is within the budget.
 	parts := []string{body}
 	if notes = slices.Concat(notes, call.settingsNotes(target.Checkout), call.outageNotes(tasksMissing)); len(notes) > 0 {
@@ -151,26 +155,16 @@ func narrow(lines related.Lines, in readInput) related.Lines {
 	return lines
 }
 
-func fileNotes(view *workspace.View, path string, w *window) (notes []string) {
-	if w.cutShort {
+func fileNotes(view *workspace.View, path string, w *window.Window) (notes []string) {
+	if w.CutShort {
 		notes = append(notes, fmt.Sprintf("stopped at line %d to stay under %d tokens; continue with offset=%d.",
-			w.shown.Last, MaxResultTokens, w.shown.Last+1))
+			w.Shown.Last, MaxResultTokens, w.Shown.Last+1))
 	}
-	notes = append(notes, analysisNotes(view.File(path))...)
+	notes = append(notes, unseen.AnalysisNotes(view.File(path))...)
 	if view.Checkout.HasUnsaved(path) {
 		notes = append(notes, "someone has unsaved changes to this file in an editor. This is the version on disk.")
 	}
 	return notes
-}
-
-func analysisNotes(info graph.FileInfo) []string {
-	switch {
-	case info.Skipped != "":
-		return []string{"this file was not analysed, because " + info.Skipped + "."}
-	case info.SyntaxErrorLine != 0:
-		return []string{fmt.Sprintf("this file has a syntax error near line %d, so its context may be incomplete.", info.SyntaxErrorLine)}
-	}
-	return nil
 }
 
 const maxSettingsNotes = 3

@@ -11,6 +11,7 @@ import (
 	"xfile/internal/base/fault"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/related"
+	"xfile/internal/query/unseen"
 )
 
 type relationshipsInput struct {
@@ -29,7 +30,7 @@ type Relationships struct {
 	// Mentions are strings that spell the target's dotted path.
 	Mentions []Link `json:"mentions,omitempty"`
 	// Unseen is what could hide a user. Without it, UsedBy is complete.
-	Unseen []Unseen `json:"unseen,omitempty"`
+	Unseen []unseen.Entry `json:"unseen,omitempty"`
 	// Cycles lists files that each import the next, and the last the first.
 	Cycles [][]string `json:"cycles,omitempty"`
 	Notes  []string   `json:"notes,omitempty"`
@@ -81,14 +82,14 @@ func relationships(ctx context.Context, call *Call, in relationshipsInput) (Rela
 	if in.Direction != "uses" {
 		all.UsedBy = walk.from(walk.users)
 		all.Mentions = walk.group(view.Index.Mentions(symbol), symbol, 1, walk.userLink)
-		all.Unseen = unseenOf(view.Index.Unseen(symbol), view.IsTest)
+		all.Unseen = unseen.Summarize(view.Index.Unseen(symbol), view.IsTest)
 	}
 	if walk.betweenFiles() {
 		if cycle := view.Index.CycleThrough(symbol.Path); cycle != nil {
 			all.Cycles = [][]string{cycle.Files}
 		}
 	}
-	all.Notes = analysisNotes(view.File(symbol.Path))
+	all.Notes = unseen.AnalysisNotes(view.File(symbol.Path))
 	remaining := max(0, len(all.Uses)+len(all.UsedBy)+len(all.Mentions)-in.Offset)
 	return all.page(in.Offset, call.largestThatFits(remaining, func(count int) any { return all.page(in.Offset, count) })), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"xfile/internal/base/text"
 	"xfile/internal/ops"
+	"xfile/internal/query/unseen"
 )
 
 func (a *app) check() *cobra.Command {
@@ -93,11 +94,11 @@ func verdictOf(c ops.Checked) string {
 	return verdict
 }
 
-func showUnseen(out *printer, unseen []ops.Unseen) {
-	if len(unseen) > 0 {
+func showUnseen(out *printer, entries []unseen.Entry) {
+	if len(entries) > 0 {
 		out.heading("Unseen")
 	}
-	for _, entry := range unseen {
+	for _, entry := range entries {
 		out.line("%s", entry.String())
 	}
 }

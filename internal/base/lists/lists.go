@@ -1,0 +1,39 @@
+// Package lists has the few steps that every answer takes with a list, and that the package slices lacks.
+// It keeps an empty list apart from nil, since JSON writes the one as [] and the other as null.
+package lists
+
+// Map converts each item. It never returns nil.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// NotNil returns an empty list in place of nil.
+func NotNil[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// First returns the first count items, or all if there are fewer.
+func First[T any](items []T, count int) []T {
+	return items[:min(len(items), count)]
+}
+
+// TrueFirst compares two items by a property, for a sort that puts first those that have it.
+func TrueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// TrueLast is the reverse of TrueFirst.
+func TrueLast(a, b bool) int { return TrueFirst(b, a) }
