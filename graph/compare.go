@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"xfile/graph/internal/infer"
+	"xfile/internal/code/checks"
 	"xfile/internal/code/lang"
 )
 
@@ -54,12 +54,12 @@ const (
 	RemovedName      BreakKind = "removed_name"
 	UnknownName      BreakKind = "unknown_name"
 	WrongArguments   BreakKind = "wrong_arguments"
-	ResultCount                = BreakKind(infer.ResultCount)
-	NotAwaited                 = BreakKind(infer.NotAwaited)
-	MissingField               = BreakKind(infer.MissingField)
-	MissingMethod              = BreakKind(infer.MissingMethod)
-	OverrideMismatch           = BreakKind(infer.OverrideMismatch)
-	TypeMismatch               = BreakKind(infer.TypeMismatch)
+	ResultCount                = BreakKind(checks.ResultCount)
+	NotAwaited                 = BreakKind(checks.NotAwaited)
+	MissingField               = BreakKind(checks.MissingField)
+	MissingMethod              = BreakKind(checks.MissingMethod)
+	OverrideMismatch           = BreakKind(checks.OverrideMismatch)
+	TypeMismatch               = BreakKind(checks.TypeMismatch)
 )
 
 func (b Break) String() string { return fmt.Sprintf("%s:%d: %s", b.Path, b.Range.Start.Line, b.Reason) }
@@ -224,7 +224,7 @@ func (c *Comparison) FormerUsers(was *Symbol) (overrides, mentions []Relationshi
 func (c *Comparison) formerOverrides(was *Symbol) (overrides []Relationship) {
 	after := c.after.Query()
 	owner := after.Lookup(was.Path, was.ownerName())
-	if owner == nil || was.Kind != "method" || was.file.Language.Rules().MethodsBesideType {
+	if owner == nil || was.Kind != "method" || !was.file.Language.CanOverride(was.Name) {
 		return nil
 	}
 	for _, subclass := range c.after.subclasses(owner) {

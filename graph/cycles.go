@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // Cycle is a ring of files that import each other at import time. Imports inside

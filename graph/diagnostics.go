@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"xfile/graph/internal/infer"
+	"xfile/internal/code/checks"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -32,7 +33,7 @@ func (x *examination) addUnlessExcused(b Break, certainty lang.Certainty) {
 	isSuppressed := f.IsSuppressed(f.Offset(b.Range.Start.Line, b.Range.Start.Column))
 	switch {
 	case x.isNewlyDamaged(b.Symbol.Path):
-	case !isSuppressed && !f.Language.Rules().Edits.IsSample(f.Path):
+	case !isSuppressed && !f.Language.IsSample(f.Path):
 		x.add(b, certainty)
 	case x.ageOf(b.From) == untouched: // the comment was about something else
 		x.add(b, min(certainty, lang.Probable))
@@ -72,7 +73,7 @@ func (c *Comparison) ageIn(path, qualifiedName string, before, after *Query) age
 
 // diagnosis is a Diagnostic with the declaration around it.
 type diagnosis struct {
-	infer.Diagnostic
+	checks.Diagnostic
 	from string
 }
 
@@ -82,7 +83,7 @@ func (q *Query) diagnose(path string) (found []diagnosis) {
 		return nil
 	}
 	q.withEngine(func(e *infer.Engine) {
-		for _, diagnostic := range e.Diagnose(d.file) {
+		for _, diagnostic := range checks.Diagnose(e, d.file) {
 			found = append(found, diagnosis{diagnostic, d.enclosing(diagnostic.Start)})
 		}
 	})
@@ -106,7 +107,7 @@ func (x *examination) checkDiagnostics() {
 		case d.Lacking != nil:
 			lack := x.lackOfMethod(*d.Lacking)
 			certainty, b.Reason = min(certainty, lack.Certainty), withSupplier(b.Reason, lack)
-		case d.Kind == infer.MissingMethod && certainty != lang.Certain && x.isMeantAsBase(d, earlier):
+		case d.Kind == checks.MissingMethod && certainty != lang.Certain && x.isMeantAsBase(d, earlier):
 			continue
 		}
 		x.addUnlessExcused(b, certainty)
@@ -157,7 +158,7 @@ func (q *Query) misfits(path string, index *Index) (misfits []Break, checked int
 		return nil, 0
 	}
 	q.withEngine(func(e *infer.Engine) {
-		callees := e.Misfits(d.file, func(m infer.Misfit) {
+		callees := checks.Arguments(e, d.file, func(m checks.ArgumentMismatch) {
 			start, end := d.file.Span(m.At)
 			b := Break{Kind: WrongArguments, Path: path, Range: rangeIn(d.file, start, end), From: d.enclosing(start)}
 			b.Symbol = newSymbol(m.File, m.Decl)
@@ -189,7 +190,7 @@ func isNearSyntaxError(f *lang.File, offset int32) bool {
 
 const maxSubclassDepth = 12
 
-func (x *Index) overrideFits(method *Symbol, m infer.Misfit, depth int) bool {
+func (x *Index) overrideFits(method *Symbol, m checks.ArgumentMismatch, depth int) bool {
 	return depth < maxSubclassDepth && slices.ContainsFunc(x.Users(method), func(use Relationship) bool {
 		if use.Type != Override {
 			return false

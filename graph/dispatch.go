@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // IndirectUsers lists the uses that may reach a method through an interface or a base class.
@@ -28,7 +28,7 @@ func (x *Index) IndirectUsers(method *Symbol) (uses []Relationship) {
 // dispatchers returns the methods of bases and interfaces that a method stands in for.
 func (x *Index) dispatchers(method *Symbol) []*Symbol {
 	q := x.Query()
-	if method.file.Detail(method.id).Receiver != 0 {
+	if method.file.Detail(method.id).Extends != 0 {
 		return x.interfaceMethods(q.receiverOf(method), method.Name)
 	}
 	found := []*Symbol{method}
@@ -70,7 +70,7 @@ func (x *Index) interfaceMethods(receiver *Symbol, name string) (found []*Symbol
 				continue
 			}
 			x.Query().withEngine(func(e *infer.Engine) {
-				contract := infer.Declaration{File: f, ID: decl.Parent}
+				contract := infer.Ref{File: f, ID: decl.Parent}
 				if slices.ContainsFunc(types, func(t *Symbol) bool { return e.MayImplement(t.declaration(), contract) }) {
 					found = append(found, newSymbol(f, facts.DeclID(i)))
 				}
@@ -85,7 +85,7 @@ const maxSubclasses = 2000
 
 // subclasses returns the types that extend, implement or embed one, at any depth and also inside functions.
 func (x *Index) subclasses(class *Symbol) []*Symbol {
-	found, seen := []*Symbol{class}, map[infer.Declaration]bool{class.declaration(): true}
+	found, seen := []*Symbol{class}, map[infer.Ref]bool{class.declaration(): true}
 	for i := 0; i < len(found) && i < maxSubclasses; i++ {
 		x.eachUse(found[i], func(d *describer, use int) {
 			e := d.edges[use]
@@ -93,7 +93,7 @@ func (x *Index) subclasses(class *Symbol) []*Symbol {
 				return
 			}
 			start, _ := d.span(e)
-			subclass := infer.Declaration{File: d.file, ID: innermostType(d.file.File, start)}
+			subclass := infer.Ref{File: d.file, ID: innermostType(d.file.File, start)}
 			if subclass.ID != 0 && !seen[subclass] {
 				seen[subclass] = true
 				found = append(found, newSymbol(subclass.File, subclass.ID))

@@ -47,12 +47,12 @@ func (d *describer) gap() (gap Unseen, exists bool) {
 	return gap, gap.Reason != ""
 }
 
-// projectFileCheck returns the syntax check for a file that imports depend on, and its language's rules.
-func projectFileCheck(file string) (*lang.Rules, func([]byte) error) {
+// projectFileCheck returns the syntax check for a file that imports depend on, and its language.
+func projectFileCheck(file string) (lang.Language, func([]byte) error) {
 	for _, language := range languages.All {
-		for pattern, check := range language.Rules().Edits.ProjectFiles {
+		for pattern, check := range language.ProjectFiles() {
 			if matches, _ := path.Match(pattern, path.Base(file)); matches {
-				return language.Rules(), check
+				return language, check
 			}
 		}
 	}
@@ -60,10 +60,10 @@ func projectFileCheck(file string) (*lang.Rules, func([]byte) error) {
 }
 
 // unreadProjectFiles lists the project files of some languages that cannot be parsed, and the folders that cannot be listed.
-func (x *Index) unreadProjectFiles(languages []*lang.Rules) (found []Unseen) {
+func (x *Index) unreadProjectFiles(families []string) (found []Unseen) {
 	for _, file := range x.others {
-		rules, check := projectFileCheck(file)
-		if check == nil || !slices.Contains(languages, rules) || rules.Edits.IsSample(file) {
+		language, check := projectFileCheck(file)
+		if check == nil || !slices.Contains(families, language.Family()) || language.IsSample(file) {
 			continue
 		}
 		summary := x.snapshot.summaryOf(file)

@@ -55,17 +55,17 @@ func (x *Index) allFiles() map[string]bool {
 // altersType reports a change that can keep a value from fitting where it did.
 func altersType(a Alteration) bool {
 	s := a.symbol()
-	d, rules := s.decl(), s.file.Language.Rules()
+	d, language := s.decl(), s.file.Language
 	isType := d.Kind.HasInstances() || d.Kind == facts.KindAlias
 	switch {
 	case a.Kind == BodyChanged:
 		return d.Kind == facts.KindAlias
-	case !rules.Edits.Compiled(s.Path): // there, only a typed dictionary is checked where it is not named
+	case !language.IsCompiled(s.Path): // there, only a typed dictionary is checked where it is not named
 		return d.Is(facts.Argument) && !d.Is(facts.Optional) && a.After != nil
 	case isType:
 		return a.Kind == SignatureChanged
 	case a.Kind == Added:
-		isRequired := s.file.Decls[d.Parent].Kind == facts.KindInterface || rules.Structural
+		isRequired := language.IsMatchedByMembers(s.file.Decls[d.Parent].Kind)
 		return s.ownerName() != "" && isRequired && !d.Is(facts.Optional)
 	}
 	return s.ownerName() != ""
@@ -76,7 +76,7 @@ func (q *Query) typeOf(s *Symbol) *Symbol {
 	switch d := s.decl(); {
 	case d.Kind.HasInstances(), d.Kind == facts.KindAlias:
 		return q.Lookup(s.Path, s.QualifiedName)
-	case s.file.Detail(s.id).Receiver != 0:
+	case s.file.Detail(s.id).Extends != 0:
 		return q.receiverOf(s)
 	}
 	return q.Lookup(s.Path, s.ownerName())

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // Index is a snapshot with every file resolved, which can answer who uses what. It is

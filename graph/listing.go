@@ -82,7 +82,7 @@ func (l *listing) add(r *reader, folder string, entry lang.Entry) {
 
 func isVendored(r lang.Reader, folder string) bool {
 	return slices.ContainsFunc(languages.All, func(language lang.Language) bool {
-		vendored := language.Rules().Vendored
-		return vendored != nil && vendored(r, folder)
+		vendorer, mayVendor := language.(lang.Vendorer)
+		return mayVendor && vendorer.IsVendored(r, folder)
 	})
 }

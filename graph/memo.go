@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // result is a file's edges or a catalog, with all that it rests on. It is immutable.
@@ -37,7 +37,7 @@ type edge struct {
 	decl facts.DeclID
 	// target indexes the result's dependencies.
 	target int32
-	link   infer.Link
+	link   infer.EdgeKind
 }
 
 // known returns a result that holds in this snapshot without being computed, or nil.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -71,24 +71,17 @@ func keepIf(kind UnseenKind, keep bool) UnseenKind {
 
 // canReach reports whether the language lets a file use a symbol at all.
 func canReach(f *lang.File, symbol *Symbol) bool {
-	rules := symbol.file.Language.Rules()
-	switch {
-	case f.Language.Rules() != rules:
+	language := symbol.file.Language
+	if f.Language.Family() != language.Family() {
 		return false
-	case rules.MethodsBesideType && symbol.id != facts.Module && rules.IsPrivate(symbol.Name):
-		return path.Dir(f.Path) == path.Dir(symbol.Path)
-	case isFilePrivate(symbol):
+	}
+	switch language.Visibility(symbol.file, symbol.id) {
+	case lang.PackagePrivate:
+		return lang.SharePackage(f, symbol.file)
+	case lang.FilePrivate:
 		return f.Path == symbol.Path
 	}
 	return true
-}
-
-// isFilePrivate reports a top-level declaration that its file does not export, under any name.
-func isFilePrivate(symbol *Symbol) bool {
-	f, rules := symbol.file, symbol.file.Language.Rules()
-	mayBeDefault := f.Flags&facts.OwnDefault != 0 || f.Lookup(facts.Module, rules.DefaultExport) != 0
-	isExported := f.Lookup(facts.Module, symbol.Name) != 0 || mayBeDefault
-	return rules.DefaultExport != "" && symbol.decl().Parent == facts.Module && !isExported
 }
 
 func isNamesake(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) bool {
@@ -114,7 +107,7 @@ func isNamesake(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) 
 	}
 	// Where a module is a value, an object of unknown type may be one. That is rare, so a plain word counts only if it is called.
 	isTelling := isDistinctive(symbol.Name) || f.Exprs[id].Role == facts.Called
-	return isUnresolved && isTelling && !symbol.file.Language.Rules().MethodsBesideType
+	return isUnresolved && isTelling && symbol.file.Language.ModulesAreValues()
 }
 
 // mayMean reports an import that was not found, and whose last part is the name of a symbol's file or of a folder above it.

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -87,7 +87,7 @@ func (d *describer) namedInFull() map[facts.ExprID]bool {
 
 // unnamedReferences yields the references of a file that have no edge, and would fail if their name did not exist.
 func unnamedReferences(f *lang.File, named map[facts.ExprID]bool) iter.Seq[facts.ExprID] {
-	isCompiled := f.Language.Rules().Edits.Compiled(f.Path)
+	isCompiled := f.Language.IsCompiled(f.Path)
 	return func(yield func(facts.ExprID) bool) {
 		for i := range f.Exprs {
 			id := facts.ExprID(i)
@@ -185,7 +185,7 @@ func (o *nameCheck) stillPassesOn(now *describer, id facts.ExprID, was *Symbol) 
 
 // isNamedLike leaves out the members of a class that is gone as a whole: the uses of the class say enough.
 func (o *nameCheck) isNamedLike(f *lang.File, id facts.ExprID, was *Symbol) bool {
-	if was.file.Detail(was.id).Receiver != 0 { // its type may be in any file, so it goes with its own
+	if was.file.Detail(was.id).Extends != 0 { // its type may be in any file, so it goes with its own
 		return o.after.Module(was.Path) != nil
 	}
 	op := f.Exprs[id].Op
@@ -219,8 +219,8 @@ func (o *nameCheck) formerly(a infer.Absence, lost *Symbol) *Symbol {
 	inClass := false
 	for _, owner := range a.Owners {
 		name := x.name
-		if owner.Decl != facts.Module && owner.File.Name(owner.Decl) != "" { // an object literal may be a module's exports
-			inClass, name = true, owner.File.QualifiedName(owner.Decl)+"."+name
+		if owner.ID != facts.Module && owner.File.Name(owner.ID) != "" { // an object literal may be a module's exports
+			inClass, name = true, owner.File.QualifiedName(owner.ID)+"."+name
 		}
 		if was := o.before.Lookup(owner.File.Path, name); was != nil && !was.Local {
 			return was
@@ -245,7 +245,7 @@ func (o *nameCheck) formerly(a infer.Absence, lost *Symbol) *Symbol {
 // wasVisible reports whether an unqualified name, or a member of a package, would have found a declaration.
 func (o *nameCheck) wasVisible(a infer.Absence, was *Symbol) bool {
 	f, x := a.File, &a.File.Exprs[a.Expr]
-	if !f.Language.Rules().MethodsBesideType || was.file.Language != f.Language {
+	if !hasPackage(f) || was.file.Language != f.Language {
 		return x.Op == facts.OpName && was.Path == f.Path
 	}
 	var folders []string
@@ -277,16 +277,16 @@ func (o *nameCheck) meanings(path string) map[spelling][]*Symbol {
 func (o *nameCheck) mayBeSupplied(use facts.ExprID, a infer.Absence, was *Symbol) bool {
 	f := o.now.file
 	isDamaged := func(file string) bool {
-		isNear := file == was.Path || file == a.File.Path || was.file.Language.Rules().MethodsBesideType && path.Dir(file) == path.Dir(was.Path) ||
-			slices.ContainsFunc(a.Owners, func(owner infer.Owner) bool { return owner.File.Path == file })
+		isNear := file == was.Path || file == a.File.Path || hasPackage(was.file) && path.Dir(file) == path.Dir(was.Path) ||
+			slices.ContainsFunc(a.Owners, func(owner infer.Ref) bool { return owner.File.Path == file })
 		return isNear && o.isNewlyDamaged(file)
 	}
 	// A library or the platform may declare the rest of a type that merges.
-	mayBeLibrarys := was.decl().Is(facts.Dynamic) && was.Kind != "class" || isMember(a) && a.Dynamic && a.File.Language.Rules().Structural
+	mayBeLibrarys := was.decl().Is(facts.Dynamic) && was.Kind != "class" || isMember(a) && a.Dynamic && a.File.Language.MergesDeclarations()
 	if mayBeLibrarys || slices.ContainsFunc(o.changed, isDamaged) || isExpectedToFail(f, use, a) || o.lackOf(a).Certainty == lang.Unseen {
 		return true
 	}
-	if f.Language.Rules().Edits.Compiled(f.Path) || !isMember(a) || a.Exact {
+	if f.Language.IsCompiled(f.Path) || !isMember(a) || a.Exact {
 		return false
 	}
 	isSet := was.Kind == "field" && o.spellingsOf(a.Name).isSet
@@ -294,7 +294,7 @@ func (o *nameCheck) mayBeSupplied(use facts.ExprID, a infer.Absence, was *Symbol
 }
 
 // isMember reports an absence from an object, as opposed to a module.
-func isMember(a infer.Absence) bool { return len(a.Owners) > 0 && a.Owners[0].Decl != facts.Module }
+func isMember(a infer.Absence) bool { return len(a.Owners) > 0 && a.Owners[0].ID != facts.Module }
 
 // isExpectedToFail reports a use, or the import behind it, that is guarded or that a comment tells checkers to overlook.
 func isExpectedToFail(f *lang.File, use facts.ExprID, a infer.Absence) bool {
@@ -316,8 +316,8 @@ func isProbed(f *lang.File, member string) bool {
 	})
 }
 
-func (o *nameCheck) isInSubclass(owner infer.Owner, member string) bool {
-	return slices.ContainsFunc(o.comparer.after.subclasses(newSymbol(owner.File, owner.Decl)), func(subclass *Symbol) bool {
+func (o *nameCheck) isInSubclass(owner infer.Ref, member string) bool {
+	return slices.ContainsFunc(o.comparer.after.subclasses(newSymbol(owner.File, owner.ID)), func(subclass *Symbol) bool {
 		return o.after.Lookup(subclass.Path, subclass.QualifiedName+"."+member) != nil
 	})
 }
@@ -339,4 +339,10 @@ func (o *nameCheck) fate(was *Symbol) string {
 		return name + " was removed"
 	}
 	return name + " was removed from " + was.Path
+}
+
+// hasPackage reports a file that shares its top-level names with others.
+func hasPackage(f *lang.File) bool {
+	_, isShared := f.Language.Package(f)
+	return isShared
 }

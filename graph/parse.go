@@ -28,11 +28,12 @@ func (in *input) loadSource(l *lineage) {
 	if in.language, _ = languages.For(in.path); in.missing {
 		in.language = nil
 	}
-	if in.language == nil || in.unreadable != nil || in.language.Rules().Skim == nil {
+	skimmer, canSkim := in.language.(lang.Skimmer)
+	if !canSkim || in.unreadable != nil {
 		return
 	}
 	var regular bool
-	if in.outline, regular = in.language.Rules().Skim(in.unparsed.Text()); !regular {
+	if in.outline, regular = skimmer.Skim(in.unparsed.Text()); !regular {
 		in.outline = lang.OutlineOf(in.parse(l).File)
 	}
 }

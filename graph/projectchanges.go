@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 	"xfile/internal/code/languages"
 )
@@ -52,7 +52,7 @@ func (x *examination) addCutOff(use facts.ExprID, a infer.Absence, module *Symbo
 	b := x.breakAt(RemovedName, start, end)
 	b.Symbol, b.IsGone = module, true
 	b.Reason = "the project files no longer lead from " + a.Name + " to " + module.Path
-	x.add(b, a.File.Language.Rules().Edits.UnmappedModule(x.after.reader, a.File, a.Name))
+	x.add(b, a.File.Language.UnmappedModule(x.after.reader, a.File, a.Name))
 }
 
 // checkDeletedAssets finds the imports of files such as style sheets and data, which have no edges.
@@ -68,20 +68,20 @@ func (c *comparer) checkDeletedAssets() {
 		return
 	}
 	c.after.each(func(d *describer) {
-		f, edits := d.file, &d.file.Language.Rules().Edits
+		f := d.file
 		for i, x := range f.Exprs {
-			if x.Op != facts.OpImport || x.Role == facts.NoRole || edits.IsSample(f.Path) {
+			if x.Op != facts.OpImport || x.Role == facts.NoRole || f.Language.IsSample(f.Path) {
 				continue
 			}
 			specifier := f.Text(x.Name)
 			if !deleted[specifier[strings.LastIndexByte(specifier, '/')+1:]] {
 				continue
 			}
-			wasThere := edits.MissingModule(before.reader, f, specifier).Certainty == lang.Unfounded
+			wasThere := f.Language.MissingModule(before.reader, f, specifier).Certainty == lang.Unfounded
 			if !wasThere || f.Language.Import(after.reader, f, specifier).InProject() {
 				continue
 			}
-			lack := edits.MissingModule(after.reader, f, specifier)
+			lack := f.Language.MissingModule(after.reader, f, specifier)
 			start, end := f.Span(facts.ExprID(i))
 			b := Break{Kind: RemovedName, Path: f.Path, Range: rangeIn(f, start, end), From: d.enclosing(start)}
 			b.Symbol = newSymbol(f, facts.Module)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 	"xfile/internal/code/languages"
 )
@@ -185,7 +185,7 @@ func (q *Query) Construction(class *Symbol) (signature string) {
 	}
 	q.withEngine(func(e *infer.Engine) {
 		if arguments, ok := e.ConstructorArguments(f, class.id); ok {
-			signature = f.Language.Rules().Construction(class.QualifiedName, arguments)
+			signature = f.Language.Construction(class.QualifiedName, arguments)
 		}
 	})
 	return signature

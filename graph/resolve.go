@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // resolve returns the edges of a file, which need not exist, for someone who is waiting for just that.
@@ -79,7 +79,7 @@ func inferWith(r *reader, path string, start, end int32) (out *result) {
 	if file := r.whole(path); file != nil {
 		engine := infer.New(r)
 		engine.Edges(file, start, end, func(e infer.Edge) {
-			out.edges = append(out.edges, edge{e.From, e.Decl, int32(r.byFile[e.File]), e.Link})
+			out.edges = append(out.edges, edge{e.From, e.Decl, int32(r.byFile[e.File]), e.Kind})
 		})
 		out.doubtful, out.exhausted = engine.Doubtful(), engine.Exhausted()
 		engine.Close()

@@ -3,8 +3,9 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
+	"xfile/internal/code/checks"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -33,7 +34,7 @@ func mayRefuseOldCalls(before, after *Symbol) bool {
 	const passing = facts.Variadic | facts.KeywordRest | facts.KeywordOnly
 	olds, oldNames := parametersOf(before)
 	news, newNames := parametersOf(after)
-	takesKeywords := before.file.Language.Rules().Keywords != ""
+	takesKeywords := before.file.Language.HasKeywordArguments()
 	for i, now := range news {
 		isRequired := !now.Is(facts.Optional | facts.Variadic | facts.KeywordRest)
 		switch {
@@ -126,7 +127,7 @@ func (c *callChecks) isCounted(f *lang.File, callee facts.ExprID) bool {
 	if c.counted[f.Path] == nil {
 		counted := map[facts.ExprID]bool{}
 		c.after.Query().withEngine(func(e *infer.Engine) {
-			for _, id := range e.Misfits(f, func(infer.Misfit) {}) {
+			for _, id := range checks.Arguments(e, f, func(checks.ArgumentMismatch) {}) {
 				counted[id] = true
 			}
 		})

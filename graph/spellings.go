@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 

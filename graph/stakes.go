@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (c *Comparison) Unseen() []Unseen {
 		}
 	}
 	for _, file := range c.changed {
-		if was := c.before.Query().Module(file); was != nil && after.Module(file) == nil && !was.file.Language.Rules().MethodsBesideType {
+		if was := c.before.Query().Module(file); was != nil && after.Module(file) == nil && !hasPackage(was.file) {
 			s.add(was, !after.IsTest(file))
 		}
 	}
@@ -69,7 +68,7 @@ func (c *Comparison) wasUsed(was *Symbol) bool {
 
 // isMovedInPlace reports a move that no use can notice: that of a member with its class, or one within a package.
 func isMovedInPlace(a Alteration) bool {
-	isSamePackage := a.After != nil && a.After.file.Language.Rules().MethodsBesideType && path.Dir(a.After.Path) == path.Dir(a.Before.Path)
+	isSamePackage := a.After != nil && lang.SharePackage(a.After.file, a.Before.file)
 	return a.Kind == Moved && (isSamePackage || a.Before.ownerName() != "")
 }
 
@@ -82,27 +81,27 @@ func (c *Comparison) withoutReported(found []Unseen) []Unseen {
 }
 
 func (c *Comparison) unreadChanges() (found []Unseen) {
-	var seen []*lang.Rules
+	var families []string
 	after := c.after.Query()
 	for _, file := range c.changed {
-		rules, _ := projectFileCheck(file)
-		if language, _ := languages.For(file); language != nil {
-			rules = language.Rules()
+		language, _ := projectFileCheck(file)
+		if ofSource, _ := languages.For(file); ofSource != nil {
+			language = ofSource
 		}
-		if rules == nil || rules.Edits.IsSample(file) {
+		if language == nil || language.IsSample(file) {
 			continue
 		}
-		seen = append(seen, rules)
+		families = append(families, language.Family())
 		if d := after.resolved(file); d != nil {
 			if gap, exists := d.gap(); exists {
 				found = append(found, gap)
 			}
 		}
 	}
-	if len(seen) == 0 {
+	if len(families) == 0 {
 		return nil
 	}
-	return append(found, c.after.unreadProjectFiles(seen)...)
+	return append(found, c.after.unreadProjectFiles(families)...)
 }
 
 // WroteLine reports a line that the edits have added or changed: the file has more like it than

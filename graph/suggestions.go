@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/base/text"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -47,8 +47,8 @@ func withSupplier(reason string, lack lang.Lack) string {
 func (x *examination) suggestion(u unknownName, candidates []string) string {
 	if !isMember(u.Absence) && u.File.Exprs[u.Expr].Op != facts.OpImport {
 		for _, f := range x.spellingsOf(u.Name).exported {
-			isLacker := slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool { return owner.File.Path == f.Path })
-			if f.Language.Rules() == u.File.Language.Rules() && !isLacker && f.Path != u.File.Path {
+			isLacker := slices.ContainsFunc(u.Owners, func(owner infer.Ref) bool { return owner.File.Path == f.Path })
+			if f.Language.Family() == u.File.Language.Family() && !isLacker && f.Path != u.File.Path {
 				return "; " + f.Path + " has one"
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"sort"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -56,7 +56,7 @@ func (s *Symbol) String() string {
 }
 
 // CommentPrefix returns what starts a comment in the symbol's language.
-func (s *Symbol) CommentPrefix() string { return s.file.Language.Rules().Comment }
+func (s *Symbol) CommentPrefix() string { return s.file.Language.CommentPrefix() }
 
 func newSymbol(f *lang.File, id facts.DeclID) *Symbol {
 	d, detail := &f.Decls[id], f.Detail(id)
@@ -99,12 +99,12 @@ type Relationship struct {
 // MayBeKeyword reports a Local symbol that other files can name all the same: a parameter
 // that calls may pass by keyword, or a prop in a type that is spelled out in a signature.
 func (s *Symbol) MayBeKeyword() bool {
-	return s.Local && (s.Kind == "parameter" && s.file.Language.Rules().Keywords != "" || s.Kind == "field")
+	return s.Local && (s.Kind == "parameter" && s.file.Language.HasKeywordArguments() || s.Kind == "field")
 }
 
 func (s *Symbol) decl() *facts.Decl { return &s.file.Decls[s.id] }
 
-func (s *Symbol) declaration() infer.Declaration { return infer.Declaration{File: s.file, ID: s.id} }
+func (s *Symbol) declaration() infer.Ref { return infer.Ref{File: s.file, ID: s.id} }
 
 // ownerName returns the qualified name of the type that a member belongs to, or "".
 func (s *Symbol) ownerName() string {

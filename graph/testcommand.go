@@ -19,7 +19,7 @@ func (q *Query) TestCommand(path, qualifiedName string) string {
 	if file.Skipped == 0 {
 		test.File = file
 	}
-	return file.Language.Rules().TestCommand(q.reader, test)
+	return file.Language.TestCommand(q.reader, test)
 }
 
 // RunnableTest is Query.TestCommand for a caller that has no snapshot. It goes by the names alone,
@@ -30,5 +30,5 @@ func RunnableTest(path, qualifiedName string) string {
 		return ""
 	}
 	nothing := newReader(New(FromFS(embed.FS{}), Options{}))
-	return language.Rules().TestCommand(nothing, lang.Test{Path: path, Name: qualifiedName})
+	return language.TestCommand(nothing, lang.Test{Path: path, Name: qualifiedName})
 }

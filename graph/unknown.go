@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -27,7 +27,7 @@ func (u unknownName) describe() (from, what string) {
 
 func (x *examination) checkUnknown(unknown []unknownName) {
 	f := x.now.file
-	if x.isNewlyDamaged(x.path) || f.Language.Rules().Edits.IsSample(x.path) {
+	if x.isNewlyDamaged(x.path) || f.Language.IsSample(x.path) {
 		return
 	}
 	lacks := map[facts.ExprID]lang.Lack{}
@@ -79,39 +79,40 @@ func (x *examination) findEarlierUnknown() (unknown []unknownName) {
 // lacker returns the class or module that lacks a name, or else the file that uses it.
 func (u unknownName) lacker() *Symbol {
 	if len(u.Owners) > 0 {
-		return newSymbol(u.Owners[0].File, u.Owners[0].Decl)
+		return newSymbol(u.Owners[0].File, u.Owners[0].ID)
 	}
 	return newSymbol(u.File, facts.Module)
 }
 
 // lackOf asks the language what could supply a name from outside the analysed files.
 func (x *examination) lackOf(a infer.Absence) lang.Lack {
-	edits := &a.File.Language.Rules().Edits
+	language := a.File.Language
 	switch {
 	case a.File.Exprs[a.Expr].Op == facts.OpImport:
-		return edits.MissingModule(x.after.reader, a.File, a.Name)
+		return language.MissingModule(x.after.reader, a.File, a.Name)
 	case isMember(a):
 		return x.lackOfMethod(a)
 	}
-	return edits.MissingName(x.after.reader, a.File, a.Module, a.Name)
+	return language.MissingName(x.after.reader, a.File, a.Module, a.Name)
 }
 
 // lackOfMethod is lackOf for a member, which only a language whose methods stand beside their type can declare elsewhere.
 func (x *examination) lackOfMethod(a infer.Absence) lang.Lack {
 	lack := lang.Lack{Certainty: lang.Certain}
 	for _, owner := range a.Owners {
-		f, rules := owner.File, owner.File.Language.Rules()
-		if f.Flags&facts.Damaged != 0 && f.FirstError < f.Decls[owner.Decl].End {
+		f := owner.File
+		if f.Flags&facts.Damaged != 0 && f.FirstError < f.Decls[owner.ID].End {
 			return lang.Lack{Certainty: lang.Unseen, Supplier: f.Path + ", which could not be read in full"}
 		}
-		for _, entry := range f.Entries(f.Detail(owner.Decl).Members) {
-			lack.Candidates = append(lack.Candidates, strings.TrimPrefix(f.Text(entry.Name), rules.StaticPrefix))
+		for _, entry := range f.Entries(f.Detail(owner.ID).Members) {
+			lack.Candidates = append(lack.Candidates, strings.TrimPrefix(f.Text(entry.Name), facts.StaticPrefix))
 		}
-		if d := &f.Decls[owner.Decl]; !rules.MethodsBesideType || d.Kind != facts.KindClass || d.Is(facts.Local) {
+		own, isShared := f.Language.Package(f)
+		if d := &f.Decls[owner.ID]; !isShared || d.Kind != facts.KindClass || d.Is(facts.Local) {
 			continue
 		}
-		prefix := f.Name(owner.Decl) + "."
-		inPackage := rules.Edits.MissingName(x.after.reader, a.File, &f.Language.Ambient(x.after.reader, f)[0], prefix+a.Name)
+		prefix := facts.ExtensionKey(f.Name(owner.ID), "")
+		inPackage := f.Language.MissingName(x.after.reader, a.File, &own, prefix+a.Name)
 		if inPackage.Certainty != lang.Certain {
 			return inPackage
 		}
@@ -165,7 +166,7 @@ func declaredNames(f *lang.File) (names []string) {
 
 func (x *examination) judgeUnqualified(u unknownName, lack lang.Lack) lang.Certainty {
 	spelled := x.spellingsOf(u.Name)
-	isCompiled := u.File.Language.Rules().Edits.Compiled(u.File.Path)
+	isCompiled := u.File.Language.IsCompiled(u.File.Path)
 	switch {
 	case u.Dynamic, u.File.Flags&facts.Damaged != 0, !isCompiled && spelled.isSet:
 		return lang.Unfounded
@@ -189,7 +190,7 @@ func isCalledLikeOwn(u unknownName) bool {
 
 func (x *examination) judgeExport(u unknownName, candidates []string) lang.Certainty {
 	spelled := x.spellingsOf(u.Name)
-	isDamaged := func(owner infer.Owner) bool { return owner.File.Flags&facts.Damaged != 0 }
+	isDamaged := func(owner infer.Ref) bool { return owner.File.Flags&facts.Damaged != 0 }
 	isImport := u.File.Exprs[u.Expr].Op == facts.OpExport
 	switch isCompiled := x.isCompiled(u); {
 	case slices.ContainsFunc(u.Owners, isDamaged):
@@ -204,6 +205,6 @@ func (x *examination) judgeExport(u unknownName, candidates []string) lang.Certa
 
 // isCompiled reports that a compiler checks both a use and what it looks into.
 func (x *examination) isCompiled(u unknownName) bool {
-	compiles := func(f *lang.File) bool { return f.Language.Rules().Edits.Compiled(f.Path) }
-	return compiles(u.File) && !slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool { return !compiles(owner.File) })
+	compiles := func(f *lang.File) bool { return f.Language.IsCompiled(f.Path) }
+	return compiles(u.File) && !slices.ContainsFunc(u.Owners, func(owner infer.Ref) bool { return !compiles(owner.File) })
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -19,21 +19,21 @@ func (x *examination) judgeMember(u unknownName, candidates []string) lang.Certa
 	if u.Open || u.Dynamic || isLiteral && (len(candidates) == 0 || !x.isCompiled(u)) {
 		return x.ifMisspelled(u, candidates)
 	}
-	f, edits, spelled := u.File, &u.File.Language.Rules().Edits, x.spellingsOf(u.Name)
-	isMerged := slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool { return spelled.owners[owner.File.Name(owner.Decl)] })
+	f, spelled := u.File, x.spellingsOf(u.Name)
+	isMerged := slices.ContainsFunc(u.Owners, func(owner infer.Ref) bool { return spelled.owners[owner.File.Name(owner.ID)] })
 	isUncertain := u.Approximate || spelled.isMember && (isLiteral || isNarrowed(f, facts.ExprID(f.Exprs[u.Expr].A)))
 	if x.isCompiled(u) {
-		isUncertain = isUncertain || isMerged && !f.Language.Rules().MethodsBesideType
+		isUncertain = isUncertain || isMerged && f.Language.MergesDeclarations()
 	} else {
 		if spelled.isSet || !u.Exact && x.maySubclassHave(u) {
 			return x.ifMisspelled(u, candidates)
 		}
 		// In JavaScript, only calling what is not there fails.
-		isHarmless := edits.LooseCalls && f.Exprs[u.Expr].Role == facts.Read
+		isHarmless := !f.Language.ChecksReads(f.Path) && f.Exprs[u.Expr].Role == facts.Read
 		isUncertain = isUncertain || isHarmless || x.isLoose(u)
 	}
 	switch {
-	case isProbed(f, u.Name), edits.IsImplicit != nil && edits.IsImplicit(u.Name):
+	case isProbed(f, u.Name), f.Language.IsFrameworkMember(u.Name):
 		return lang.Unfounded
 	case !isUncertain:
 		return lang.Certain
@@ -44,33 +44,34 @@ func (x *examination) judgeMember(u unknownName, candidates []string) lang.Certa
 }
 
 // isObjectLiteral reports a type without a name that is inferred from a value or, in JavaScript, only described in a comment.
-func isObjectLiteral(owner infer.Owner) bool {
-	f, d := owner.File, &owner.File.Decls[owner.Decl]
-	if d.Name != 0 || d.Kind != facts.KindInterface || isWholeExport(owner) || f.Language.Rules().MethodsBesideType {
+func isObjectLiteral(owner infer.Ref) bool {
+	f, d := owner.File, &owner.File.Decls[owner.ID]
+	if d.Name != 0 || d.Kind != facts.KindInterface || isWholeExport(owner) || f.Detail(owner.ID).Bases != 0 {
 		return false
 	}
 	isWritten := false
-	for _, entry := range f.Entries(f.Detail(owner.Decl).Members) {
+	for _, entry := range f.Entries(f.Detail(owner.ID).Members) {
 		f.Reaching(entry.Value, func(id facts.DeclID) {
-			isWritten = isWritten || f.Decls[id].Spelling != 0 && f.Decls[id].Kind == facts.KindField
+			member := &f.Decls[id]
+			isWritten = isWritten || member.Is(facts.Bodiless) || member.Spelling != 0 && member.Kind == facts.KindField
 		})
 	}
 	return !isWritten
 }
 
 // isWholeExport reports the literal in `module.exports = { … }`.
-func isWholeExport(owner infer.Owner) bool {
-	f, d := owner.File, &owner.File.Decls[owner.Decl]
-	return d.Name == 0 && d.Parent == facts.Module && f.Lookup(facts.Module, f.Language.Rules().WholeExport) != 0
+func isWholeExport(owner infer.Ref) bool {
+	f, d := owner.File, &owner.File.Decls[owner.ID]
+	return d.Name == 0 && d.Parent == facts.Module && f.Lookup(facts.Module, facts.WholeKey) != 0
 }
 
 // isLoose reports an object that code which nothing checks may have given more members.
 func (x *examination) isLoose(u unknownName) bool {
-	return u.File.Flags&facts.SetsMembers != 0 || slices.ContainsFunc(u.Owners, func(owner infer.Owner) bool {
+	return u.File.Flags&facts.SetsMembers != 0 || slices.ContainsFunc(u.Owners, func(owner infer.Ref) bool {
 		if isWholeExport(owner) {
 			return owner.File.Flags&facts.OpenExports != 0
 		}
-		return owner.File.Flags&facts.SetsMembers != 0 || owner.File.Decls[owner.Decl].Kind != facts.KindClass
+		return owner.File.Flags&facts.SetsMembers != 0 || owner.File.Decls[owner.ID].Kind != facts.KindClass
 	})
 }
 
@@ -80,7 +81,7 @@ func (x *examination) maySubclassHave(u unknownName) (may bool) {
 	index := x.comparer.after
 	x.after.withEngine(func(e *infer.Engine) {
 		for _, owner := range u.Objects {
-			class := newSymbol(owner.File, owner.Decl)
+			class := newSymbol(owner.File, owner.ID)
 			hasIt := func(subclass *Symbol) bool { return e.MayHave(subclass.declaration(), u.Name) }
 			isForOthers := strings.Contains(class.Name, "Mixin") || class.Local && x.spellingsOf(u.Name).isMember
 			may = may || isForOthers || slices.ContainsFunc(index.subclasses(class), hasIt)
@@ -93,7 +94,7 @@ func (x *examination) maySubclassHave(u unknownName) (may bool) {
 func isNarrowed(f *lang.File, object facts.ExprID) bool {
 	name := f.Exprs[object].Name
 	return name != 0 && slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
-		if x.Op != facts.OpGuard && x.Op != facts.OpNarrow && x.Op != facts.OpAssigned {
+		if x.Op != facts.OpGuard && x.Op != facts.OpAssigned {
 			return false
 		}
 		subject := &f.Exprs[x.A]

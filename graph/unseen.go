@@ -2,13 +2,10 @@ package graph
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/infer"
 )
 
 // Unseen is a place that the graph cannot account for, and that could change an answer.
@@ -69,8 +66,9 @@ func sortUnseen(all []Unseen) []Unseen {
 func (x *Index) calledFromOutside(method *Symbol) (found []Unseen) {
 	q := x.Query()
 	class := q.Lookup(method.Path, method.ownerName())
-	isPrivate := strings.HasPrefix(method.Name, "#") || strings.HasPrefix(method.Name, "__")
-	if method.Kind != "method" || class == nil || class.Kind != "class" || isPrivate || method.file.Language.Rules().MethodsBesideType {
+	language := method.file.Language
+	mayOverride := language.CanOverride(method.Name) && !language.IsUniversalMember(method.Name)
+	if method.Kind != "method" || class == nil || class.Kind != "class" || !mayOverride {
 		return nil
 	}
 	q.withEngine(func(e *infer.Engine) {
@@ -102,10 +100,7 @@ func (s *search) add(symbol *Symbol, inProse bool) {
 func spelledAs(symbol *Symbol) string {
 	switch {
 	case isWholeModule(symbol):
-		if stem := lang.Stem(path.Base(symbol.Path)); stem != "index" && stem != "__init__" {
-			return stem
-		}
-		return path.Base(path.Dir(symbol.Path))
+		return symbol.file.Language.ImportName(symbol.Path)
 	case isConstructor(symbol):
 		return symbol.file.Name(symbol.decl().Parent)
 	}
@@ -114,11 +109,11 @@ func spelledAs(symbol *Symbol) string {
 
 // isWholeModule reports a module, or the export without a name that stands for it.
 func isWholeModule(symbol *Symbol) bool {
-	return symbol.id == facts.Module || symbol.QualifiedName == symbol.file.Language.Rules().DefaultExport
+	return symbol.id == facts.Module || symbol.file.Language.IsDefaultExport(symbol.QualifiedName)
 }
 
 func isConstructor(symbol *Symbol) bool {
-	return symbol.Kind == "method" && symbol.Name == strings.TrimSuffix(symbol.file.Language.Rules().Constructor, "()")
+	return symbol.Kind == "method" && symbol.file.Language.IsConstructor(symbol.Name)
 }
 
 func (s *search) run() []Unseen {
@@ -131,11 +126,11 @@ func (s *search) run() []Unseen {
 			found[i] = slices.Concat(s.inSource(d), s.unreadSource(d))
 		}
 	})
-	var languages []*lang.Rules
+	var families []string
 	for _, symbols := range s.symbols {
 		for _, symbol := range symbols {
-			languages = append(languages, symbol.file.Language.Rules())
+			families = append(families, symbol.file.Language.Family())
 		}
 	}
-	return slices.Concat(slices.Concat(found...), s.inOtherFiles(), s.unreadProjectFiles(languages))
+	return slices.Concat(slices.Concat(found...), s.inOtherFiles(), s.unreadProjectFiles(families))
 }

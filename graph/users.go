@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // user is a position in Index.files, and the dependency of that file that is used.

@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"xfile/graph/internal/infer"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 )
 
 // Warning is a place where code does something that the graph cannot follow.
@@ -34,7 +34,7 @@ func (q *Query) Warnings(path string) (warnings []Warning) {
 	}
 	q.withEngine(func(e *infer.Engine) {
 		for _, w := range f.Warnings {
-			if wording := warningWording[w.Kind]; e.Stands(f, w) {
+			if wording := warningWording[w.Kind]; e.WarningHolds(f, w) {
 				warnings = append(warnings, Warning{wording.kind, rangeIn(f, w.Start, w.End), wording.before + f.Text(w.Text) + wording.after})
 			}
 		}

@@ -134,6 +134,15 @@ func (b *Builder) Grow(slot, value ExprID) {
 	}
 }
 
+// Guard returns a subject's value where a test is known to have had some outcome.
+func (b *Builder) Guard(subject, test ExprID, passed bool) ExprID {
+	guard := Expr{Op: OpGuard, A: int32(subject), B: int32(test)}
+	if !passed {
+		guard.Flags = Negated
+	}
+	return b.Add(guard)
+}
+
 // Binding returns the value that d binds.
 func (b *Builder) Binding(d DeclID) ExprID { return b.Add(Expr{Op: OpBinding, A: int32(d)}) }
 

@@ -41,8 +41,11 @@ type Detail struct {
 	// without the receiver, or a field as a parameter of a generated constructor.
 	Arguments Str
 	Doc       Str
-	// Receiver names the type of a method that is declared outside it.
-	Receiver Str
+	// Extends names the type of a member that is declared away from it.
+	Extends Str
+	// ExactType is the whole source of a method's or an alias's type, in a language that compares
+	// types exactly. Expressions keep only what tells a value's members, and so no pointers or lengths.
+	ExactType Str
 	// Params and TypeParams list declarations, Bases and Decorators expressions.
 	Params, TypeParams, Bases, Decorators List
 	// Implements lists the types that a class promises to match, and takes nothing from.
@@ -156,6 +159,8 @@ const (
 	Dynamic
 	// HasResult functions return something, in a language that counts results.
 	HasResult
+	// AllowsVoid parameters have a written type that takes no value at all, so a call may end before them.
+	AllowsVoid
 )
 
 // Spelling is a hash of a written type.
@@ -180,13 +185,13 @@ func (d *Decl) Is(flags DeclFlags) bool { return d.Flags&flags != 0 }
 
 // QualifiedName joins the names from the top of the file down to d.
 func (f *File) QualifiedName(d DeclID) string {
-	if f.Decls[d].Parent <= Module && f.Detail(d).Receiver == 0 {
+	if f.Decls[d].Parent <= Module && f.Detail(d).Extends == 0 {
 		return f.Name(d)
 	}
 	var names []string
 	for ; d > Module; d = f.Decls[d].Parent {
-		if receiver := f.Detail(d).Receiver; receiver != 0 {
-			names = append(names, f.Name(d), f.Text(receiver))
+		if extended := f.Detail(d).Extends; extended != 0 {
+			names = append(names, f.Name(d), f.Text(extended))
 			break
 		}
 		if name := f.Name(d); name != "" {
@@ -249,7 +254,7 @@ func (f *File) Alternatives(e ExprID, visit func(ExprID, *Expr)) {
 		case (seen.count > 0 || x.Op == OpUnion) && !seen.add(e, len(f.Exprs)):
 		case x.Op == OpUnion:
 			stack = append(stack, ExprID(x.B), ExprID(x.A))
-		case x.Op == OpNarrow, x.Op == OpExclude, x.Op == OpGuard, x.Op == OpAssigned, x.Op == OpName && x.A != 0:
+		case x.Op == OpGuard, x.Op == OpAssigned, x.Op == OpName && x.A != 0:
 			stack = append(stack, ExprID(x.A))
 		default:
 			visit(e, x)

@@ -35,10 +35,6 @@ const (
 	OpStar
 	// OpUnion is A or B.
 	OpUnion
-	// OpNarrow is A, known to be an instance of B or, given Vouched, to pass the call B.
-	OpNarrow
-	// OpExclude is A, known not to be an instance of B.
-	OpExclude
 	// OpCall calls A with the list B.
 	OpCall
 	// OpKeyword passes A as the argument Name of the call B.
@@ -113,11 +109,11 @@ const (
 	// OpAttributes is what a tag gives its component A: the list B of members, and of spreads.
 	OpAttributes
 
-	// OpGuard is A, known to pass the test B. The operations after it are tests.
+	// OpGuard is A, known to pass the test B or, given Negated, to fail it. The operations after it are tests.
 	OpGuard
 	// OpIsInstance tests for an instance of the class A.
 	OpIsInstance
-	// OpIsPrimitive tests for an instance of the built-in class Name, or of Rules.Callable.
+	// OpIsPrimitive tests for an instance of the built-in class Name, which may be that of functions.
 	OpIsPrimitive
 	// OpEquals tests whether the member Name equals A.
 	OpEquals
@@ -215,8 +211,6 @@ const (
 	Negated
 	// Replaces marks an OpAssigned to a variable that has no type of its own.
 	Replaces
-	// Vouched marks an OpNarrow by a function that may be a type guard.
-	Vouched
 	// Implied marks an OpCall whose arguments the source does not spell as such.
 	Implied
 	// PassesResults marks an OpCall whose only argument is a call, and stands for all its results.
@@ -259,8 +253,6 @@ var operands = [opCount][2]operand{
 	OpExport:   {exprOperand},
 	OpStar:     {exprOperand, exprOperand},
 	OpUnion:    {exprOperand, exprOperand},
-	OpNarrow:   {exprOperand, exprOperand},
-	OpExclude:  {exprOperand, exprOperand},
 	OpCall:     {exprOperand, listOperand},
 	OpKeyword:  {exprOperand, exprOperand},
 	OpSpread:   {exprOperand},

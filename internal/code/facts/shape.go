@@ -121,7 +121,7 @@ func (w *shapeWalk) decl(id DeclID) {
 	w.decls = append(w.decls, id)
 	w.number(int32(d.Kind) | int32(d.Space)<<8 | int32(d.Spelling)<<16)
 	w.number(int32(d.Flags))
-	w.text(d.Name, detail.Receiver)
+	w.text(d.Name, detail.Extends)
 	w.visit(shapeNode{int32(d.Parent), true})
 	w.visit(shapeNode{int32(d.First), true})
 	w.visit(shapeNode{id: int32(d.Type)})

@@ -1,24 +1,44 @@
-// Package lang is the contract between the graph and each language. The graph
-// never asks which language it has: what differs comes from here.
+// Package lang is the contract between the graph and each language. The graph never asks
+// which language a file is in. It asks the language the questions that are listed here.
+//
+// The questions about types are in package infer, as its Policies.
 package lang
 
 import (
-	"strings"
+	"slices"
 
 	"xfile/internal/code/facts"
 )
 
-// Language is all that is particular to one language.
+// Language answers every question whose answer differs from one language to the next.
 type Language interface {
+	Syntax
+	Modules
+	Library
+	Declarations
+	Strictness
+	Absences
+	Tests
+	Wording
+	Rules() *Rules
+}
+
+// Syntax turns a file's text into facts.
+type Syntax interface {
 	// Name is the language's identifier, as in LSP.
 	Name() string
+	// Family is equal for languages that import each other's files and share a library.
+	Family() string
 	// Extensions lists the endings of its files, in lower case with the dot. The first that fits counts.
 	Extensions() []string
 	// Encoding returns the encoding that a file's first bytes declare, or "".
 	Encoding(head []byte) string
 	// Analyze returns the facts blob of a text. It depends on nothing else.
 	Analyze(extension, text string) ([]byte, error)
+}
 
+// Modules says which files an import or a name leads to.
+type Modules interface {
 	// Import finds the module that a specifier means in a file.
 	Import(r Reader, from *File, specifier string) Module
 	// Providers returns the files of a module that may export a name, in order of
@@ -27,12 +47,123 @@ type Language interface {
 	// Submodule finds the module that a name means as a member of another.
 	Submodule(r Reader, from *File, module Module, name string) Module
 	// Ambient returns the modules that supply the names which a file does not bind.
-	// With Rules.MethodsBesideType, the first is the one that the file is part of.
 	Ambient(r Reader, from *File) []Module
+	// Package returns the module with whose other files a file shares its top-level
+	// names. It reports false for a file that is a module of its own.
+	Package(f *File) (Module, bool)
+	// ImportName returns the word by which an import names a file.
+	ImportName(path string) string
+	// IsDefaultExport reports a declaration's name that importers do not spell, since it stands for its module.
+	IsDefaultExport(name string) bool
+	// ModulesAreValues reports whether a variable or a parameter can hold a module.
+	ModulesAreValues() bool
+}
+
+// Library describes what a program can use without declaring or installing it.
+type Library interface {
+	// Builtins is the name of the external module that holds the language's own types and functions.
+	Builtins() string
+	// Stub returns the built-in description of an external module.
+	Stub(module string) Stub
+	// IsPredeclared reports a name that any file can use without an import.
+	IsPredeclared(name string) bool
+	// IsUniversalMember reports a member that any object may have.
+	IsUniversalMember(name string) bool
+}
+
+// Stub describes an external module, in the language itself.
+type Stub struct {
+	// Module is the module's usual name, which may not be the one that was asked for.
+	Module string
+	// Text is empty if there is no description. It is analysed as a file with that Extension.
+	Text, Extension string
+}
+
+// Declarations says what a declaration means to the code that uses it.
+type Declarations interface {
+	// Visibility says how far from its file a declaration can be used.
+	Visibility(f *File, id facts.DeclID) Visibility
+	// IsConstructor reports the name of the method that runs when an object is made.
+	IsConstructor(name string) bool
+	// CanOverride reports whether a method of some name replaces a base's method of that name.
+	CanOverride(name string) bool
+	// MergesDeclarations reports whether two declarations of one name add up to one type or namespace.
+	MergesDeclarations() bool
+	// IsMatchedByMembers reports a kind of type for which anything with the same members may stand.
+	IsMatchedByMembers(kind facts.Kind) bool
+	// HasImplicitInterfaces reports whether a type implements an interface without saying so, and never says so.
+	HasImplicitInterfaces() bool
+	// HasKeywordArguments reports whether a call may name a parameter.
+	HasKeywordArguments() bool
+}
+
+// Visibility is how far from its file a declaration can be used.
+type Visibility uint8
+
+// The visibilities.
+const (
+	Public Visibility = iota
+	PackagePrivate
+	FilePrivate
+)
+
+// Strictness says which mistakes make a program fail.
+type Strictness interface {
+	// IsCompiled reports a file that a compiler checks. In any other, a member may also
+	// come from a subclass, or be set from outside.
+	IsCompiled(path string) bool
+	// ChecksCalls reports a file in which a call with the wrong number of arguments is an error.
+	ChecksCalls(path string) bool
+	// ChecksReads reports a file in which merely reading a member that does not exist is an error.
+	ChecksReads(path string) bool
+	// IsFrameworkMember reports a member that a framework may add to a type of the project.
+	IsFrameworkMember(name string) bool
+}
+
+// Absences judges what was not found among the analysed files.
+type Absences interface {
+	// MissingModule judges an import that was not found in the project.
+	MissingModule(c Checkout, from *File, specifier string) Lack
+	// UnmappedModule judges an import whose module is still there, but to which the project files no longer lead.
+	UnmappedModule(r Reader, from *File, specifier string) Certainty
+	// MissingName judges a name that no analysed file of a module declares. For a member that
+	// is declared away from its type, the name is its facts.ExtensionKey. The module is nil for
+	// a name that is not qualified and that the file's own module cannot supply.
+	MissingName(c Checkout, from *File, module *Module, name string) Lack
+	// ProjectFiles returns a syntax check for each of the files that imports depend on, by a pattern for its name.
+	ProjectFiles() map[string]func(text []byte) error
+}
+
+// Tests knows a language's conventions for tests.
+type Tests interface {
 	// IsTest reports whether a file is a test or supports tests.
 	IsTest(r Reader, path string) bool
-	// Rules gives inference the language's conventions.
-	Rules() *Rules
+	// IsSample reports a file that is input for a test or a generator, and need not work where it lies.
+	IsSample(path string) bool
+	// TestCommand returns a shell command, for the checkout's root, that runs the tests around a
+	// declaration, or "" for a file that only supports tests.
+	TestCommand(r Reader, test Test) string
+}
+
+// Wording writes the text that is shown in a language's own manner.
+type Wording interface {
+	// CommentPrefix starts a comment that runs to the end of the line.
+	CommentPrefix() string
+	// Construction words a class as its callers see it, or returns "" if classes have no constructors.
+	Construction(class string, parameters []string) string
+}
+
+// Skimmer is a language that can list a file's top-level names without parsing it. That
+// pays where a name may be in any file of a package.
+type Skimmer interface {
+	// Skim reports false if something in the text is irregular. The outline shares no memory with the text.
+	Skim(text string) (outline Outline, regular bool)
+}
+
+// Vendorer is a language whose projects may keep the source of their dependencies among their own.
+type Vendorer interface {
+	// IsVendored reports a folder of dependencies, which resolves on demand but is not indexed.
+	IsVendored(r Reader, folder string) bool
 }
 
 // File is a source file's facts at a path.
@@ -61,74 +192,9 @@ type Module struct {
 // InProject reports whether the module was found in the checkout.
 func (m Module) InProject() bool { return len(m.Files)+len(m.Folders) > 0 }
 
-// Reader is the only way to look beyond a file. It records what was read, misses
-// included, so that a result is recomputed exactly when one of its inputs changes.
-// Paths are relative to the checkout, whose root is "."; nothing exists outside it.
-type Reader interface {
-	// Kind says what is at a path.
-	Kind(path string) EntryKind
-	// List returns a folder's entries, sorted. Prefer Kind, which depends on less.
-	List(folder string) []Entry
-	// Source returns a source file, or nil. The caller may look at its Header only.
-	Source(path string) *File
-	// Outlines skims source files that List has given, which costs far less than their Source.
-	// It is for languages that have Rules.Skim.
-	Outlines(paths []string) []Outline
-	// Export returns what a file exports under a name, or 0. The caller may look
-	// at everything reachable from it.
-	Export(file *File, name string) facts.ExprID
-	// Exports returns the names that a file exports.
-	Exports(file *File) []string
-	// Config returns a settings file as its format parses it, or nil.
-	Config(path string, format *Format) any
-	// Find returns the paths that a catalog of a folder lists under a name.
-	Find(catalog *Catalog, folder, name string) []string
-	// SourceRoots returns the import roots that the user has set.
-	SourceRoots() []string
-}
-
-// Outline is what a file offers to the others of its module.
-type Outline struct {
-	Package, Constraint string
-	// Exports has their names, each followed by a space.
-	Exports string
-}
-
-// OutlineOf is for a file that could not be skimmed.
-func OutlineOf(f *facts.File) Outline {
-	var exports strings.Builder
-	for _, export := range f.Entries(f.Detail(facts.Module).Members) {
-		exports.WriteString(f.Text(export.Name) + " ")
-	}
-	return Outline{strings.Clone(f.Text(f.Package)), strings.Clone(f.Text(f.Constraint)), exports.String()}
-}
-
-// EntryKind is what a path names.
-type EntryKind uint8
-
-// The kinds of entry.
-const (
-	Missing EntryKind = iota
-	RegularFile
-	Folder
-)
-
-// Entry is one item of a folder.
-type Entry struct {
-	Name string
-	Kind EntryKind
-	// IsLink marks another name for something else in the checkout. A walk must not follow it.
-	IsLink bool
-}
-
-// Format parses one kind of settings file. The result is cached with the file, and
-// must not be changed.
-type Format struct {
-	Parse func(text []byte) any
-}
-
-// Catalog maps names to paths, for look-ups that would otherwise read many files or
-// folders each time. It is built on first use and shared by all who ask.
-type Catalog struct {
-	Build func(r Reader, folder string) map[string][]string
+// SharePackage reports two files that see each other's top-level names without an import.
+func SharePackage(a, b *File) bool {
+	first, isShared := a.Language.Package(a)
+	second, _ := b.Language.Package(b)
+	return isShared && first.Package == second.Package && slices.Equal(first.Folders, second.Folders)
 }

@@ -161,13 +161,23 @@ func (b *Binder) Join(branches ...Branch) {
 }
 
 func (b *Binder) addPath(m *merge, c change) {
-	op, assigned := b.Exprs[c.state.value].Op, c.state.since > c.variable.since
+	assigned := c.state.since > c.variable.since
 	m.since, m.lost = min(m.since, c.state.since), m.lost || c.state.value == 0
-	if op == facts.OpNarrow && !assigned {
+	if b.provesClass(c.state.value) && !assigned {
 		m.narrowed = b.Union(m.narrowed, c.state.value)
 		return
 	}
 	m.value, m.wide = b.Union(m.value, c.state.value), m.wide || !assigned
+}
+
+// provesClass reports a value that has passed a test of its class.
+func (b *Binder) provesClass(value facts.ExprID) bool {
+	guard := b.Exprs[value]
+	if guard.Op != facts.OpGuard || guard.Flags&facts.Negated != 0 {
+		return false
+	}
+	test := b.Exprs[guard.B].Op
+	return test == facts.OpIsInstance || test == facts.OpSatisfies
 }
 
 // Interrupted makes the state that of a run which stopped anywhere between from and
@@ -212,6 +222,5 @@ func (b *Binder) EndLoop(start Point) {
 }
 
 func (b *Binder) narrowedIn(x facts.Expr) bool {
-	op := b.Exprs[x.A].Op
-	return op == facts.OpNarrow || op == facts.OpExclude
+	return b.Exprs[x.A].Op == facts.OpGuard
 }

@@ -40,10 +40,19 @@ func (w *walker) methodDeclaration(n node) {
 	id := w.Declare(d)
 	w.describe(id, signatureOf(n), n)
 	typeName := baseType(n.Field("receiver").First().Field("type")).Text()
-	receiver := w.Str(typeName)
-	w.Detail(id).Receiver = receiver
-	w.methods = append(w.methods, facts.Entry{Name: w.Str(typeName + "." + n.Field("name").Text()), Value: w.Binding(id)})
+	extended := w.Str(typeName)
+	w.Detail(id).Extends = extended
+	w.keepMethodType(id, n)
+	w.methods = append(w.methods, facts.Entry{Name: w.Str(facts.ExtensionKey(typeName, n.Field("name").Text())), Value: w.Binding(id)})
 	w.function(id, n)
+}
+
+// keepMethodType records a method's parameters and results, by which it is compared with an interface's.
+func (w *walker) keepMethodType(id facts.DeclID, method node) {
+	parameters := method.Field("parameters")
+	end := max(parameters.End(), method.Field("result").End())
+	exact := w.Prose(w.source[parameters.Start():end])
+	w.Detail(id).ExactType = exact
 }
 
 // baseType returns the T of *T, p.T and T[A].
@@ -255,6 +264,10 @@ func (w *walker) typeSpec(n node) {
 	}
 	id := w.bind(d)
 	w.describe(id, "type "+name.Text()+upTo(typeParams, typeParams.End(), maxSignature)+equals+typeText(body), n)
+	if d.Kind == facts.KindAlias {
+		exact := w.Prose(body.Text())
+		w.Detail(id).ExactType = exact
+	}
 	w.Open(scope.Hoisting, id)
 	params := facts.NewList(w.Builder, w.typeParameters(typeParams)...)
 	w.Detail(id).TypeParams = params

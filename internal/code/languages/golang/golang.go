@@ -7,50 +7,99 @@ import (
 	"path"
 	"strings"
 
+	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
 )
 
 // Language implements lang.Language.
 type Language struct{}
 
-// Name implements lang.Language.
+// Name implements lang.Syntax.
 func (Language) Name() string { return "go" }
 
 var extensions = []string{".go"}
 
-// Extensions implements lang.Language.
+// Extensions implements lang.Syntax.
 func (Language) Extensions() []string { return extensions }
 
-// Encoding implements lang.Language.
+// Encoding implements lang.Syntax.
 func (Language) Encoding([]byte) string { return "" }
 
-// IsTest implements lang.Language.
+// IsTest implements lang.Tests.
 func (Language) IsTest(_ lang.Reader, file string) bool {
 	return isTestFile(file) || strings.Contains("/"+file, "/testdata/")
 }
 
 func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
-// Rules implements lang.Language.
-func (Language) Rules() *lang.Rules { return rules }
-
-var rules = &lang.Rules{
-	Stub: stub, StubExtension: ".go", Builtins: "builtin",
-	Tuple: "_tuple", Variadic: "_slice", Index: "_index", Iterate: []string{"_range"},
-
-	Order: lang.BreadthFirst, MethodsBesideType: true, IteratesFunctions: true, Spell: spell, Skim: skim,
-	IsPrivate: func(member string) bool { return !token.IsExported(member) },
-	Vendored: func(r lang.Reader, folder string) bool {
-		return path.Base(folder) == "vendor" && r.Kind(folder+"/modules.txt") == lang.RegularFile
-	},
-	StarTakes: token.IsExported,
-	Comment:   "//", Edits: editRules, TestCommand: testCommand,
-}
-
 //go:embed stubs/*.stub
 var stubs embed.FS
 
-func stub(module string) (name, text string) {
-	content, _ := stubs.ReadFile("stubs/" + strings.ReplaceAll(module, "/", "_") + ".stub")
-	return module, string(content)
+const builtins = "builtin"
+
+// Family implements lang.Syntax.
+func (Language) Family() string { return "go" }
+
+// Skim implements lang.Skimmer.
+func (Language) Skim(text string) (lang.Outline, bool) { return skim(text) }
+
+// IsVendored implements lang.Vendorer.
+func (Language) IsVendored(r lang.Reader, folder string) bool {
+	return path.Base(folder) == "vendor" && r.Kind(folder+"/modules.txt") == lang.RegularFile
 }
+
+// ImportName implements lang.Modules. An import names a folder.
+func (Language) ImportName(file string) string { return path.Base(path.Dir(file)) }
+
+// IsDefaultExport implements lang.Modules.
+func (Language) IsDefaultExport(string) bool { return false }
+
+// ModulesAreValues implements lang.Modules.
+func (Language) ModulesAreValues() bool { return false }
+
+// Builtins implements lang.Library.
+func (Language) Builtins() string { return builtins }
+
+// Stub implements lang.Library.
+func (Language) Stub(module string) lang.Stub {
+	content, _ := stubs.ReadFile("stubs/" + strings.ReplaceAll(module, "/", "_") + ".stub")
+	return lang.Stub{Module: module, Text: string(content), Extension: ".go"}
+}
+
+// Visibility implements lang.Declarations.
+func (Language) Visibility(f *lang.File, id facts.DeclID) lang.Visibility {
+	if id == facts.Module || token.IsExported(f.Name(id)) {
+		return lang.Public
+	}
+	return lang.PackagePrivate
+}
+
+// IsConstructor implements lang.Declarations.
+func (Language) IsConstructor(string) bool { return false }
+
+// CanOverride implements lang.Declarations. An embedded type's method is only hidden, and its own callers still reach it.
+func (Language) CanOverride(string) bool { return false }
+
+// MergesDeclarations implements lang.Declarations.
+func (Language) MergesDeclarations() bool { return false }
+
+// IsMatchedByMembers implements lang.Declarations.
+func (Language) IsMatchedByMembers(kind facts.Kind) bool { return kind == facts.KindInterface }
+
+// HasImplicitInterfaces implements lang.Declarations.
+func (Language) HasImplicitInterfaces() bool { return true }
+
+// HasKeywordArguments implements lang.Declarations.
+func (Language) HasKeywordArguments() bool { return false }
+
+// IsSample implements lang.Tests.
+func (Language) IsSample(file string) bool { return isSample(file) }
+
+// TestCommand implements lang.Tests.
+func (Language) TestCommand(r lang.Reader, test lang.Test) string { return testCommand(r, test) }
+
+// CommentPrefix implements lang.Wording.
+func (Language) CommentPrefix() string { return "//" }
+
+// Construction implements lang.Wording.
+func (Language) Construction(string, []string) string { return "" }

@@ -125,8 +125,13 @@ var universe = map[string]bool{
 	"max": true, "min": true, "panic": true, "print": true, "println": true, "real": true, "recover": true,
 }
 
-// Ambient implements lang.Language.
-func (Language) Ambient(_ lang.Reader, from *lang.File) []lang.Module {
-	own := lang.Module{Folders: []string{path.Dir(from.Path)}, Package: from.Text(from.Package)}
-	return []lang.Module{own, {External: rules.Builtins}}
+// Package implements lang.Modules. A folder may hold several packages, such as p and p_test.
+func (Language) Package(f *lang.File) (lang.Module, bool) {
+	return lang.Module{Folders: []string{path.Dir(f.Path)}, Package: f.Text(f.Package)}, true
+}
+
+// Ambient implements lang.Modules.
+func (l Language) Ambient(_ lang.Reader, from *lang.File) []lang.Module {
+	own, _ := l.Package(from)
+	return []lang.Module{own, {External: builtins}}
 }

@@ -10,7 +10,7 @@ import (
 // A name may be declared in any file of a package, and most of them are for other platforms or
 // for tests. Skimming finds the one to parse, at a hundredth of the cost of parsing them all.
 
-// skim implements lang.Rules.Skim.
+// skim implements lang.Skimmer.
 func skim(text string) (outline lang.Outline, regular bool) {
 	s := &skimmer{text: text}
 	for s.next(); s.token == ";"; {

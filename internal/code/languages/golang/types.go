@@ -87,6 +87,8 @@ func (w *walker) members(owner facts.DeclID, body node) {
 		case "method_elem":
 			id := add(facts.KindMethod, member.Field("name"), member, 0)
 			w.describe(id, "func "+prefix+signatureOf(member), member)
+			w.Decls[id].Flags |= facts.Bodiless
+			w.keepMethodType(id, member)
 			w.function(id, member)
 		case "type_elem":
 			embedded = append(embedded, w.embed(member))

@@ -43,7 +43,7 @@ func (w *walker) expressionStatement(n node) {
 
 // dictionaryFits records the written type that a dictionary display must have, which may be a typed dictionary.
 func (w *walker) dictionaryFits(value, written exprID) {
-	if x := w.Exprs[value]; x.Op == facts.OpBuiltin && x.Name == w.Str(rules.Keywords) {
+	if x := w.Exprs[value]; x.Op == facts.OpBuiltin && x.Name == w.Str(dictClass) {
 		w.Fits(value, w.Unary(facts.OpTyped, written, 0))
 	}
 }
@@ -271,7 +271,7 @@ func (w *walker) assignToAttribute(target node, a assignment) {
 	}
 	w.SetRole(member, facts.Written)
 	value := a.value
-	if object := exprID(w.Exprs[member].A); w.isReceiver(object) && target.Field("attribute").Text() != rules.ClassOfInstance {
+	if object := exprID(w.Exprs[member].A); w.isReceiver(object) && target.Field("attribute").Text() != classMember {
 		value = w.Binding(w.declareField(target.Field("attribute"), a))
 	} else if a.statement.Kind() == "assignment" {
 		w.warnOfPatch(target, target.Text(), member, a.value)

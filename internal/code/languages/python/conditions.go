@@ -6,11 +6,14 @@ import (
 	"xfile/internal/code/facts"
 )
 
-// narrowing says that the value of a name or member is an instance of a class, or is not.
+// narrowing says that the value of a name or member has passed a test, or failed it.
 type narrowing struct {
-	op             facts.Op
-	subject, class exprID
-	flags          facts.ExprFlags
+	subject, test exprID
+	passed        bool
+}
+
+func (w *walker) instanceTest(classes exprID) exprID {
+	return w.Add(facts.Expr{Op: facts.OpIsInstance, A: int32(classes)})
 }
 
 // condition is a test's value, with what follows from each outcome.
@@ -22,7 +25,7 @@ type condition struct {
 func (w *walker) assume(known []narrowing) {
 	for _, n := range known {
 		if place := w.Place(n.subject); place != nil {
-			w.Refine(place, w.Add(facts.Expr{Op: n.op, Flags: n.flags, A: int32(n.subject), B: int32(n.class)}))
+			w.Refine(place, w.Guard(n.subject, n.test, n.passed))
 		}
 	}
 }
@@ -56,12 +59,13 @@ func (w *walker) condition(n node) condition {
 		if x := w.Exprs[subject]; x.Op == facts.OpBinding { // as in `isinstance(a := f(), A)`
 			subject = w.Add(facts.Expr{Op: facts.OpName, Name: w.Decls[x.A].Name, A: int32(subject)})
 		}
-		classes = w.unionOfClasses(classes)
-		c.ifTrue = []narrowing{{facts.OpNarrow, subject, classes, 0}}
-		c.ifFalse = []narrowing{{facts.OpExclude, subject, classes, 0}}
+		test := w.instanceTest(w.unionOfClasses(classes))
+		c.ifTrue = []narrowing{{subject, test, true}}
+		c.ifFalse = []narrowing{{subject, test, false}}
 	// A guard's signature decides; its name only spares every other call the cost of asking.
 	case len(arguments) > 0 && (strings.HasPrefix(name, "is_") || strings.Contains(name, "_is")):
-		c.ifTrue = []narrowing{{facts.OpNarrow, arguments[0], c.value, facts.Vouched}}
+		test := w.Add(facts.Expr{Op: facts.OpSatisfies, A: int32(c.value)})
+		c.ifTrue = []narrowing{{arguments[0], test, true}}
 	}
 	return c
 }
@@ -86,7 +90,7 @@ func (w *walker) comparison(n node) (c condition) {
 		return c
 	}
 	if arguments := w.ExprList(facts.List(w.Exprs[sides[0]].B)); len(arguments) == 1 {
-		switch known := []narrowing{{facts.OpNarrow, arguments[0], sides[1], 0}}; {
+		switch known := []narrowing{{arguments[0], w.instanceTest(sides[1]), true}}; {
 		case n.Has("is not") || n.Has("!="):
 			c.ifFalse = known
 		case n.Has("is") || n.Has("=="):
@@ -119,11 +123,16 @@ func (w *walker) booleanOperator(n node) condition {
 
 // either returns what follows from `isinstance(a, A) or isinstance(a, B)`.
 func (w *walker) either(left, right []narrowing) []narrowing {
-	if len(left) != 1 || len(right) != 1 || left[0].flags|right[0].flags != 0 || left[0].op != facts.OpNarrow || right[0].op != facts.OpNarrow {
+	if len(left) != 1 || len(right) != 1 || !left[0].passed || !right[0].passed {
+		return nil
+	}
+	first, second := w.Exprs[left[0].test], w.Exprs[right[0].test]
+	if first.Op != facts.OpIsInstance || second.Op != facts.OpIsInstance {
 		return nil
 	}
 	if place := w.Place(left[0].subject); place == nil || place != w.Place(right[0].subject) {
 		return nil
 	}
-	return []narrowing{{facts.OpNarrow, left[0].subject, w.Union(left[0].class, right[0].class), 0}}
+	classes := w.Union(exprID(first.A), exprID(second.A))
+	return []narrowing{{left[0].subject, w.instanceTest(classes), true}}
 }

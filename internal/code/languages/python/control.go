@@ -203,7 +203,7 @@ func (w *walker) matchStatement(n node) {
 	var refused exprID // the classes that earlier cases take whole
 	for clause := range n.Field("body").Children() {
 		if refused != 0 && subject != 0 {
-			w.assume([]narrowing{{facts.OpExclude, subject, refused, 0}})
+			w.assume([]narrowing{{subject, w.instanceTest(refused), false}})
 		}
 		matched := subject
 		if clause.Has(",") {
@@ -214,8 +214,8 @@ func (w *walker) matchStatement(n node) {
 			case "case_pattern":
 				if narrowed := w.pattern(part, matched); narrowed != matched && matched != 0 {
 					w.Refine(w.Place(matched), narrowed)
-					if x := w.Exprs[narrowed]; x.Op == facts.OpNarrow && strings.HasSuffix(part.Text(), "()") && !clause.Has("if_clause") {
-						refused = w.Union(refused, exprID(x.B))
+					if x := w.Exprs[narrowed]; x.Op == facts.OpGuard && strings.HasSuffix(part.Text(), "()") && !clause.Has("if_clause") {
+						refused = w.Union(refused, exprID(w.Exprs[x.B].A))
 					}
 				}
 			case "if_clause":
@@ -247,7 +247,7 @@ func (w *walker) pattern(n node, subject exprID) exprID {
 		subject = w.pattern(n.First(), subject)
 		w.pattern(n.First().Next(), subject)
 	case "class_pattern":
-		subject = w.Add(facts.Expr{Op: facts.OpNarrow, A: int32(subject), B: int32(w.dottedName(n.First()))})
+		subject = w.Guard(subject, w.instanceTest(w.dottedName(n.First())), true)
 		for argument := n.First().Next(); argument.Exists(); argument = argument.Next() {
 			if keyword := argument.Child("keyword_pattern"); keyword.Exists() {
 				name := keyword.First()

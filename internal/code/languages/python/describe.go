@@ -38,7 +38,7 @@ func (w *walker) describeFunction(id facts.DeclID, n node, decorators string) {
 		signature += " -> " + oneLine(result, maxSignature)
 	}
 	detail := facts.Detail{Signature: w.Prose(signature), Doc: w.Prose(docstring(n.Field("body")))}
-	if w.Name(id) == rules.Constructor && len(params) > 0 {
+	if w.Name(id) == constructorName && len(params) > 0 {
 		if !strings.HasPrefix(params[0], "*") {
 			params = params[1:]
 		}

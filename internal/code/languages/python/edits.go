@@ -6,33 +6,6 @@ import (
 	"xfile/internal/code/lang"
 )
 
-var editRules = lang.EditRules{
-	Compiled:  func(string) bool { return false },
-	Fallbacks: []string{"__getattr__", "__getattribute__"},
-	Creator:   "__new__",
-	Predefined: func(name string, isMember bool) bool {
-		isError := strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning")
-		return isSpecial(name) || !isMember && (isBuiltin(name) || isError && isBuiltinError(name))
-	},
-	Transparent: lang.Words(`abc.abstractmethod functools.wraps functools.cache functools.lru_cache functools.total_ordering
-		contextlib.contextmanager contextlib.asynccontextmanager typing.override typing.final typing.no_type_check
-		typing.runtime_checkable typing.deprecated warnings.deprecated`),
-	RunsWhenAwaited: true,
-	OnAwaitable:     lang.Words("close send throw cr_await cr_code cr_frame cr_running"),
-	OnClass:         lang.Words("mro register"),
-	AbstractMembers: "__abstractmethods__",
-	FillsFields:     lang.Words("pydantic.model_validator pydantic.root_validator"),
-	MissingModule:   missingModule,
-	MissingName:     missingName,
-	IsSample: func(file string) bool {
-		return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
-	},
-	ProjectFiles: map[string]func([]byte) error{"pyproject.toml": checkPyproject},
-
-	// It may be installed, or on a path that is set at run time.
-	UnmappedModule: func(lang.Reader, *lang.File, string) lang.Certainty { return lang.Probable },
-}
-
 // isSpecial reports a name such as __doc__, which Python may define by itself.
 func isSpecial(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
@@ -62,3 +35,42 @@ var errorStems = lang.Words(`Arithmetic Assertion Attribute BlockingIO BrokenPip
 func isBuiltinError(name string) bool {
 	return name == "Warning" || errorStems(strings.TrimSuffix(strings.TrimSuffix(name, "Error"), "Warning"))
 }
+
+var projectFiles = map[string]func([]byte) error{"pyproject.toml": checkPyproject}
+
+// IsPredeclared implements lang.Library.
+func (Language) IsPredeclared(name string) bool {
+	isError := strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning")
+	return isSpecial(name) || isBuiltin(name) || isError && isBuiltinError(name)
+}
+
+// IsUniversalMember implements lang.Library.
+func (Language) IsUniversalMember(name string) bool { return isSpecial(name) }
+
+// IsCompiled implements lang.Strictness.
+func (Language) IsCompiled(string) bool { return false }
+
+// ChecksCalls implements lang.Strictness.
+func (Language) ChecksCalls(string) bool { return true }
+
+// ChecksReads implements lang.Strictness.
+func (Language) ChecksReads(string) bool { return true }
+
+// IsFrameworkMember implements lang.Strictness.
+func (Language) IsFrameworkMember(string) bool { return false }
+
+// MissingModule implements lang.Absences.
+func (Language) MissingModule(c lang.Checkout, from *lang.File, specifier string) lang.Lack {
+	return missingModule(c, from, specifier)
+}
+
+// UnmappedModule implements lang.Absences. The module may be installed, or on a path that is set at run time.
+func (Language) UnmappedModule(lang.Reader, *lang.File, string) lang.Certainty { return lang.Probable }
+
+// MissingName implements lang.Absences.
+func (Language) MissingName(c lang.Checkout, from *lang.File, module *lang.Module, name string) lang.Lack {
+	return missingName(c, from, module, name)
+}
+
+// ProjectFiles implements lang.Absences.
+func (Language) ProjectFiles() map[string]func([]byte) error { return projectFiles }

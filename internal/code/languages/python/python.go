@@ -3,19 +3,21 @@ package python
 
 import (
 	"embed"
+	"path"
 	"regexp"
 	"strings"
 
+	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
 )
 
 // Language implements lang.Language.
 type Language struct{}
 
-// Name implements lang.Language.
+// Name implements lang.Syntax.
 func (Language) Name() string { return "python" }
 
-// Extensions implements lang.Language.
+// Extensions implements lang.Syntax.
 func (Language) Extensions() []string { return extensions }
 
 var extensions = []string{".py", ".pyi", ".pyw"}
@@ -23,7 +25,7 @@ var extensions = []string{".py", ".pyi", ".pyw"}
 // PEP 263 allows the declaration on the first line, or on the second after a comment.
 var codingLine = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
 
-// Encoding implements lang.Language.
+// Encoding implements lang.Syntax.
 func (Language) Encoding(head []byte) string {
 	if match := codingLine.FindSubmatch(head[:min(len(head), 1024)]); match != nil {
 		return string(match[1])
@@ -31,53 +33,9 @@ func (Language) Encoding(head []byte) string {
 	return ""
 }
 
-// Rules implements lang.Language.
-func (Language) Rules() *lang.Rules { return rules }
-
-var rules = &lang.Rules{
-	Stub: stub, StubExtension: ".pyi", Builtins: "builtins", Forms: forms,
-
-	String: "str", Number: "int", Tuple: "tuple", Variadic: "tuple", Keywords: "dict", Callable: "_Callable",
-	Awaitable: "Awaitable", Generator: "Iterator", AsyncGenerator: "AsyncIterator",
-
-	Constructor: "__init__", Call: "__call__", Index: "__getitem__", Await: "_result", Descriptor: "__get__",
-	Enter: "__enter__", AsyncEnter: "__aenter__", ClassOfInstance: "__class__",
-	Iterate: []string{"__iter__", "__next__"}, AsyncIterate: []string{"__aiter__", "__anext__"},
-
-	SupplierFiles: fixtureFiles, SupplierPrefix: fixturePrefix,
-
-	Order:          lang.C3,
-	IsPrivate:      isMangled,
-	StarTakes:      func(name string) bool { return !strings.HasPrefix(name, "_") },
-	Implementation: func(path string) string { return strings.TrimSuffix(path, "i") },
-	Everyday:       isEveryday,
-	Construction: func(class string, arguments []string) string {
-		return "class " + class + "(" + strings.Join(arguments, ", ") + ")"
-	},
-	Comment: "#", Edits: editRules, TestCommand: testCommand,
-}
-
 // isMangled reports a name that Python prefixes with its class's.
 func isMangled(name string) bool {
 	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
-}
-
-var forms = map[string]lang.Form{
-	"typing.Union": lang.FormUnion, "typing.Optional": lang.FormUnion,
-	"typing.Annotated": lang.FormWrapper, "typing.ClassVar": lang.FormWrapper, "typing.Final": lang.FormWrapper,
-	"typing.Required": lang.FormWrapper, "typing.NotRequired": lang.FormWrapper, "typing.ReadOnly": lang.FormWrapper,
-	"dataclasses.InitVar": lang.FormWrapper,
-	"typing.Callable":     lang.FormCallable,
-	"typing.Type":         lang.FormClass, "builtins.type": lang.FormClass,
-	"typing.Literal":   lang.FormLiteral,
-	"typing.TypeGuard": lang.FormGuard, "typing.TypeIs": lang.FormGuard,
-	"typing.cast":    lang.FormCast,
-	"typing.Generic": lang.FormTypeParameters, "typing.Protocol": lang.FormTypeParameters,
-	"builtins.object": lang.FormMarker, "abc.ABC": lang.FormMarker,
-	"enum.Enum": lang.FormEnum, "enum.IntEnum": lang.FormEnum, "enum.StrEnum": lang.FormEnum,
-	"typing.NamedTuple": lang.FormNamedTuple, "typing.TypedDict": lang.FormKeyedRecord, "pydantic.BaseModel": lang.FormModel,
-	"typing.Any": lang.FormAnything,
-	"enum.Flag":  lang.FormEnum, "enum.IntFlag": lang.FormEnum,
 }
 
 //go:embed stubs/*.pyi
@@ -85,10 +43,79 @@ var stubs embed.FS
 
 var sameAs = map[string]string{"typing_extensions": "typing", "collections.abc": "typing"}
 
-func stub(module string) (name, text string) {
+// Names to which Python gives a meaning.
+const (
+	builtins        = "builtins"
+	dictClass       = "dict"
+	constructorName = "__init__"
+	classMember     = "__class__"
+)
+
+// Family implements lang.Syntax.
+func (Language) Family() string { return "python" }
+
+// Package implements lang.Modules. Each file has its own names, also within a package.
+func (Language) Package(*lang.File) (lang.Module, bool) { return lang.Module{}, false }
+
+// ImportName implements lang.Modules.
+func (Language) ImportName(file string) string {
+	if stem := lang.Stem(path.Base(file)); stem != "__init__" {
+		return stem
+	}
+	return path.Base(path.Dir(file))
+}
+
+// IsDefaultExport implements lang.Modules.
+func (Language) IsDefaultExport(string) bool { return false }
+
+// ModulesAreValues implements lang.Modules.
+func (Language) ModulesAreValues() bool { return true }
+
+// Builtins implements lang.Library.
+func (Language) Builtins() string { return builtins }
+
+// Stub implements lang.Library.
+func (Language) Stub(module string) lang.Stub {
 	if same, ok := sameAs[module]; ok {
 		module = same
 	}
 	content, _ := stubs.ReadFile("stubs/" + module + ".pyi")
-	return module, string(content)
+	return lang.Stub{Module: module, Text: string(content), Extension: ".pyi"}
+}
+
+// Visibility implements lang.Declarations. An underscore only asks others to keep away.
+func (Language) Visibility(*lang.File, facts.DeclID) lang.Visibility { return lang.Public }
+
+// IsConstructor implements lang.Declarations.
+func (Language) IsConstructor(name string) bool { return name == constructorName }
+
+// CanOverride implements lang.Declarations.
+func (Language) CanOverride(name string) bool { return name != constructorName && !isMangled(name) }
+
+// MergesDeclarations implements lang.Declarations.
+func (Language) MergesDeclarations() bool { return false }
+
+// IsMatchedByMembers implements lang.Declarations. Nothing enforces a protocol.
+func (Language) IsMatchedByMembers(facts.Kind) bool { return false }
+
+// HasImplicitInterfaces implements lang.Declarations.
+func (Language) HasImplicitInterfaces() bool { return false }
+
+// HasKeywordArguments implements lang.Declarations.
+func (Language) HasKeywordArguments() bool { return true }
+
+// IsSample implements lang.Tests. Braces mark a project template, as of Cookiecutter.
+func (Language) IsSample(file string) bool {
+	return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
+}
+
+// TestCommand implements lang.Tests.
+func (Language) TestCommand(r lang.Reader, test lang.Test) string { return testCommand(r, test) }
+
+// CommentPrefix implements lang.Wording.
+func (Language) CommentPrefix() string { return "#" }
+
+// Construction implements lang.Wording.
+func (Language) Construction(class string, parameters []string) string {
+	return "class " + class + "(" + strings.Join(parameters, ", ") + ")"
 }

@@ -20,7 +20,7 @@ func (w *walker) defineProperty(n node) exprID {
 	switch text := w.source(inside(name)); {
 	case w.isExports(object):
 		key = w.keyOf(facts.Module, text, false)
-	case object.Kind() == "member_expression" && object.Field("property").Text() == rules.Prototype:
+	case object.Kind() == "member_expression" && object.Field("property").Text() == prototypeMember:
 		key = w.keyOf(w.containerNamed(object.First()), text, false)
 		this = w.selfValue(receiver{class: key.owner})
 	default:

@@ -47,7 +47,7 @@ func (w *walker) warnOfPatch(target, source node, member, value exprID) {
 		return
 	}
 	object := target.First()
-	if object.Kind() == "member_expression" && object.Field("property").Text() == rules.Prototype {
+	if object.Kind() == "member_expression" && object.Field("property").Text() == prototypeMember {
 		object = object.First()
 	}
 	if w.isImport(object) {

@@ -20,25 +20,49 @@ var isGlobal = lang.Words(`AbortController AbortSignal AggregateError Array Awai
 
 var isSampleFolder = lang.Words("testdata fixtures __fixtures__ __testfixtures__ template templates")
 
-var editRules = lang.EditRules{
-	Compiled:   func(file string) bool { return strings.Contains(strings.ToLower(path.Ext(file)), "ts") },
-	LooseCalls: true,
-	Fallbacks:  []string{indexKey},
-	Predefined: func(name string, isMember bool) bool {
-		return isMember && isOnEveryObject(name) || !isMember && isGlobal(name)
-	},
-	Promise:       "Promise",
-	Then:          "then",
-	OnAwaitable:   lang.Words("then catch finally"),
-	OnClass:       lang.Words("apply bind call length name"),
-	IsImplicit:    lang.Words("children key ref"),
-	DefaultProps:  "defaultProps",
-	MissingModule: missingModule,
-	MissingName:   missingName,
-	IsSample:      func(file string) bool { return lang.HasFolder(file, isSampleFolder) },
-	ProjectFiles: map[string]func([]byte) error{
-		"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
-	},
-
-	UnmappedModule: unmappedModule,
+var projectFiles = map[string]func([]byte) error{
+	"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
 }
+
+// isTypeScriptFile tells the files that the compiler checks from those in JavaScript.
+func isTypeScriptFile(file string) bool {
+	return strings.Contains(strings.ToLower(path.Ext(file)), "ts")
+}
+
+var isReactProp = lang.Words("children key ref")
+
+// IsPredeclared implements lang.Library.
+func (*Language) IsPredeclared(name string) bool { return isGlobal(name) }
+
+// IsUniversalMember implements lang.Library.
+func (*Language) IsUniversalMember(name string) bool { return isOnEveryObject(name) }
+
+// IsCompiled implements lang.Strictness.
+func (*Language) IsCompiled(file string) bool { return isTypeScriptFile(file) }
+
+// ChecksCalls implements lang.Strictness. JavaScript takes any number of arguments.
+func (*Language) ChecksCalls(file string) bool { return isTypeScriptFile(file) }
+
+// ChecksReads implements lang.Strictness. In JavaScript, a missing member reads as undefined.
+func (*Language) ChecksReads(file string) bool { return isTypeScriptFile(file) }
+
+// IsFrameworkMember implements lang.Strictness.
+func (*Language) IsFrameworkMember(name string) bool { return isReactProp(name) }
+
+// MissingModule implements lang.Absences.
+func (*Language) MissingModule(c lang.Checkout, from *lang.File, specifier string) lang.Lack {
+	return missingModule(c, from, specifier)
+}
+
+// UnmappedModule implements lang.Absences.
+func (*Language) UnmappedModule(r lang.Reader, from *lang.File, specifier string) lang.Certainty {
+	return unmappedModule(r, from, specifier)
+}
+
+// MissingName implements lang.Absences.
+func (*Language) MissingName(c lang.Checkout, from *lang.File, module *lang.Module, name string) lang.Lack {
+	return missingName(c, from, module, name)
+}
+
+// ProjectFiles implements lang.Absences.
+func (*Language) ProjectFiles() map[string]func([]byte) error { return projectFiles }

@@ -201,6 +201,9 @@ func (w *walker) parameters(id declID, list node, c callable, inLocalClass bool)
 		d := w.declaration(facts.KindParameter, name, spanOf(p.whole))
 		d.Flags |= p.flags
 		d.Spelling = facts.SpellingOf(p.annotation.First().Text())
+		if namesVoid(p.annotation.First()) {
+			d.Flags |= facts.AllowsVoid
+		}
 		var shown span
 		if d.Type, shown = w.writtenType(p.annotation, w.docBefore(p.whole.Start())); d.Type == 0 {
 			w.docParameter(&d, c.doc, index, p)
@@ -228,6 +231,17 @@ func (w *walker) parameters(id declID, list node, c callable, inLocalClass bool)
 	})
 	params := facts.NewList(w.Builder, ids...)
 	w.Detail(id).Params = params
+}
+
+// namesVoid reports `void`, and a union with it. Types keep no trace of that alternative.
+func namesVoid(written node) bool {
+	for written.Kind() == "union_type" || written.Kind() == "parenthesized_type" {
+		if written.First().Next().Text() == "void" {
+			return true
+		}
+		written = written.First() // a union nests to the left
+	}
+	return written.Text() == "void"
 }
 
 func declaresField(parameter node) bool {

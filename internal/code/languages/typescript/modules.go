@@ -133,7 +133,7 @@ func (*Language) Ambient(r lang.Reader, from *lang.File) []lang.Module {
 			modules = append(modules, lang.Module{Folders: []string{project}})
 		}
 	}
-	return append(modules, lang.Module{External: rules.Builtins})
+	return append(modules, lang.Module{External: builtins})
 }
 
 func wordSet(words string) map[string]bool {

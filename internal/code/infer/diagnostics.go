@@ -15,7 +15,7 @@ type Diagnostic struct {
 	Kind       DiagnosticKind
 	Start, End int32
 	// Subject is the declaration that the place does not fit.
-	Subject Declaration
+	Subject Ref
 	Message string
 	Verdict Verdict
 	// Lacking is set if a type lacks a method that another file of its package could declare.
@@ -111,7 +111,7 @@ func spanOf(f *lang.File, id facts.ExprID) (start, end int32) {
 var passesPlaceOn = []facts.Op{facts.OpCall, facts.OpTyped, facts.OpIndex, facts.OpUnpack, facts.OpElement, facts.OpSlice,
 	facts.OpFallback, facts.OpAttributes}
 
-func declarationOf(r ref) Declaration { return Declaration{r.file, r.id} }
+func declarationOf(r ref) Ref { return Ref{r.file, r.id} }
 
 // nameOf returns a declaration's qualified name, or that of the nearest one around it that has a name.
 func nameOf(r ref) string { return r.file.QualifiedName(r.id) }

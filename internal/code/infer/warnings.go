@@ -7,8 +7,8 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// Stands reports whether a possible warning holds, now that names can be resolved.
-func (e *Engine) Stands(f *lang.File, w facts.Warning) bool {
+// WarningHolds reports whether a possible warning holds, now that names can be resolved.
+func (e *Engine) WarningHolds(f *lang.File, w facts.Warning) bool {
 	e.startQuestion(f)
 	rules := f.Language.Rules()
 	switch w.Kind {

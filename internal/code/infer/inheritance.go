@@ -71,7 +71,7 @@ func (c *checker) unimplemented(class ref) (missing []ref) {
 	}
 	seen := map[string]bool{}
 	for _, ancestor := range line {
-		if ancestor.kind != instance || ancestor.file.Builtin || c.isDynamic(Owner{ancestor.file, ancestor.id}) {
+		if ancestor.kind != instance || ancestor.file.Builtin || c.isDynamic(Ref{ancestor.file, ancestor.id}) {
 			break
 		}
 		for _, entry := range ancestor.file.Entries(ancestor.detail().Members) {

@@ -8,12 +8,12 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// Link says why an Edge exists.
-type Link uint8
+// EdgeKind says why an Edge exists.
+type EdgeKind uint8
 
 const (
 	// Names links a reference to the declaration that it names.
-	Names Link = iota
+	Names EdgeKind = iota
 	// Constructs links a call of a class to the constructor that runs.
 	Constructs
 	// Overrides links a method to the one that it replaces.
@@ -22,11 +22,13 @@ const (
 
 // Edge leads from a file to a declaration of the project.
 type Edge struct {
-	Link Link
+	Kind EdgeKind
 	// From is an expression or, for Overrides, a declaration.
 	From int32
 	File *lang.File
 	Decl facts.DeclID
+	// Overload is the signature of Decl, in the same file, that a call certainly chose, or 0.
+	Overload facts.DeclID
 }
 
 // Edges resolves the references that start within a span of a file, in order, with the members
@@ -34,10 +36,10 @@ type Edge struct {
 // already tie to their declarations.
 func (e *Engine) Edges(f *lang.File, start, end int32, emit func(Edge)) {
 	var targets []ref
-	emitAll := func(link Link, from int32, found []meaning) {
+	emitAll := func(link EdgeKind, from int32, found []meaning) {
 		targets = e.targets(targets[:0], found)
 		for _, target := range targets {
-			emit(Edge{link, from, target.file, target.id})
+			emit(Edge{link, from, target.file, target.id, e.overloadOf(f, link, from, target)})
 		}
 	}
 	within := func(offset int32) bool { return start <= offset && offset < end }
@@ -184,4 +186,28 @@ func (e *Engine) follow(f *lang.File, found []meaning, members []string) (*lang.
 		return targets[0].file, targets[0].id
 	}
 	return nil, 0
+}
+
+func (e *Engine) overloadOf(f *lang.File, kind EdgeKind, from int32, target ref) facts.DeclID {
+	if kind == Overrides || f.Exprs[from].Role != facts.Called || !target.file.Decls[target.decl().First].Is(facts.Overload) {
+		return 0
+	}
+	for i := range f.Exprs[from:] {
+		call := &f.Exprs[int(from)+i]
+		if call.Op != facts.OpCall || call.A != from {
+			continue
+		}
+		callee, args := e.value(f, facts.ExprID(from)), e.callArguments(f, call)
+		chosen := e.chooseOverloads(callee, args)
+		if f.Language.Rules().Structural {
+			if all := e.selected(callee, args); len(all) == 1 {
+				chosen = all[0].function
+			}
+		}
+		if chosen != nil && isOverload(chosen) && chosen.file == target.file {
+			return chosen.id
+		}
+		break
+	}
+	return 0
 }

@@ -37,13 +37,6 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		return e.typeOfAll(e.meaningsOf(f, id))
 	case facts.OpUnion:
 		return e.unionOf(f, id, e.value)
-	case facts.OpNarrow:
-		if x.Flags&facts.Vouched != 0 {
-			return e.vouched(e.value(f, a), e.value(f, b))
-		}
-		return e.narrow(e.value(f, a), instanceOf(e.value(f, b)))
-	case facts.OpExclude:
-		return e.exclude(e.value(f, a), instanceOf(e.value(f, b)))
 	case facts.OpCall:
 		if callee := e.value(f, a); callee != nil {
 			return e.call(callee, e.callArguments(f, x))
@@ -201,7 +194,7 @@ func (e *Engine) memberValue(f *lang.File, id facts.ExprID) *Type {
 		return e.typeOfAll(e.meaningsOf(f, id))
 	}
 	known := e.value(f, facts.ExprID(x.B))
-	if f.Exprs[x.B].Op == facts.OpNarrow || f.Language.Rules().Structural {
+	if f.Exprs[x.B].Op == facts.OpGuard || f.Language.Rules().Structural {
 		return known
 	}
 	return refine(e.typeOfAll(e.meaningsOf(f, id)), known)

@@ -22,6 +22,16 @@ func predicateName(position int32) string { return predicatePrefix + strconv.Ito
 // guarded returns what is left of a type once a test has passed or failed.
 func (e *Engine) guarded(f *lang.File, x *facts.Expr) *Type {
 	t, test, holds := e.value(f, facts.ExprID(x.A)), &f.Exprs[x.B], x.Flags&facts.Negated == 0
+	if !f.Language.Rules().Structural {
+		switch tested := e.value(f, facts.ExprID(test.A)); {
+		case test.Op == facts.OpSatisfies:
+			return e.vouched(t, tested)
+		case holds:
+			return e.narrow(t, instanceOf(tested))
+		default:
+			return e.exclude(t, instanceOf(tested))
+		}
+	}
 	switch test.Op {
 	case facts.OpIsInstance:
 		to := e.constructed(f, e.value(f, facts.ExprID(test.A)), nil)

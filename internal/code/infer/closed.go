@@ -59,7 +59,7 @@ func isPredeclared(t *Type, rules *lang.Rules) bool {
 	return t.kind == external && isBuiltin && rules.Edits.Predefined(name, false)
 }
 
-func (e *Engine) ownersOf(t *Type) (owners []Owner) {
+func (e *Engine) ownersOf(t *Type) (owners []Ref) {
 	if !e.descend() {
 		return nil
 	}
@@ -71,7 +71,7 @@ func (e *Engine) ownersOf(t *Type) (owners []Owner) {
 			if ancestor.kind != instance {
 				owners = append(owners, e.ownersOf(ancestor)...)
 			} else if !ancestor.file.Builtin {
-				owners = append(owners, Owner{ancestor.file, ancestor.id})
+				owners = append(owners, Ref{ancestor.file, ancestor.id})
 			}
 		}
 	case t.kind == mapped && t.definition().A != 0:
@@ -93,23 +93,23 @@ func (e *Engine) lacksEnumMember(t *Type, name string) bool {
 }
 
 // isDynamic reports a class that gives itself members at run time, or has a decorator that may.
-func (e *Engine) isDynamic(owner Owner) bool {
-	decorators := owner.File.ExprList(owner.File.Detail(owner.Decl).Decorators)
-	return owner.File.Decls[owner.Decl].Is(facts.Dynamic) || slices.ContainsFunc(decorators, func(decorator facts.ExprID) bool {
+func (e *Engine) isDynamic(owner Ref) bool {
+	decorators := owner.File.ExprList(owner.File.Detail(owner.ID).Decorators)
+	return owner.File.Decls[owner.ID].Is(facts.Dynamic) || slices.ContainsFunc(decorators, func(decorator facts.ExprID) bool {
 		transparent, _ := e.isTransparent(owner.File, decorator)
 		return !transparent
 	})
 }
 
 // MayHave reports whether the instances of a class have a member, or could without our seeing it.
-func (e *Engine) MayHave(class Declaration, name string) bool {
+func (e *Engine) MayHave(class Ref, name string) bool {
 	e.startQuestion(class.File)
 	object := &Type{ref: ref{class.File, class.ID}}
 	return len(e.member(class.File, object, name)) > 0 || !e.isClosed(object) || slices.ContainsFunc(e.ownersOf(object), e.isDynamic)
 }
 
 // HasUnseenBase reports a class that extends or implements something from outside the project.
-func (e *Engine) HasUnseenBase(class Declaration) bool {
+func (e *Engine) HasUnseenBase(class Ref) bool {
 	e.startQuestion(class.File)
 	isForeign := func(t *Type) bool { return t == nil || t.kind == external || t.kind == instance && t.file.Builtin }
 	promised := mapExprs(class.File, class.File.Detail(class.ID).Implements, e.written)

@@ -132,9 +132,9 @@ func (t *exactType) isLibrarys() bool {
 func (t *exactType) isProjects() bool { return t.named.file != nil && !t.named.file.Builtin }
 
 // ReceiverOf returns the type of a method that is declared beside it.
-func (e *Engine) ReceiverOf(method Declaration) (receiver Declaration, ok bool) {
+func (e *Engine) ReceiverOf(method Ref) (receiver Ref, ok bool) {
 	e.startQuestion(method.File)
-	found := e.atTopLevel(method.File, method.File.Text(method.File.Detail(method.ID).Receiver))
+	found := e.atTopLevel(method.File, method.File.Text(method.File.Detail(method.ID).Extends))
 	if len(found) != 1 || found[0].id == 0 {
 		return receiver, false
 	}
@@ -142,7 +142,7 @@ func (e *Engine) ReceiverOf(method Declaration) (receiver Declaration, ok bool) 
 }
 
 // MayImplement is Implements for a caller that must not miss an implementation: what cannot be seen is taken to fit.
-func (e *Engine) MayImplement(concrete, abstract Declaration) bool {
+func (e *Engine) MayImplement(concrete, abstract Ref) bool {
 	e.startQuestion(concrete.File)
 	c := &checker{Engine: e, file: concrete.File}
 	_, fails := c.firstUnfitMethod(&Type{ref: ref{concrete.File, concrete.ID}}, &Type{ref: ref{abstract.File, abstract.ID}})

@@ -8,8 +8,8 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// Declaration is one in a file.
-type Declaration struct {
+// Ref is one in a file.
+type Ref struct {
 	File *lang.File
 	ID   facts.DeclID
 }
@@ -17,7 +17,7 @@ type Declaration struct {
 // Implements reports whether a type has every method of an interface, and returns the
 // project's declarations of them by name. An interface without methods, or with some that
 // we cannot see, is implemented by nothing.
-func (e *Engine) Implements(concrete, abstract Declaration) (methods map[string]Declaration, ok bool) {
+func (e *Engine) Implements(concrete, abstract Ref) (methods map[string]Ref, ok bool) {
 	e.startQuestion(concrete.File)
 	class, contract := ref{concrete.File, concrete.ID}, ref{abstract.File, abstract.ID}
 	var pairs [][2]meaning
@@ -37,13 +37,13 @@ func (e *Engine) Implements(concrete, abstract Declaration) (methods map[string]
 			pairs = append(pairs, [2]meaning{wanted, supplied[0]})
 		}
 	}
-	methods, solved := map[string]Declaration{}, map[ref]*exactType{}
+	methods, solved := map[string]Ref{}, map[ref]*exactType{}
 	for _, pair := range pairs {
 		if !e.exactMethod(pair[0], contract).matches(e.exactMethod(pair[1], class), solved) {
 			return nil, false
 		}
 		if m := pair[1]; !m.file.Builtin && m.owner.decl().Kind != facts.KindInterface {
-			methods[m.file.Name(m.id)] = Declaration{m.file, m.id}
+			methods[m.file.Name(m.id)] = Ref{m.file, m.id}
 		}
 	}
 	return methods, len(pairs) > 0
@@ -65,7 +65,7 @@ type exactType struct {
 func (e *Engine) exactMethod(method meaning, subject ref) *exactType {
 	declared, variables := declaredParameters(method.owner.ref), map[string]*exactType{}
 	names := declared
-	if method.detail().Receiver != 0 {
+	if method.detail().Extends != 0 {
 		names = declaredParameters(method.ref)
 	}
 	for i, name := range names {

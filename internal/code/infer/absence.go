@@ -15,9 +15,9 @@ type Absence struct {
 	Expr facts.ExprID
 	// Owners are the classes, or the modules' files, that lack the name. There are none for
 	// an import, or for a name that is not qualified.
-	Owners []Owner
+	Owners []Ref
 	// Objects are those of the owners that the object itself is an instance of, as opposed to their bases.
-	Objects []Owner
+	Objects []Ref
 	// Exact is set if no subclass of theirs could supply the member.
 	Exact bool
 	// Name is what is missing: a name or, for an import, a specifier.
@@ -30,12 +30,6 @@ type Absence struct {
 	// Dynamic is set if an owner makes names at run time, and Approximate if the object may
 	// also be of a type that is not among the owners.
 	Dynamic, Approximate bool
-}
-
-// Owner is a class, or a file as facts.Module.
-type Owner struct {
-	File *lang.File
-	Decl facts.DeclID
 }
 
 // Absent reports a reference that certainly names nothing. Failing to resolve is not enough:
@@ -146,7 +140,7 @@ func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence
 		paths := slices.Concat(object.module.Files, f.Language.Providers(e.reader, e.origin, *object.module, name))
 		for _, path := range paths {
 			if file := e.reader.Source(path); file != nil {
-				absence.Owners = append(absence.Owners, Owner{file, facts.Module})
+				absence.Owners = append(absence.Owners, Ref{file, facts.Module})
 			}
 		}
 		here := absence

@@ -87,7 +87,7 @@ func (e *Engine) objectMember(found []meaning, receiver, object *Type, name stri
 			owner = cmp.Or(seen(owner), owner)
 		}
 		for _, m := range members {
-			if m.id != 0 && m.owner == nil && (m.decl().Parent != facts.Module || m.detail().Receiver != 0) {
+			if m.id != 0 && m.owner == nil && (m.decl().Parent != facts.Module || m.detail().Extends != 0) {
 				m.owner, m.receiver = owner, receiver
 			}
 			found = append(found, m)
@@ -189,7 +189,7 @@ func (e *Engine) accessed(m meaning, t, object *Type) *Type {
 		switch {
 		case d.Is(facts.ClassBound):
 			bound.of = classOf(object)
-		case !onClass && t.detail().Receiver != 0:
+		case !onClass && t.detail().Extends != 0:
 			bound.of = m.owner
 		case !onClass && !d.Is(facts.Static):
 			bound.of = object
