@@ -194,6 +194,15 @@ func (w *walker) functionDefinition(n, whole node, decorated decoration) {
 	w.Assign(variable, value)
 }
 
+// isPlaceholder reports a method that is abstract, or does nothing but raise.
+func isPlaceholder(body node, decorated decoration) bool {
+	first := body.First()
+	if first.Kind() == "expression_statement" && first.First().Kind() == "string" {
+		first = first.Next()
+	}
+	return first.Kind() == "raise_statement" || decorated.flags&facts.Abstract != 0
+}
+
 // lambda takes the types of its parameters from what its place expects, if that is known.
 func (w *walker) lambda(n node, expected exprID) exprID {
 	id := w.Declare(facts.Decl{Kind: facts.KindFunction, Flags: facts.Local, Parent: w.Current.Owner,

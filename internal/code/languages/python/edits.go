@@ -11,14 +11,6 @@ func isSpecial(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }
 
-func isPlaceholder(body node, decorated decoration) bool {
-	first := body.First()
-	if first.Kind() == "expression_statement" && first.First().Kind() == "string" {
-		first = first.Next()
-	}
-	return first.Kind() == "raise_statement" || strings.Contains(decorated.shown, "abstractmethod")
-}
-
 var isBuiltin = lang.Words(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
 	copyright credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex
 	id input int isinstance issubclass iter len license list locals map max memoryview min next object oct open ord pow print property
