@@ -26,7 +26,7 @@ const MaxFileSize = 2 << 20
 var (
 	ErrUnsupported = errors.New("it is in no language that xfile analyses")
 	ErrTooLarge    = fmt.Errorf("it is over the limit of %d MB", MaxFileSize>>20)
-	ErrBinary      = errors.New("it is not text")
+	ErrBinary      = text.ErrBinary
 )
 
 // Language returns the name of a file's language, or "" if xfile does not analyse it.
@@ -47,17 +47,14 @@ func Extensions() map[string][]string {
 }
 
 // NewTextReader reads any text file as UTF-8 with LF line ends, exactly as Open
-// would see it. It returns ErrBinary for content that is not text.
+// would see it. It returns ErrBinary for content that is not text, which includes
+// UTF-16 without a byte order mark.
 func NewTextReader(path string, content io.Reader) (io.Reader, error) {
 	var declared text.Declaration
 	if language, _ := languages.For(path); language != nil {
 		declared = language.Encoding
 	}
-	reader, err := text.NewReader(content, declared)
-	if errors.Is(err, text.ErrBinary) {
-		return nil, ErrBinary
-	}
-	return reader, err
+	return text.NewReader(content, declared)
 }
 
 // File is a decoded source file.

@@ -133,18 +133,19 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 	const clean = "#\ndef café():\n    '''Déjà vu.'''\n"
 	const cyrillic, kana = "# coding: koi8-r\ndef мир(): ...\n", "#!/bin/python\n# -*- coding: shift_jis -*-\ndef ソ(): ...\n"
 	for name, c := range map[string]struct{ saved, text string }{
-		"BOM":                  {"\ufeff" + clean, clean},
-		"CRLF":                 {strings.ReplaceAll(clean, "\n", "\r\n"), clean},
-		"CR":                   {strings.ReplaceAll(clean, "\n", "\r"), clean},
-		"Latin-1":              {encode(charmap.ISO8859_1, clean), clean},
-		"one Latin-1 byte":     {strings.Replace(clean, "à", "\xe0", 1), clean},
-		"UTF-16LE with CRLF":   {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(clean, "\n", "\r\n")), clean},
-		"UTF-16BE":             {encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean), clean},
-		"UTF-16 without a BOM": {encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), clean), clean},
-		"UTF-32":               {encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), clean), clean},
-		"a coding line":        {encode(charmap.KOI8R, cyrillic), cyrillic},
-		"a second coding line": {encode(japanese.ShiftJIS, kana), kana},
-		"an unknown coding":    {"# coding: martian\n" + clean, "# coding: martian\n" + clean},
+		"BOM":                    {"\ufeff" + clean, clean},
+		"CRLF":                   {strings.ReplaceAll(clean, "\n", "\r\n"), clean},
+		"CR":                     {strings.ReplaceAll(clean, "\n", "\r"), clean},
+		"Latin-1":                {encode(charmap.ISO8859_1, clean), clean},
+		"one Latin-1 byte":       {strings.Replace(clean, "à", "\xe0", 1), clean},
+		"UTF-16LE with CRLF":     {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(clean, "\n", "\r\n")), clean},
+		"UTF-16BE":               {encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean), clean},
+		"BOM and a Latin-1 byte": {"\ufeff" + strings.Replace(clean, "à", "\xe0", 1), clean},
+		"UTF-32BE":               {encode(utf32.UTF32(utf32.BigEndian, utf32.UseBOM), clean), clean},
+		"UTF-32":                 {encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), clean), clean},
+		"a coding line":          {encode(charmap.KOI8R, cyrillic), cyrillic},
+		"a second coding line":   {encode(japanese.ShiftJIS, kana), kana},
+		"an unknown coding":      {"# coding: martian\n" + clean, "# coding: martian\n" + clean},
 	} {
 		t.Run(name, func(t *testing.T) {
 			saved, err := analysis.Open("A.PY", []byte(c.saved))
@@ -159,6 +160,17 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 				t.Errorf("streamed %q", streamed)
 			}
 		})
+	}
+}
+
+func TestUTF16WithoutAByteOrderMarkIsRefused(t *testing.T) {
+	for _, content := range []string{"x\x00=\x001\x00\n\x00", "\x00x\x00=\x001\x00\n"} {
+		if _, err := analysis.Open("a.py", []byte(content)); !errors.Is(err, analysis.ErrBinary) {
+			t.Errorf("opening %q: %v", content, err)
+		}
+		if _, err := analysis.NewTextReader("a.py", strings.NewReader(content)); !errors.Is(err, analysis.ErrBinary) {
+			t.Errorf("streaming %q: %v", content, err)
+		}
 	}
 }
 

@@ -143,3 +143,37 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	equal(t, s.xfile("export"), want)
 	equal(t, xfileJSON[struct{ Parsed int }](s, "index").Parsed, 0)
 }
+
+func TestUTF16WithoutAByteOrderMarkIsRefusedByName(t *testing.T) {
+	const reason = "UTF-16 without a byte order mark"
+	unmarked := func(text string) string { return utf16File(binary.LittleEndian, text)[2:] }
+	s := newSandbox(t, "-- lib.py --\ndef f(): ...\n-- lib.ts --\nexport function g() {}\n")
+	s.write("app.py", unmarked("from lib import f\nf()\n"))
+	s.write("tsconfig.json", unmarked("{}"))
+	s.git("add", "-A")
+	s.git("commit", "-qm", "Add files that no compiler reads")
+	refuses := func(file string, arguments ...string) {
+		t.Helper()
+		result := s.run("xfile", arguments...)
+		for line := range strings.Lines(result.stdout + result.stderr) {
+			if strings.Contains(line, file) && strings.Contains(line, reason) {
+				return
+			}
+		}
+		t.Errorf("xfile %v does not refuse %s:\n%s%s", arguments, file, result.stdout, result.stderr)
+	}
+	refuses("app.py", "read", "app.py")
+	refuses("app.py", "index")
+
+	s.write("lib.py", "")
+	refuses("app.py", "check")
+	s.write("app.py", "")
+	refuses("app.py", "check") // now it is the committed version that cannot be read
+	s.write("lib.ts", "export {}\n")
+	refuses("tsconfig.json", "check")
+
+	s.write("tasks.jsonl", unmarked(`{"id": "a-1", "title": "One"}`))
+	refuses("tasks.jsonl", "task", "import", "tasks.jsonl")
+	s.write(settingsFile, unmarked("context_token_limit: 60\n"))
+	refuses(settingsFile, "read", "lib.py")
+}

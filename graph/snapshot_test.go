@@ -159,7 +159,7 @@ func TestFilesPastALimitAreSkippedWithTheReason(t *testing.T) {
 	want := map[string]string{
 		"big.py":    "it is over the limit of 2 MB",
 		"deep.py":   "its syntax is nested over the limit of 2000 levels",
-		"binary.py": "it is not text",
+		"binary.py": "it is not text, or is UTF-16 without a byte order mark",
 	}
 	if diff := cmp.Diff(want, indexOf(t, s).Totals().Skipped); diff != "" {
 		t.Error(diff)

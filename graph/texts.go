@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"io/fs"
 	"iter"
 	"strings"
@@ -55,7 +56,7 @@ func wordsOf(content []byte) iter.Seq[[]byte] {
 	}
 }
 
-// textOf returns a file as the snapshot's edits, or else its source, have it. One that is no text is empty.
+// textOf returns a file as the snapshot's edits, or else its source, have it.
 func (s *Snapshot) textOf(file string) ([]byte, error) {
 	if edit := s.edits[file]; edit != nil && edit.text == nil {
 		return nil, fs.ErrNotExist
@@ -66,8 +67,7 @@ func (s *Snapshot) textOf(file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, _ := text.Decode(content, nil)
-	return decoded, nil
+	return text.Decode(content, nil)
 }
 
 func (s *Snapshot) summaryOf(file string) *textSummary {
@@ -86,6 +86,8 @@ func (s *Snapshot) summaryOf(file string) *textSummary {
 	}
 	if _, check := projectFileCheck(file); check != nil && err == nil {
 		summary.malformed = check(content)
+	} else if check != nil && errors.Is(err, text.ErrBinary) {
+		summary.malformed = err
 	}
 	if stamp != 0 {
 		s.texts.Store(strings.Clone(file), summary)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"xfile/internal/base/fault"
 	"xfile/internal/base/text"
@@ -91,7 +92,7 @@ func readRecords(from io.Reader) (records []record, err error) {
 	}
 	content, err := text.Decode(raw, nil)
 	if err != nil {
-		return nil, badImport("the input is not text; a Task MCP database has to be named as a file")
+		return nil, notText(from)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	inList := bytes.HasPrefix(bytes.TrimSpace(content), []byte("["))
@@ -115,4 +116,13 @@ func readRecords(from io.Reader) (records []record, err error) {
 		return nil, badImport("the input is empty")
 	}
 	return records, nil
+}
+
+// notText names the input if it is a file.
+func notText(input io.Reader) *Error {
+	const reason = "is not text, or is UTF-16 without a byte order mark"
+	if file, isFile := input.(*os.File); isFile && file != os.Stdin {
+		return badImport("%s %s", file.Name(), reason)
+	}
+	return badImport("the input %s; a Task MCP database has to be named as a file", reason)
 }

@@ -10,17 +10,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
-// ErrBinary reports content that is not text in any encoding we read.
-var ErrBinary = errors.New("binary content")
+// ErrBinary reports content that has a NUL byte and no byte order mark.
+var ErrBinary = errors.New("it is not text, or is UTF-16 without a byte order mark")
 
 // headSize is how much of a file decides its encoding; git looks as far.
 const headSize = 8000
@@ -31,15 +26,15 @@ type Declaration func(head []byte) string
 
 // Decode returns content as clean text. The result may share content's memory.
 func Decode(content []byte, declared Declaration) ([]byte, error) {
-	source, skip, err := detect(content[:min(len(content), headSize)], declared)
+	decoder, err := decoderFor(content[:min(len(content), headSize)], declared)
 	if err != nil {
 		return nil, err
 	}
-	content = content[skip:]
-	if source == nil && bytes.IndexByte(content, '\r') < 0 && utf8.Valid(content) {
+	isClean := decoder == nil && bytes.IndexByte(content, '\r') < 0 && utf8.Valid(content)
+	if isClean {
 		return content, nil
 	}
-	clean, _, err := transform.Bytes(pipeline(source), content)
+	clean, _, err := transform.Bytes(thenClean(decoder), content)
 	return clean, err
 }
 
@@ -60,105 +55,19 @@ func NewReader(r io.Reader, declared Declaration) (io.Reader, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	source, skip, err := detect(head, declared)
+	decoder, err := decoderFor(head, declared)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := buffered.Discard(skip); err != nil {
-		return nil, err
-	}
-	return transform.NewReader(buffered, pipeline(source)), nil
+	return transform.NewReader(buffered, thenClean(decoder)), nil
 }
 
-func pipeline(source encoding.Encoding) transform.Transformer {
-	if source == nil {
+// thenClean passes the output of a decoder, which may be nil, through the cleaner.
+func thenClean(decoder transform.Transformer) transform.Transformer {
+	if decoder == nil {
 		return cleaner{}
 	}
-	return transform.Chain(source.NewDecoder(), cleaner{})
-}
-
-var (
-	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-)
-
-// UTF-32 comes first because its little-endian mark starts with UTF-16's.
-var byteOrderMarks = []struct {
-	mark   string
-	source encoding.Encoding
-}{
-	{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-	{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-	{"\xff\xfe", utf16LE},
-	{"\xfe\xff", utf16BE},
-	{"\xef\xbb\xbf", nil},
-}
-
-// detect returns a nil encoding for UTF-8, and the length of the byte order mark.
-func detect(head []byte, declared Declaration) (source encoding.Encoding, skip int, err error) {
-	for _, bom := range byteOrderMarks {
-		if bytes.HasPrefix(head, []byte(bom.mark)) {
-			return bom.source, len(bom.mark), nil
-		}
-	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		if source = unmarkedUTF16(head); source == nil {
-			return nil, 0, ErrBinary
-		}
-		return source, 0, nil
-	}
-	if declared != nil {
-		source = named(declared(head))
-	}
-	return source, 0, nil
-}
-
-// unmarkedUTF16 recognises UTF-16 that is mostly printable ASCII, as code is.
-func unmarkedUTF16(head []byte) encoding.Encoding {
-	var little, big int
-	for i := 0; i+1 < len(head); i += 2 {
-		switch a, b := head[i], head[i+1]; {
-		case a == 0 && b == 0:
-			return nil
-		case b == 0 && printable(a):
-			little++
-		case a == 0 && printable(b):
-			big++
-		}
-	}
-	switch most := len(head) / 2 * 3 / 4; {
-	case little > most:
-		return utf16LE
-	case big > most:
-		return utf16BE
-	}
-	return nil
-}
-
-func printable(b byte) bool { return b >= ' ' && b < 0x7f || b == '\n' || b == '\r' || b == '\t' }
-
-// Spellings in coding lines that neither the web's nor IANA's list has.
-var encodingAliases = map[string]string{
-	"latin-1": "latin1", "latin": "latin1", "latin-2": "latin2", "latin-9": "iso-8859-15", "latin9": "iso-8859-15",
-	"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5", "cp874": "windows-874",
-	"eucjp": "euc-jp", "euckr": "euc-kr", "mac-roman": "macintosh", "macroman": "macintosh",
-	"mac-cyrillic": "x-mac-cyrillic", "ascii": "utf-8", "us-ascii": "utf-8",
-}
-
-func named(name string) encoding.Encoding {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	if alias, ok := encodingAliases[name]; ok {
-		name = alias
-	}
-	// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-	if name == "" || strings.HasPrefix(name, "utf") {
-		return nil
-	}
-	if source, err := htmlindex.Get(name); err == nil {
-		return source
-	}
-	source, _ := ianaindex.IANA.Encoding(name)
-	return source
+	return transform.Chain(decoder, cleaner{})
 }
 
 // cleaner ends lines with LF, and reads each byte that is not UTF-8 as
@@ -167,27 +76,30 @@ type cleaner struct{ transform.NopResetter }
 
 func (cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
-		r, size := rune(src[read]), 1
+		rest := src[read:]
+		char, size := rune(rest[0]), 1
 		switch {
-		case r == '\r':
-			if read+1 == len(src) && !atEOF {
+		case char == '\r':
+			if len(rest) == 1 && !atEOF { // an LF may follow
 				return written, read, transform.ErrShortSrc
 			}
-			if r = '\n'; read+1 < len(src) && src[read+1] == '\n' {
+			char = '\n'
+			if bytes.HasPrefix(rest, []byte("\r\n")) {
 				size = 2
 			}
-		case r >= utf8.RuneSelf:
-			if !atEOF && !utf8.FullRune(src[read:]) {
+		case char >= utf8.RuneSelf:
+			if !utf8.FullRune(rest) && !atEOF {
 				return written, read, transform.ErrShortSrc
 			}
-			if r, size = utf8.DecodeRune(src[read:]); size == 1 {
-				r = charmap.Windows1252.DecodeByte(src[read])
+			char, size = utf8.DecodeRune(rest)
+			if size == 1 {
+				char = charmap.Windows1252.DecodeByte(rest[0])
 			}
 		}
-		if written+utf8.RuneLen(r) > len(dst) {
+		if written+utf8.RuneLen(char) > len(dst) {
 			return written, read, transform.ErrShortDst
 		}
-		written += utf8.EncodeRune(dst[written:], r)
+		written += utf8.EncodeRune(dst[written:], char)
 		read += size
 	}
 	return written, read, nil

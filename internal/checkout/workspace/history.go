@@ -227,7 +227,7 @@ func (u *undoer) restore(file string) {
 		u.Reverts = append(u.Reverts, *was.undo)
 	case !isSource(file) && u.isDeleted(file): // such as an image, of which it only matters that it was there
 		u.Reverts = append(u.Reverts, graph.Edit(file, ""))
-	case !errors.Is(err, analysis.ErrBinary):
+	default:
 		u.cannotRead(file, "it has changed, but its earlier version could not be read: "+err.Error())
 	}
 	u.done[file] = true

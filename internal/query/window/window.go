@@ -58,8 +58,8 @@ func Read(ctx context.Context, place workspace.Place, wanted related.Lines, toke
 	defer func() { _ = file.Close() }()
 	decoded, err := analysis.NewTextReader(place.Path, file)
 	if errors.Is(err, analysis.ErrBinary) {
-		return nil, fault.New(fault.InvalidArgument, "%s is a binary file", place.Path).
-			With("path", place.Path).Suggest("Only text files can be read.")
+		return nil, fault.New(fault.InvalidArgument, "%s is a binary file, or UTF-16 without a byte order mark", place.Path).
+			With("path", place.Path).Suggest("Only text files can be read. If this is one, save it as UTF-8.")
 	}
 	if err != nil {
 		return nil, place.Explain(err)
