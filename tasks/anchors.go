@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -202,7 +203,7 @@ func (p *Project) OpenLinks(ctx context.Context, clues Clues) ([]TaskLink, error
 				}
 			}
 		}
-		return slices.DeleteFunc(tx.openLinks(distinct(taskIDs), distinct(entityIDs)), func(l TaskLink) bool { return !matched[l.key()] }), nil
+		return slices.DeleteFunc(tx.openLinks(lists.Distinct(taskIDs), lists.Distinct(entityIDs)), func(l TaskLink) bool { return !matched[l.key()] }), nil
 	})
 }
 
@@ -216,7 +217,7 @@ func (tx *transaction) openLinks(taskIDs, entityIDs []int) (found []TaskLink) {
 		candidates = append(candidates, tie.TaskID)
 	}
 	open := map[int]Task{}
-	for _, t := range inChunks(distinct(candidates), func(marks string, args []any) []Task {
+	for _, t := range inChunks(lists.Distinct(candidates), func(marks string, args []any) []Task {
 		// The sums and the NOT keep the planner on the primary key.
 		return taskRows.all(tx, "AND t.id IN ("+marks+") AND t.deleted_at + 0 = 0 AND t.status NOT IN ('done', 'cancelled', 'to_be_deleted')", args...)
 	}) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"xfile/internal/base/atomicfile"
 	"xfile/internal/base/fault"
 	"xfile/tasks/internal/database"
 )
@@ -62,7 +63,7 @@ func (r *Registry) writeBackup(id string, kind BackupKind, at time.Time, a *arch
 		name += "-" + string(kind)
 	}
 	path := filepath.Join(r.backups(), name+".jsonl")
-	if err := database.WriteDurably(path, func(draft *os.File) error { return a.write(draft) }); err != nil {
+	if err := atomicfile.WriteDurably(path, func(draft *os.File) error { return a.write(draft) }); err != nil {
 		return "", err
 	}
 	return path, nil

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 )
 
@@ -108,7 +109,7 @@ func (c Change) Check() error {
 // cleanTags also takes commas for separators, as people type them.
 func cleanTags(tags string) string {
 	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	return strings.Join(distinct(strings.FieldsFunc(norm.NFC.String(strings.ToLower(tags)), separates)), " ")
+	return strings.Join(lists.Distinct(strings.FieldsFunc(norm.NFC.String(strings.ToLower(tags)), separates)), " ")
 }
 
 // fold makes texts equal that differ only in letter case or in how they are encoded.
@@ -117,17 +118,6 @@ func fold(s string) string {
 		return strings.ToLower(s)
 	}
 	return cases.Fold().String(norm.NFKC.String(s))
-}
-
-// distinct keeps the first of each value.
-func distinct[T comparable](values []T) (kept []T) {
-	seen := make(map[T]bool, len(values))
-	for _, value := range values {
-		if !seen[value] {
-			seen[value], kept = true, append(kept, value)
-		}
-	}
-	return kept
 }
 
 func join[T any](values []T, separator string) string {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -44,7 +45,7 @@ func (p *Project) UpdateAll(ctx context.Context, author string, ids []int, chang
 	change = p.portableChange(change)
 	return write(ctx, p, author, func(tx *transaction) ([]Task, error) {
 		before := map[int]Status{}
-		for _, id := range distinct(ids) {
+		for _, id := range lists.Distinct(ids) {
 			old, err := tx.liveTask("task_id", id)
 			if err != nil {
 				return nil, err
@@ -56,7 +57,7 @@ func (p *Project) UpdateAll(ctx context.Context, author string, ids []int, chang
 			before[id] = old.Status
 			tx.save(old, &t, change.Anchors)
 		}
-		updated := tx.tasksByID(distinct(ids))
+		updated := tx.tasksByID(lists.Distinct(ids))
 		for _, t := range updated {
 			if err := tx.checkMove(before[t.ID], t); err != nil {
 				return nil, err
@@ -162,11 +163,11 @@ func (t *Task) moveTo(status Status, now time.Time) {
 
 func (t *Task) clean() *Task {
 	t.Title, t.Assignee, t.BlockerReason = strings.TrimSpace(t.Title), strings.TrimSpace(t.Assignee), strings.TrimSpace(t.BlockerReason)
-	t.Tags, t.DependsOn, t.Claimed = cleanTags(t.Tags), distinct(t.DependsOn), t.Claimed && t.Assignee != ""
+	t.Tags, t.DependsOn, t.Claimed = cleanTags(t.Tags), lists.Distinct(t.DependsOn), t.Claimed && t.Assignee != ""
 	t.References = slices.Clone(t.References)
 	for i, reference := range t.References {
 		t.References[i] = strings.TrimSpace(reference)
 	}
-	t.References = distinct(t.References)
+	t.References = lists.Distinct(t.References)
 	return t
 }

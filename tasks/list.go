@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -70,7 +71,7 @@ func (p *Project) WithUID(ctx context.Context, uid string) (Task, error) {
 
 // GetAll returns those of some tasks that exist, deleted or not.
 func (p *Project) GetAll(ctx context.Context, ids []int) ([]Task, error) {
-	return read(ctx, p, func(tx *transaction) ([]Task, error) { return tx.tasksByID(distinct(ids)), nil })
+	return read(ctx, p, func(tx *transaction) ([]Task, error) { return tx.tasksByID(lists.Distinct(ids)), nil })
 }
 
 // Family returns a task and its descendants, each after its parent.
@@ -126,7 +127,7 @@ func (q *query) and(condition string, args ...any) {
 
 // talliedConditions are those that the tallies have the columns for.
 func (f Filter) talliedConditions() (q query) {
-	if statuses := distinct(f.Statuses); len(statuses) > 0 {
+	if statuses := lists.Distinct(f.Statuses); len(statuses) > 0 {
 		q.and("t.status IN ("+database.Marks(len(statuses))+")", database.Args(statuses)...)
 	}
 	if f.Priority != "" {

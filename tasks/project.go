@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -161,7 +162,7 @@ func (p *Project) Stamp(ctx context.Context) (string, error) {
 // KnownPaths returns every path that the project has had, also in the team's other clones.
 func (p *Project) KnownPaths(ctx context.Context) ([]string, error) {
 	s, err := p.state(ctx)
-	return distinct(append(s.knownPaths, p.Info.Path)), err
+	return lists.Distinct(append(s.knownPaths, p.Info.Path)), err
 }
 
 // Totals counts the tasks that are not deleted.

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"xfile/internal/base/atomicfile"
+	"xfile/internal/base/home"
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -39,20 +42,15 @@ func (r *Registry) besideDatabase(id, suffix string) string {
 
 func (r *Registry) savedRowPath(id string) string { return r.besideDatabase(id, ".json") }
 
-func readJSON[T any](path string) (value T, isReadable bool) {
-	content, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(content, &value) != nil {
-		return *new(T), false
-	}
-	return value, true
-}
-
 func writeJSON(path string, value any) error {
-	return database.WriteDurably(path, func(draft *os.File) error { return json.NewEncoder(draft).Encode(value) })
+	return atomicfile.WriteDurably(path, func(draft *os.File) error { return json.NewEncoder(draft).Encode(value) })
 }
 
 func (r *Registry) savedInfo(id string) (ProjectInfo, bool) {
-	row, _ := readJSON[savedRow](r.savedRowPath(id))
+	var row savedRow
+	if !home.ReadJSON(r.savedRowPath(id), &row) {
+		return ProjectInfo{ID: id}, false
+	}
 	return ProjectInfo{ID: id, Path: row.Path, Name: row.Name, DevScript: row.DevScript, DevScriptFolder: row.DevScriptFolder,
 		AgentFolder: row.AgentFolder, Repositories: row.Repositories,
 		CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt, LastAccessed: row.UpdatedAt}, row.Path != ""
@@ -123,7 +121,7 @@ func (r *Registry) corrections(ctx context.Context, master *database.Tx) (all []
 			ids = append(ids, match[1])
 		}
 	}
-	for _, id := range distinct(ids) {
+	for _, id := range lists.Distinct(ids) {
 		if correct := r.correction(ctx, master, id, rows[id]); correct != nil {
 			all = append(all, correct)
 		}

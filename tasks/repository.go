@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/home"
 	"xfile/internal/checkout/repo"
 )
 
@@ -14,9 +15,18 @@ import (
 
 func (r *Registry) identityPath(id string) string { return r.besideDatabase(id, ".repository.json") }
 
+// knownIdentity is empty if none was saved, or if its file is damaged.
+func (r *Registry) knownIdentity(id string) repo.Identity {
+	var known repo.Identity
+	if !home.ReadJSON(r.identityPath(id), &known) {
+		return repo.Identity{}
+	}
+	return known
+}
+
 // followRepository refuses an unrelated repository, and brings the evidence of a related one up to date.
 func (r *Registry) followRepository(ctx context.Context, p *Project) error {
-	known, _ := readJSON[repo.Identity](r.identityPath(p.Info.ID))
+	known := r.knownIdentity(p.Info.ID)
 	checkout := repo.OfProject(p.Info.Path)
 	if checkout.Stamp() == known.Stamp {
 		return nil
@@ -41,7 +51,7 @@ type verdict struct {
 
 // glanceAtRepository is followRepository for callers that come often: it gathers no evidence, and runs git once for each change.
 func (r *Registry) glanceAtRepository(ctx context.Context, p *Project) error {
-	known, _ := readJSON[repo.Identity](r.identityPath(p.Info.ID))
+	known := r.knownIdentity(p.Info.ID)
 	checkout := repo.OfProject(p.Info.Path)
 	stamp := checkout.Stamp()
 	if stamp == known.Stamp {

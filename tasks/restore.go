@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -165,7 +166,7 @@ func (tx *transaction) load(ctx context.Context, info ProjectInfo, c contents, r
 	}
 	given := s.last
 	s.path, s.last = info.Path, counters{}
-	s.knownPaths = distinct(slices.DeleteFunc(append(s.knownPaths, c.Path, info.Path), func(path string) bool { return path == "" }))
+	s.knownPaths = lists.Distinct(slices.DeleteFunc(append(s.knownPaths, c.Path, info.Path), func(path string) bool { return path == "" }))
 	tx.state, tx.author = &s, importer
 	tx.advanceClock()
 	report, err := tx.merge(ctx, c.archive)

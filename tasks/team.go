@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -144,7 +145,7 @@ func (p *Project) LeftBehind(ctx context.Context) (int, error) {
 	}
 	uids, err := read(ctx, p.own, func(tx *transaction) ([]string, error) {
 		const sample = "SELECT uid FROM tasks WHERE project = {project} AND deleted_at = 0 ORDER BY created_at "
-		return distinct(append(database.Column[string](tx.Tx, sample+"LIMIT 50"), database.Column[string](tx.Tx, sample+"DESC LIMIT 50")...)), nil
+		return lists.Distinct(append(database.Column[string](tx.Tx, sample+"LIMIT 50"), database.Column[string](tx.Tx, sample+"DESC LIMIT 50")...)), nil
 	})
 	if err != nil || len(uids) == 0 {
 		return 0, err

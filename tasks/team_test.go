@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"xfile/internal/base/lists"
 	"xfile/internal/fixture"
 	"xfile/tasks/internal/database"
 )
@@ -124,7 +125,7 @@ func TestMachinesThatStartTogetherShareOneSchemaAndClaimEachTaskOnce(t *testing.
 		})
 	}
 	machines.Wait()
-	equal(t, len(distinct(slices.Concat(won...))), 30)
+	equal(t, len(lists.Distinct(slices.Concat(won...))), 30)
 }
 
 func TestATeamsSchemaIsMigratedWholeOrNotAtAllAndANewerOneIsRefused(t *testing.T) {

@@ -37,3 +37,16 @@ func TrueFirst(a, b bool) int {
 
 // TrueLast is the reverse of TrueFirst.
 func TrueLast(a, b bool) int { return TrueFirst(b, a) }
+
+// Distinct keeps the first of each value. It returns nil for an empty list.
+func Distinct[T comparable](items []T) []T {
+	var kept []T
+	seen := make(map[T]bool, len(items))
+	for _, item := range items {
+		if !seen[item] {
+			seen[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

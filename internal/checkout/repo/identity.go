@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"xfile/internal/base/lists"
 )
 
 // Identity is evidence by which to know a repository again. No one piece would do: a clone has
@@ -83,8 +85,8 @@ func (c Checkout) Identify(earlier Identity) Identity {
 		return Identity{}
 	}
 	id := Identity{Created: c.created(), Stamp: c.Stamp(), Files: c.sampleFiles()}
-	id.Remotes = distinct(append(c.remoteNames(), earlier.Remotes...))
-	id.Commits = distinct(append(c.sampleCommits(), earlier.Commits...))
+	id.Remotes = lists.Distinct(append(c.remoteNames(), earlier.Remotes...))
+	id.Commits = lists.Distinct(append(c.sampleCommits(), earlier.Commits...))
 	if extra := len(id.Commits) - maxCommits; extra > 0 {
 		id.Commits = slices.Delete(id.Commits, maxCommits/2, maxCommits/2+extra) // the newest and the oldest stay
 	}
@@ -92,15 +94,6 @@ func (c Checkout) Identify(earlier Identity) Identity {
 		id.Files = earlier.Files
 	}
 	return id
-}
-
-func distinct(all []string) (kept []string) {
-	for _, item := range all {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }
 
 func (c Checkout) remoteNames() (names []string) {

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"xfile/internal/base/atomicfile"
 	"xfile/internal/base/home"
 )
 
@@ -63,7 +63,8 @@ func open(o Options, path string) (*Change, error) {
 	if o.Data != "" {
 		c.receiptPath = filepath.Join(o.Data, "setup", home.ShortName(c.absolute)+".json")
 	}
-	switch info, err := os.Stat(c.absolute); {
+	info, err := os.Stat(c.absolute)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return c, nil
 	case err != nil:
@@ -72,11 +73,11 @@ func open(o Options, path string) (*Change, error) {
 		return nil, errors.New("this is not a regular file")
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("the file is over %d MB", maxFileSize>>20)
-	default:
-		c.mode = info.Mode().Perm()
 	}
+	c.mode = info.Mode().Perm()
 	content, err := os.ReadFile(c.absolute)
-	if c.Before = new(string(content)); !utf8.Valid(content) || strings.ContainsRune(*c.Before, 0) {
+	c.Before = new(string(content))
+	if !utf8.Valid(content) || strings.ContainsRune(*c.Before, 0) {
 		return nil, errors.New("this is not UTF-8 text, which is all that the client reads")
 	}
 	return c, err
@@ -120,8 +121,8 @@ func edited(content *string, edit func(string) (string, error)) (*string, error)
 // original returns the file as it was before xfile was added.
 func (c *Change) original(p part) (*string, error) {
 	var kept receipt
-	if content, err := os.ReadFile(c.receiptPath); err == nil && json.Unmarshal(content, &kept) == nil &&
-		c.Before != nil && kept.Written == home.ShortName(*c.Before) {
+	hasReceipt := home.ReadJSON(c.receiptPath, &kept)
+	if hasReceipt && c.Before != nil && kept.Written == home.ShortName(*c.Before) {
 		return &kept.Original, nil
 	}
 	return edited(c.Before, p.remove)
@@ -162,15 +163,15 @@ func (c *Change) Apply() (err error) {
 			c.removeEmptyFolders()
 		}
 	default:
-		err = replaceFile(c.absolute, *c.After, c.mode, 0o755)
+		err = replaceFile(c.absolute, *c.After, c.mode)
 	}
 	if err != nil || c.receiptPath == "" {
 		return err
 	}
 	// Without a receipt a removal still works, so it is not worth an error.
-	if _ = os.Remove(c.receiptPath); c.receipt != nil {
-		encoded, _ := json.Marshal(c.receipt)
-		_ = replaceFile(c.receiptPath, string(encoded), 0o600, 0o700)
+	_ = os.Remove(c.receiptPath)
+	if c.receipt != nil {
+		_ = home.WriteJSON(c.receiptPath, c.receipt)
 	}
 	return nil
 }
@@ -182,18 +183,13 @@ func (c *Change) removeEmptyFolders() {
 }
 
 // replaceFile leaves the old content or the new, whenever it is interrupted.
-func replaceFile(path, content string, mode, folderMode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+func replaceFile(path, content string, mode fs.FileMode) error {
+	// The project's folders are not private, as those that atomicfile makes are.
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".xfile-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.WriteDurably(path, func(draft *os.File) error {
+		_, err := draft.WriteString(content)
+		return errors.Join(err, draft.Chmod(mode))
+	})
 }

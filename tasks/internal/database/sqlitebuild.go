@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"xfile/internal/base/atomicfile"
 	"xfile/internal/base/fault"
 )
 
@@ -75,7 +76,7 @@ func (s *sqlite) replace(ctx context.Context, aside string, project int64, fill 
 	if err := s.setAside(aside); err != nil {
 		return err
 	}
-	return MoveDurably(draft, s.path)
+	return atomicfile.MoveDurably(draft, s.path)
 }
 
 // setAside keeps the file under another name, and takes its log away, which would damage the next file at its path.
@@ -110,10 +111,10 @@ func copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(to+".new", content, 0o600); err != nil {
+	return atomicfile.WriteDurably(to, func(draft *os.File) error {
+		_, err := draft.Write(content)
 		return err
-	}
-	return MoveDurably(to+".new", to)
+	})
 }
 
 // upgrade migrates the file, unless another process has just done so.
@@ -175,7 +176,7 @@ func (f *File) CopyTo(ctx context.Context, path string) error {
 }
 
 func copyDatabase(ctx context.Context, pool *sql.DB, path string) error {
-	return WriteDurably(path, func(draft *os.File) error {
+	return atomicfile.WriteDurably(path, func(draft *os.File) error {
 		_, err := pool.ExecContext(ctx, "VACUUM INTO ?", draft.Name())
 		return err
 	})

@@ -1,4 +1,5 @@
-package database
+// Package atomicfile replaces a file in one step, so that a reader finds the old content or the new, never a part.
+package atomicfile
 
 import (
 	"errors"
@@ -6,12 +7,22 @@ import (
 	"path/filepath"
 )
 
-// WriteDurably makes or replaces a file, so that a failure or a power cut leaves the old one or the new one whole.
+// Write has write fill a draft, and then renames that to path. The draft has a name that starts with
+// a dot. It is readable by the user alone, as are any folders that have to be made for it.
+func Write(path string, write func(draft *os.File) error) error {
+	return replace(path, write, os.Rename)
+}
+
+// WriteDurably is Write for content that must also survive a power cut.
 func WriteDurably(path string, write func(draft *os.File) error) error {
+	return replace(path, write, MoveDurably)
+}
+
+func replace(path string, write func(draft *os.File) error, move func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.new")
+	draft, err := os.CreateTemp(filepath.Dir(path), ".xfile-*")
 	if err != nil {
 		return err
 	}
@@ -19,7 +30,7 @@ func WriteDurably(path string, write func(draft *os.File) error) error {
 	if err := errors.Join(write(draft), draft.Close()); err != nil {
 		return err
 	}
-	return MoveDurably(draft.Name(), path)
+	return move(draft.Name(), path)
 }
 
 // MoveDurably renames a file so that a power cut leaves it whole.
