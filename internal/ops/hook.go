@@ -102,7 +102,7 @@ func (c *Call) afterRead(ctx context.Context, event HookEvent) (added string, er
 	err = place.Ask(ctx, nil, func(view *workspace.View) error {
 		event.Told.expire(view.Settings.Recency)
 		request := related.Request{Path: place.Path, Lines: event.Lines, Index: index, Budget: max(0, budget(view, readInput{})-tokens.Count(title)),
-			Tasks: c.TasksIn(ctx, pins.Code{Checkout: place.Checkout}, place.Path),
+			Tasks: pins.ForContext(c.TasksIn(ctx, pins.Code{Checkout: place.Checkout}, place.Path)),
 			Known: func(s related.Statement) bool { return event.Told.has(place.Checkout, s) }}
 		block = related.Compose(view, request)
 		for len(title+block.Text) > MaxHookBytes && request.Budget > 0 {

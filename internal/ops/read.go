@@ -72,7 +72,9 @@ func read(ctx context.Context, call *Call, in readInput) (result string, err err
 			return err
 		}
 		if request.Lines = source.Shown; request.Budget > 0 {
-			request.Tasks, tasksMissing = call.tasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
+			var linked []pins.TaskPin
+			linked, tasksMissing = call.tasksIn(ctx, pins.Code{Checkout: target.Checkout}, request.Path)
+			request.Tasks = pins.ForContext(linked)
 		}
 		block = related.Compose(view, request)
 		body, notes = source.String(), fileNotes(view, request.Path, source)

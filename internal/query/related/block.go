@@ -10,7 +10,6 @@ import (
 	"xfile/graph"
 	"xfile/internal/base/tokens"
 	"xfile/internal/checkout/workspace"
-	"xfile/internal/work/pins"
 )
 
 // Heading starts every block.
@@ -31,8 +30,8 @@ type Request struct {
 	Budget int
 	// Index tells who uses what. It may be nil.
 	Index *graph.Index
-	// Tasks are those of the whole file.
-	Tasks []pins.TaskPin
+	// Tasks are those of the whole file, the most urgent first.
+	Tasks []LinkedTask
 	// Known, if set, reports what the reader has been told, which is then left out.
 	Known func(Statement) bool
 }
@@ -177,7 +176,7 @@ func (b *block) shrink() bool {
 // shedFooter drops its least useful line. That of the tasks goes last.
 func (b *block) shedFooter() {
 	last := len(b.footer) - 1
-	if last > 0 && strings.HasPrefix(b.footer[last], "Tasks: ") {
+	if last > 0 && strings.HasPrefix(b.footer[last], tasksLabel) {
 		last--
 	}
 	b.footer = slices.Delete(b.footer, last, last+1)

@@ -11,6 +11,7 @@ import (
 
 	"xfile/graph"
 	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/related"
 	"xfile/tasks"
 )
 
@@ -131,6 +132,16 @@ func ByUrgency(a, b TaskPin) int {
 	statuses := []tasks.Status{tasks.InProgress, tasks.InReview, tasks.Blocked, tasks.Todo}
 	return cmp.Or(slices.Index(statuses, a.Task.Status)-slices.Index(statuses, b.Task.Status),
 		slices.Index(tasks.Priorities(), a.Task.Priority)-slices.Index(tasks.Priorities(), b.Task.Priority), a.Task.ID-b.Task.ID)
+}
+
+// ForContext returns a file's tasks as the context block takes them.
+func ForContext(pins []TaskPin) []related.LinkedTask {
+	var linked []related.LinkedTask
+	for _, p := range slices.SortedStableFunc(slices.Values(pins), ByUrgency) {
+		lines := related.Lines{First: p.First, Last: p.Last}
+		linked = append(linked, related.LinkedTask{Task: p.Task, Lines: lines, Symbol: p.Name, Lost: p.State == Lost})
+	}
+	return linked
 }
 
 // clues lead to the links that were made in a file, and to those whose code may have come to it.
