@@ -13,7 +13,7 @@ import (
 
 // This file words what is wrong with an unknown name, and what may have been meant.
 
-func (x *examination) explain(u unknownName, lack lang.Lack) string {
+func (x *examination) explain(u unknownName, lack lang.Assessment) string {
 	var reason string
 	switch lacker := u.lacker(); {
 	case u.File.Exprs[u.Expr].Op == facts.OpImport:
@@ -37,7 +37,7 @@ func (x *examination) explain(u unknownName, lack lang.Lack) string {
 	return reason + x.suggestion(u, lack.Candidates)
 }
 
-func withSupplier(reason string, lack lang.Lack) string {
+func withSupplier(reason string, lack lang.Assessment) string {
 	if lack.Certainty != lang.Unseen {
 		return reason
 	}

@@ -30,7 +30,7 @@ func (x *examination) checkUnknown(unknown []unknownName) {
 	if x.isNewlyDamaged(x.path) || f.Language.IsSample(x.path) {
 		return
 	}
-	lacks := map[facts.ExprID]lang.Lack{}
+	lacks := map[facts.ExprID]lang.Assessment{}
 	unknown = slices.DeleteFunc(unknown, func(u unknownName) bool {
 		lacks[u.use] = x.judge(u)
 		return lacks[u.use].Certainty == lang.Unfounded
@@ -85,7 +85,7 @@ func (u unknownName) lacker() *Symbol {
 }
 
 // lackOf asks the language what could supply a name from outside the analysed files.
-func (x *examination) lackOf(a infer.Absence) lang.Lack {
+func (x *examination) lackOf(a infer.Absence) lang.Assessment {
 	language := a.File.Language
 	switch {
 	case a.File.Exprs[a.Expr].Op == facts.OpImport:
@@ -97,12 +97,12 @@ func (x *examination) lackOf(a infer.Absence) lang.Lack {
 }
 
 // lackOfMethod is lackOf for a member, which only a language whose methods stand beside their type can declare elsewhere.
-func (x *examination) lackOfMethod(a infer.Absence) lang.Lack {
-	lack := lang.Lack{Certainty: lang.Certain}
+func (x *examination) lackOfMethod(a infer.Absence) lang.Assessment {
+	lack := lang.Assessment{Certainty: lang.Certain}
 	for _, owner := range a.Owners {
 		f := owner.File
 		if f.Flags&facts.Damaged != 0 && f.FirstError < f.Decls[owner.ID].End {
-			return lang.Lack{Certainty: lang.Unseen, Supplier: f.Path + ", which could not be read in full"}
+			return lang.Assessment{Certainty: lang.Unseen, Supplier: f.Path + ", which could not be read in full"}
 		}
 		for _, entry := range f.Entries(f.Detail(owner.ID).Members) {
 			lack.Candidates = append(lack.Candidates, strings.TrimPrefix(f.Text(entry.Name), facts.StaticPrefix))
@@ -125,13 +125,13 @@ func (x *examination) lackOfMethod(a infer.Absence) lang.Lack {
 	return lack
 }
 
-func (x *examination) judge(u unknownName) lang.Lack {
+func (x *examination) judge(u unknownName) lang.Assessment {
 	op := u.File.Exprs[u.Expr].Op
 	if isExpectedToFail(x.now.file, u.use, u.Absence) || u.Open && len(u.Owners) == 0 {
-		return lang.Lack{}
+		return lang.Assessment{}
 	}
 	if op != facts.OpImport && op != facts.OpName && u.Module == nil && len(u.Owners) == 0 {
-		return lang.Lack{}
+		return lang.Assessment{}
 	}
 	lack := x.lackOf(u.Absence)
 	switch {
@@ -164,7 +164,7 @@ func declaredNames(f *lang.File) (names []string) {
 	return names
 }
 
-func (x *examination) judgeUnqualified(u unknownName, lack lang.Lack) lang.Certainty {
+func (x *examination) judgeUnqualified(u unknownName, lack lang.Assessment) lang.Certainty {
 	spelled := x.spellingsOf(u.Name)
 	isCompiled := u.File.Language.IsCompiled(u.File.Path)
 	switch {

@@ -4,11 +4,7 @@
 // The questions about types are in package infer, as its Policies.
 package lang
 
-import (
-	"slices"
-
-	"xfile/internal/code/facts"
-)
+import "xfile/internal/code/facts"
 
 // Language answers every question whose answer differs from one language to the next.
 type Language interface {
@@ -17,6 +13,7 @@ type Language interface {
 	Library
 	Declarations
 	Strictness
+	Conventions
 	Absences
 	Tests
 	Wording
@@ -53,6 +50,11 @@ type Modules interface {
 	Package(f *File) (Module, bool)
 	// ImportName returns the word by which an import names a file.
 	ImportName(path string) string
+	// NameInSpecifier returns the word by which a specifier names its module, as ImportName would
+	// give it. It returns "" if the specifier has none, like "..".
+	NameInSpecifier(specifier string) string
+	// IsRelative reports a specifier whose meaning depends on the file that it stands in.
+	IsRelative(specifier string) bool
 	// IsDefaultExport reports a declaration's name that importers do not spell, since it stands for its module.
 	IsDefaultExport(name string) bool
 	// ModulesAreValues reports whether a variable or a parameter can hold a module.
@@ -120,18 +122,17 @@ type Strictness interface {
 	IsFrameworkMember(name string) bool
 }
 
-// Absences judges what was not found among the analysed files.
-type Absences interface {
-	// MissingModule judges an import that was not found in the project.
-	MissingModule(c Checkout, from *File, specifier string) Lack
-	// UnmappedModule judges an import whose module is still there, but to which the project files no longer lead.
-	UnmappedModule(r Reader, from *File, specifier string) Certainty
-	// MissingName judges a name that no analysed file of a module declares. For a member that
-	// is declared away from its type, the name is its facts.ExtensionKey. The module is nil for
-	// a name that is not qualified and that the file's own module cannot supply.
-	MissingName(c Checkout, from *File, module *Module, name string) Lack
-	// ProjectFiles returns a syntax check for each of the files that imports depend on, by a pattern for its name.
-	ProjectFiles() map[string]func(text []byte) error
+// Conventions knows the habits of a language's programmers. Nothing enforces them, so they never
+// make a relationship. They only weigh whether a doubt is worth telling.
+type Conventions interface {
+	// LooksUpByName reports a function that finds a member by a string, as getattr does.
+	LooksUpByName(function string) bool
+	// IsMixin reports the name of a class that is meant to use the members of its subclasses.
+	IsMixin(class string) bool
+	// IsInternal reports a name that other code is not meant to use, and that is therefore never suggested.
+	IsInternal(name string) bool
+	// IsUnlikelyGlobal reports a function's name of a form that libraries seldom give their globals.
+	IsUnlikelyGlobal(function string) bool
 }
 
 // Tests knows a language's conventions for tests.
@@ -164,37 +165,4 @@ type Skimmer interface {
 type Vendorer interface {
 	// IsVendored reports a folder of dependencies, which resolves on demand but is not indexed.
 	IsVendored(r Reader, folder string) bool
-}
-
-// File is a source file's facts at a path.
-type File struct {
-	*facts.File
-	// Path is relative to the checkout, with slashes. For a built-in file it is
-	// the name of the module that it describes.
-	Path     string
-	Language Language
-	// Builtin files describe the language's library, and are no part of the project.
-	Builtin bool
-}
-
-// Module is a set of files that is imported as one. The zero Module is one that
-// could not be found.
-type Module struct {
-	Files []string
-	// Folders hold its submodules, or its files if Providers finds them by name.
-	Folders []string
-	// Package selects among the files of a folder that holds several modules.
-	Package string
-	// External is the name of a module that is not in the project.
-	External string
-}
-
-// InProject reports whether the module was found in the checkout.
-func (m Module) InProject() bool { return len(m.Files)+len(m.Folders) > 0 }
-
-// SharePackage reports two files that see each other's top-level names without an import.
-func SharePackage(a, b *File) bool {
-	first, isShared := a.Language.Package(a)
-	second, _ := b.Language.Package(b)
-	return isShared && first.Package == second.Package && slices.Equal(first.Folders, second.Folders)
 }

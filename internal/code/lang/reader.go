@@ -34,18 +34,23 @@ type Reader interface {
 
 // Outline is what a file offers to the others of its module.
 type Outline struct {
+	// Package and Constraint are the file's package clause and build constraint.
 	Package, Constraint string
-	// Exports has their names, each followed by a space.
+	// Exports has the exported names, each followed by a space. One string keeps outlines comparable.
 	Exports string
 }
 
-// OutlineOf is for a file that could not be skimmed.
+// OutlineOf makes an outline from the facts of a file that could not be skimmed. It shares no memory with them.
 func OutlineOf(f *facts.File) Outline {
 	var exports strings.Builder
 	for _, export := range f.Entries(f.Detail(facts.Module).Members) {
 		exports.WriteString(f.Text(export.Name) + " ")
 	}
-	return Outline{strings.Clone(f.Text(f.Package)), strings.Clone(f.Text(f.Constraint)), exports.String()}
+	return Outline{
+		Package:    strings.Clone(f.Text(f.Package)),
+		Constraint: strings.Clone(f.Text(f.Constraint)),
+		Exports:    exports.String(),
+	}
 }
 
 // EntryKind is what a path names.

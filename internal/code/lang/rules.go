@@ -178,13 +178,13 @@ type EditRules struct {
 	// FillsFields reports an external decorator whose method may supply the fields that a caller left out.
 	FillsFields func(external string) bool
 	// MissingModule judges an import that was not found in the project.
-	MissingModule func(c Checkout, from *File, specifier string) Lack
+	MissingModule func(c Checkout, from *File, specifier string) Assessment
 	// UnmappedModule judges an import whose module is still there, but to which the project files no longer lead.
 	UnmappedModule func(r Reader, from *File, specifier string) Certainty
 	// MissingName judges a name that no analysed file of a module declares. For a method that is
 	// declared beside its type, that is Type.method. The module is nil for a name that is not qualified
 	// and that the file's own module cannot supply.
-	MissingName func(c Checkout, from *File, module *Module, name string) Lack
+	MissingName func(c Checkout, from *File, module *Module, name string) Assessment
 	// IsSample reports a file that is input for a test or a generator, and need not work where it lies.
 	IsSample func(path string) bool
 	// ProjectFiles holds a syntax check for each of the files that imports depend on, by a pattern for its name.

@@ -2,9 +2,9 @@
 package golang
 
 import (
-	"embed"
 	"go/token"
 	"path"
+	"slices"
 	"strings"
 
 	"xfile/internal/code/facts"
@@ -17,6 +17,9 @@ type Language struct{}
 // Name implements lang.Syntax.
 func (Language) Name() string { return "go" }
 
+// Family implements lang.Syntax.
+func (Language) Family() string { return "go" }
+
 var extensions = []string{".go"}
 
 // Extensions implements lang.Syntax.
@@ -24,21 +27,6 @@ func (Language) Extensions() []string { return extensions }
 
 // Encoding implements lang.Syntax.
 func (Language) Encoding([]byte) string { return "" }
-
-// IsTest implements lang.Tests.
-func (Language) IsTest(_ lang.Reader, file string) bool {
-	return isTestFile(file) || strings.Contains("/"+file, "/testdata/")
-}
-
-func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
-
-//go:embed stubs/*.stub
-var stubs embed.FS
-
-const builtins = "builtin"
-
-// Family implements lang.Syntax.
-func (Language) Family() string { return "go" }
 
 // Skim implements lang.Skimmer.
 func (Language) Skim(text string) (lang.Outline, bool) { return skim(text) }
@@ -51,20 +39,19 @@ func (Language) IsVendored(r lang.Reader, folder string) bool {
 // ImportName implements lang.Modules. An import names a folder.
 func (Language) ImportName(file string) string { return path.Base(path.Dir(file)) }
 
+// NameInSpecifier implements lang.Modules.
+func (Language) NameInSpecifier(specifier string) string {
+	return lang.LastWord(lang.SpecifierWords(specifier))
+}
+
+// IsRelative implements lang.Modules.
+func (Language) IsRelative(specifier string) bool { return strings.HasPrefix(specifier, ".") }
+
 // IsDefaultExport implements lang.Modules.
 func (Language) IsDefaultExport(string) bool { return false }
 
 // ModulesAreValues implements lang.Modules.
 func (Language) ModulesAreValues() bool { return false }
-
-// Builtins implements lang.Library.
-func (Language) Builtins() string { return builtins }
-
-// Stub implements lang.Library.
-func (Language) Stub(module string) lang.Stub {
-	content, _ := stubs.ReadFile("stubs/" + strings.ReplaceAll(module, "/", "_") + ".stub")
-	return lang.Stub{Module: module, Text: string(content), Extension: ".go"}
-}
 
 // Visibility implements lang.Declarations.
 func (Language) Visibility(f *lang.File, id facts.DeclID) lang.Visibility {
@@ -92,8 +79,18 @@ func (Language) HasImplicitInterfaces() bool { return true }
 // HasKeywordArguments implements lang.Declarations.
 func (Language) HasKeywordArguments() bool { return false }
 
-// IsSample implements lang.Tests.
-func (Language) IsSample(file string) bool { return isSample(file) }
+// IsTest implements lang.Tests.
+func (Language) IsTest(_ lang.Reader, file string) bool {
+	return isTestFile(file) || strings.Contains("/"+file, "/testdata/")
+}
+
+func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+// IsSample implements lang.Tests. The go command passes over testdata, and over names that start with an underscore.
+func (Language) IsSample(file string) bool {
+	isPassedOver := func(name string) bool { return name == "testdata" || strings.HasPrefix(name, "_") }
+	return slices.ContainsFunc(strings.Split(file, "/"), isPassedOver)
+}
 
 // TestCommand implements lang.Tests.
 func (Language) TestCommand(r lang.Reader, test lang.Test) string { return testCommand(r, test) }

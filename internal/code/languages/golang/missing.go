@@ -2,7 +2,6 @@ package golang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,171 +9,160 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// isSample reports a file that the go command passes over.
-func isSample(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
-		return name == "testdata" || strings.HasPrefix(name, "_")
-	})
-}
+// This file implements lang.Absences: whether a package or a name that was not found is really missing.
 
-// missingModule implements lang.EditRules.MissingModule. Only a path under the file's own module is known to be the project's.
-func missingModule(c lang.Checkout, from *lang.File, specifier string) lang.Lack {
+var projectFiles = map[string]func([]byte) error{"go.mod": checkGoMod, "go.work": checkGoWork}
+
+// ProjectFiles implements lang.Absences.
+func (Language) ProjectFiles() map[string]func([]byte) error { return projectFiles }
+
+// MissingModule implements lang.Absences. Only a path under the file's own module is known to be the project's.
+func (Language) MissingModule(c lang.Checkout, from *lang.File, specifier string) lang.Assessment {
 	root, own := nearest(c, path.Dir(from.Path), "go.mod", goMod)
 	if own == nil || !isUnder(specifier, own.path) {
-		return lang.Lack{}
+		return lang.NoFault
 	}
-	if slices.ContainsFunc(own.required, func(module string) bool { return isUnder(specifier, module) && isUnder(module, own.path) }) {
-		return lang.Lack{}
+	// example.com/app may require example.com/app/v2, which is then downloaded.
+	isNestedModule := func(module string) bool { return isUnder(specifier, module) && isUnder(module, own.path) }
+	if slices.ContainsFunc(own.required, isNestedModule) {
+		return lang.NoFault
 	}
 	folder := path.Join(root, strings.TrimPrefix(specifier, own.path))
 	if len(goFiles(c, folder)) > 0 { // a command, or a package of tests or of generators
-		return lang.Lack{}
+		return lang.NoFault
 	}
-	if supplied := unseenSource(c, folder); supplied.Certainty != lang.Unfounded {
-		return supplied
+	if unseen, exists := unseenSource(c, folder); exists {
+		return unseen
 	}
-	lack := lang.Lack{Certainty: lang.Certain}
+	var siblings []string
 	for _, entry := range c.List(path.Dir(folder)) {
 		if entry.Kind == lang.Folder && entry.Name != path.Base(folder) {
-			lack.Candidates = append(lack.Candidates, path.Dir(specifier)+"/"+entry.Name)
+			siblings = append(siblings, path.Dir(specifier)+"/"+entry.Name)
 		}
 	}
-	return lack
+	return lang.Assessment{Certainty: lang.Certain, Candidates: siblings}
 }
 
+// UnmappedModule implements lang.Absences. Go downloads only what go.mod requires.
+func (Language) UnmappedModule(r lang.Reader, from *lang.File, specifier string) lang.Certainty {
+	_, own := nearest(r, path.Dir(from.Path), "go.mod", goMod)
+	if own == nil {
+		return lang.Probable
+	}
+	isRequired := slices.ContainsFunc(own.required, func(module string) bool { return isUnder(specifier, module) })
+	if isRequired {
+		return lang.Unfounded
+	}
+	return lang.Certain
+}
+
+// MissingName implements lang.Absences.
+func (Language) MissingName(c lang.Checkout, from *lang.File, module *lang.Module, name string) lang.Assessment {
+	if module == nil { // a member of something that is no package, such as the several results of a call
+		return lang.NoFault
+	}
+	isNeverBuilt := conditionOf(from.Path, from.Text(from.Constraint)).isIgnored()
+	if isNeverBuilt || mayNameImport(c, from, name) {
+		return lang.NoFault
+	}
+	folder := module.Folders[0]
+	files := goFiles(c, folder)
+	var declared []string
+	for i, outline := range c.Outlines(files) {
+		file := files[i]
+		if outline.Package == "" || c.Source(file).Flags&facts.Damaged != 0 {
+			return lang.FromDamagedFile(file)
+		}
+		if mayBeMethodOfAlias(c, file, outline, name) {
+			return lang.NoFault
+		}
+		isVisible := outline.Package == module.Package && (!isTestFile(file) || isTestFile(from.Path))
+		if isVisible {
+			declared = append(declared, strings.Fields(outline.Exports)...)
+		}
+	}
+	if slices.Contains(declared, name) { // other platforms declare it
+		return lang.NoFault
+	}
+	if unseen, exists := unseenSource(c, folder); exists {
+		return unseen
+	}
+	return lang.Assessment{Certainty: lang.Certain, Candidates: declared}
+}
+
+// isUnder reports an import path that is a module's own, or lies below it.
 func isUnder(specifier, module string) bool {
 	return specifier == module || strings.HasPrefix(specifier, module+"/")
 }
 
 func goFiles(c lang.Checkout, folder string) (files []string) {
 	for _, entry := range c.List(folder) {
-		if entry.Kind == lang.RegularFile && strings.HasSuffix(entry.Name, ".go") {
+		if entry.Kind == lang.RegularFile && isGoFile(entry.Name) {
 			files = append(files, path.Join(folder, entry.Name))
 		}
 	}
 	return files
 }
 
-// missingName implements lang.EditRules.MissingName.
-func missingName(c lang.Checkout, from *lang.File, module *lang.Module, name string) lang.Lack {
-	if module == nil { // a member of something that is no package, such as the several results of a call
-		return lang.Lack{}
+func isGoFile(name string) bool { return strings.HasSuffix(name, ".go") }
+
+// mayBeMethodOfAlias reports a file that may supply the missing Type.method under another name for the type:
+//
+//	type Other = Type
+//	func (Other) method() {}
+func mayBeMethodOfAlias(c lang.Checkout, file string, outline lang.Outline, missing string) bool {
+	_, method, isMethod := strings.Cut(missing, ".")
+	if !isMethod {
+		return false
 	}
-	if conditionOf(from.Path, from.Text(from.Constraint)).isIgnored() || mayNameImport(c, from, name) {
-		return lang.Lack{}
-	}
-	folder, lack := module.Folders[0], lang.Lack{Certainty: lang.Certain}
-	files := goFiles(c, folder)
-	for i, outline := range c.Outlines(files) {
-		isVisible := outline.Package == module.Package && (!isTestFile(files[i]) || isTestFile(from.Path))
-		if outline.Package == "" || c.Source(files[i]).Flags&facts.Damaged != 0 {
-			return lang.Lack{Certainty: lang.Unseen, Supplier: files[i] + ", which could not be read in full"}
-		}
-		if isVisible {
-			lack.Candidates = append(lack.Candidates, strings.Fields(outline.Exports)...)
-		}
-		if mayBeMethodOfAlias(c, files[i], outline, name) {
-			return lang.Lack{}
+	for export := range strings.FieldsSeq(outline.Exports) {
+		receiver, hasMethodsName := strings.CutSuffix(export, "."+method)
+		if hasMethodsName && declaresAlias(c, c.Source(file), receiver) {
+			return true
 		}
 	}
-	if slices.Contains(lack.Candidates, name) { // other platforms declare it
-		return lang.Lack{}
-	}
-	if supplied := unseenSource(c, folder); supplied.Certainty != lang.Unfounded {
-		return supplied
-	}
-	return lack
+	return false
 }
 
-// mayBeMethodOfAlias reports a file that declares an alias, and on that a method like the missing Type.method.
-func mayBeMethodOfAlias(c lang.Checkout, file string, outline lang.Outline, missing string) (found bool) {
-	_, method, isMethod := strings.Cut(missing, ".")
-	for export := range strings.FieldsSeq(outline.Exports) {
-		if receiver, isNamesake := strings.CutSuffix(export, "."+method); isMethod && isNamesake {
-			f := c.Source(file)
-			f.Reaching(c.Export(f, receiver), func(id facts.DeclID) { found = found || f.Decls[id].Kind == facts.KindAlias })
+func declaresAlias(r lang.Reader, f *lang.File, name string) (isAlias bool) {
+	f.Reaching(r.Export(f, name), func(id facts.DeclID) {
+		if f.Decls[id].Kind == facts.KindAlias {
+			isAlias = true
 		}
-	}
-	return found
+	})
+	return isAlias
 }
 
 // mayNameImport allows for a library whose package is not named after its path. The file then has
 // an import that it seems not to use, which Go forbids.
 func mayNameImport(c lang.Checkout, from *lang.File, name string) bool {
-	qualifiers := map[string]bool{}
-	for _, x := range from.Exprs {
-		if x.Op == facts.OpMember && from.Exprs[x.A].Op == facts.OpName && from.Exprs[x.A].A == 0 {
-			qualifiers[from.Text(from.Exprs[x.A].Name)] = true
-		}
+	qualifiers := unboundQualifiers(from)
+	if !qualifiers[name] {
+		return false
 	}
-	return qualifiers[name] && slices.ContainsFunc(from.ExprList(from.Unnamed), func(id facts.ExprID) bool {
+	for _, id := range from.ExprList(from.Unnamed) {
 		specifier := from.Text(from.Exprs[id].Name)
-		return !qualifiers[likelyName(specifier)] && !Language{}.Import(c, from, specifier).InProject() ||
-			path.Base(specifier) == name // as in k8s.io/api/core/v1
-	})
-}
-
-// generatorInputs has the endings of the files from which a tool writes Go beside them.
-var generatorInputs = lang.Words(".proto .templ .qtpl .y .peg .rl .fbs .capnp .thrift")
-
-// unseenSource looks for what could add source files to a folder.
-func unseenSource(c lang.Checkout, folder string) lang.Lack {
-	isSource := func(name string) bool { return strings.HasSuffix(name, ".go") }
-	if c.IsIgnored(path.Join(folder, "a.go")) || slices.ContainsFunc(c.Unlisted(folder), isSource) {
-		return lang.FromIgnoredFile
-	}
-	var expectsOutput, hasOutput bool
-	for _, entry := range c.List(folder) {
-		expectsOutput = expectsOutput || generatorInputs(path.Ext(entry.Name))
-	}
-	for _, file := range goFiles(c, folder) {
-		notes, _ := c.Config(file, generationFormat).(generation)
-		hasOutput = hasOutput || notes.isGenerated
-		expectsOutput = expectsOutput || notes.generatesHere
-		for _, named := range notes.files {
-			if c.Kind(path.Join(folder, named)) == lang.Missing {
-				return lang.FromBuildStep
-			}
+		if path.Base(specifier) == name { // as in k8s.io/api/core/v1
+			return true
+		}
+		seemsUnused := !qualifiers[likelyName(specifier)]
+		if seemsUnused && !(Language{}).Import(c, from, specifier).InProject() {
+			return true
 		}
 	}
-	if expectsOutput && !hasOutput || len(c.List(folder)) == 0 && isGeneratedFolder(c, folder) {
-		return lang.FromBuildStep
-	}
-	return lang.Lack{}
+	return false
 }
 
-// isGeneratedFolder reports a folder that does not exist, and for which the usual outputs of generators are ignored.
-func isGeneratedFolder(c lang.Checkout, folder string) bool {
-	outputs := []string{"a.pb.go", "a.gen.go", "a_gen.go"}
-	return slices.ContainsFunc(outputs, func(name string) bool { return c.IsIgnored(path.Join(folder, name)) })
-}
-
-// generation is what a file's comments say about generated code.
-type generation struct {
-	isGenerated bool
-	// generatesHere is set for a directive that names no output, and files has those that the others name in this folder.
-	generatesHere bool
-	files         []string
-}
-
-var (
-	generatedHeader   = regexp.MustCompile(`(?m)^// Code generated .*DO NOT EDIT`)
-	generateDirective = regexp.MustCompile(`(?m)^//go:generate .*`)
-	goFileName        = regexp.MustCompile(`[\w./-]+\.go\b`)
-)
-
-var generationFormat = &lang.Format{Parse: func(text []byte) any {
-	notes := generation{isGenerated: generatedHeader.Match(text)}
-	for _, directive := range generateDirective.FindAll(text, -1) {
-		writesElsewhere := false
-		for _, name := range goFileName.FindAllString(string(directive), -1) {
-			if path.Dir(name) == "." {
-				notes.files = append(notes.files, name)
-			} else {
-				writesElsewhere = true
-			}
+// unboundQualifiers returns each a of an a.b for which the file itself declares no a.
+func unboundQualifiers(f *lang.File) map[string]bool {
+	qualifiers := map[string]bool{}
+	for _, x := range f.Exprs {
+		if x.Op != facts.OpMember {
+			continue
 		}
-		notes.generatesHere = notes.generatesHere || !writesElsewhere
+		if object := &f.Exprs[x.A]; object.Op == facts.OpName && object.A == 0 {
+			qualifiers[f.Text(object.Name)] = true
+		}
 	}
-	return notes
-}}
+	return qualifiers
+}

@@ -28,12 +28,7 @@ var editRules = lang.EditRules{
 	Compiled:      func(string) bool { return true },
 	Predefined:    func(name string, isMember bool) bool { return !isMember && isPredeclared(name) },
 	CountsResults: true,
-	MissingModule: missingModule,
-	MissingName:   missingName,
-	IsSample:      isSample,
 	ProjectFiles:  map[string]func([]byte) error{"go.mod": checkGoMod, "go.work": checkGoWork},
-
-	UnmappedModule: unmappedModule,
 }
 
 func stub(module string) (name, text string) {

@@ -2,7 +2,6 @@
 package python
 
 import (
-	"embed"
 	"path"
 	"regexp"
 	"strings"
@@ -14,8 +13,19 @@ import (
 // Language implements lang.Language.
 type Language struct{}
 
+// Names to which Python gives a meaning.
+const (
+	builtins        = "builtins"
+	dictClass       = "dict"
+	constructorName = "__init__"
+	classMember     = "__class__"
+)
+
 // Name implements lang.Syntax.
 func (Language) Name() string { return "python" }
+
+// Family implements lang.Syntax.
+func (Language) Family() string { return "python" }
 
 // Extensions implements lang.Syntax.
 func (Language) Extensions() []string { return extensions }
@@ -27,61 +37,39 @@ var codingLine = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ 
 
 // Encoding implements lang.Syntax.
 func (Language) Encoding(head []byte) string {
-	if match := codingLine.FindSubmatch(head[:min(len(head), 1024)]); match != nil {
-		return string(match[1])
+	const maxSearched = 1024
+	match := codingLine.FindSubmatch(head[:min(len(head), maxSearched)])
+	if match == nil {
+		return ""
 	}
-	return ""
+	return string(match[1])
 }
-
-// isMangled reports a name that Python prefixes with its class's.
-func isMangled(name string) bool {
-	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
-}
-
-//go:embed stubs/*.pyi
-var stubs embed.FS
-
-var sameAs = map[string]string{"typing_extensions": "typing", "collections.abc": "typing"}
-
-// Names to which Python gives a meaning.
-const (
-	builtins        = "builtins"
-	dictClass       = "dict"
-	constructorName = "__init__"
-	classMember     = "__class__"
-)
-
-// Family implements lang.Syntax.
-func (Language) Family() string { return "python" }
 
 // Package implements lang.Modules. Each file has its own names, also within a package.
 func (Language) Package(*lang.File) (lang.Module, bool) { return lang.Module{}, false }
 
-// ImportName implements lang.Modules.
+// ImportName implements lang.Modules. An __init__.py is imported by the name of its folder.
 func (Language) ImportName(file string) string {
-	if stem := lang.Stem(path.Base(file)); stem != "__init__" {
-		return stem
+	stem := lang.Stem(path.Base(file))
+	if stem == "__init__" {
+		return path.Base(path.Dir(file))
 	}
-	return path.Base(path.Dir(file))
+	return stem
 }
+
+// NameInSpecifier implements lang.Modules.
+func (Language) NameInSpecifier(specifier string) string {
+	return lang.LastWord(lang.SpecifierWords(specifier))
+}
+
+// IsRelative implements lang.Modules.
+func (Language) IsRelative(specifier string) bool { return strings.HasPrefix(specifier, ".") }
 
 // IsDefaultExport implements lang.Modules.
 func (Language) IsDefaultExport(string) bool { return false }
 
 // ModulesAreValues implements lang.Modules.
 func (Language) ModulesAreValues() bool { return true }
-
-// Builtins implements lang.Library.
-func (Language) Builtins() string { return builtins }
-
-// Stub implements lang.Library.
-func (Language) Stub(module string) lang.Stub {
-	if same, ok := sameAs[module]; ok {
-		module = same
-	}
-	content, _ := stubs.ReadFile("stubs/" + module + ".pyi")
-	return lang.Stub{Module: module, Text: string(content), Extension: ".pyi"}
-}
 
 // Visibility implements lang.Declarations. An underscore only asks others to keep away.
 func (Language) Visibility(*lang.File, facts.DeclID) lang.Visibility { return lang.Public }
@@ -91,6 +79,11 @@ func (Language) IsConstructor(name string) bool { return name == constructorName
 
 // CanOverride implements lang.Declarations.
 func (Language) CanOverride(name string) bool { return name != constructorName && !isMangled(name) }
+
+// isMangled reports a name that Python prefixes with its class's.
+func isMangled(name string) bool {
+	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
+}
 
 // MergesDeclarations implements lang.Declarations.
 func (Language) MergesDeclarations() bool { return false }
@@ -106,8 +99,10 @@ func (Language) HasKeywordArguments() bool { return true }
 
 // IsSample implements lang.Tests. Braces mark a project template, as of Cookiecutter.
 func (Language) IsSample(file string) bool {
-	return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
+	return lang.HasFolder(file, isSampleFolder) || strings.Contains(file, "{{")
 }
+
+var isSampleFolder = lang.Words("testdata")
 
 // TestCommand implements lang.Tests.
 func (Language) TestCommand(r lang.Reader, test lang.Test) string { return testCommand(r, test) }

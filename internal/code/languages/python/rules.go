@@ -48,8 +48,6 @@ var editRules = lang.EditRules{
 	OnClass:         lang.Words("mro register"),
 	AbstractMembers: "__abstractmethods__",
 	FillsFields:     lang.Words("pydantic.model_validator pydantic.root_validator"),
-	MissingModule:   missingModule,
-	MissingName:     missingName,
 	IsSample: func(file string) bool {
 		return lang.HasFolder(file, lang.Words("testdata")) || strings.Contains(file, "{{")
 	},

@@ -38,20 +38,16 @@ var editRules = lang.EditRules{
 	Predefined: func(name string, isMember bool) bool {
 		return isMember && isOnEveryObject(name) || !isMember && isGlobal(name)
 	},
-	Promise:       "Promise",
-	Then:          "then",
-	OnAwaitable:   lang.Words("then catch finally"),
-	OnClass:       lang.Words("apply bind call length name"),
-	IsImplicit:    lang.Words("children key ref"),
-	DefaultProps:  "defaultProps",
-	MissingModule: missingModule,
-	MissingName:   missingName,
-	IsSample:      func(file string) bool { return lang.HasFolder(file, isSampleFolder) },
+	Promise:      "Promise",
+	Then:         "then",
+	OnAwaitable:  lang.Words("then catch finally"),
+	OnClass:      lang.Words("apply bind call length name"),
+	IsImplicit:   lang.Words("children key ref"),
+	DefaultProps: "defaultProps",
+	IsSample:     func(file string) bool { return lang.HasFolder(file, isSampleFolder) },
 	ProjectFiles: map[string]func([]byte) error{
 		"package.json": checkJSON, "tsconfig*.json": checkJSON, "jsconfig*.json": checkJSON, "pnpm-workspace.yaml": checkYAML,
 	},
-
-	UnmappedModule: unmappedModule,
 }
 
 // stub takes a package's default export for the package, as bundlers do.

@@ -2,7 +2,7 @@
 package typescript
 
 import (
-	"embed"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,36 +20,9 @@ type Language struct {
 
 // The two languages.
 var (
-	TypeScript = &Language{"typescript", []string{".d.ts", ".d.mts", ".d.cts", ".ts", ".tsx", ".mts", ".cts"}}
-	JavaScript = &Language{"javascript", []string{".js", ".jsx", ".mjs", ".cjs"}}
+	TypeScript = &Language{name: "typescript", extensions: []string{".d.ts", ".d.mts", ".d.cts", ".ts", ".tsx", ".mts", ".cts"}}
+	JavaScript = &Language{name: "javascript", extensions: []string{".js", ".jsx", ".mjs", ".cjs"}}
 )
-
-// Name implements lang.Syntax.
-func (l *Language) Name() string { return l.name }
-
-// Extensions implements lang.Syntax.
-func (l *Language) Extensions() []string { return l.extensions }
-
-// Encoding implements lang.Syntax.
-func (*Language) Encoding([]byte) string { return "" }
-
-var (
-	testFolders = []string{"test", "tests", "__tests__", "__mocks__", "__fixtures__", "e2e", "cypress"}
-	testMarks   = []string{"test", "spec", "test-d", "e2e", "e2e-spec", "cy"}
-)
-
-// IsTest implements lang.Tests, by the defaults of the common test runners.
-func (*Language) IsTest(_ lang.Reader, file string) bool {
-	folder, name := path.Split(file)
-	for part := range strings.SplitSeq(folder, "/") {
-		if slices.Contains(testFolders, part) {
-			return true
-		}
-	}
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	return stem == "test" || slices.Contains(testMarks, strings.TrimPrefix(path.Ext(stem), ".")) ||
-		strings.HasSuffix(stem, "-test") || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "-spec")
-}
 
 // Keys of members and exports that no identifier can spell.
 const (
@@ -67,9 +40,6 @@ const (
 	additionPrefix = "more "
 )
 
-//go:embed stubs/*.stub
-var stubs embed.FS
-
 // Names to which JavaScript gives a meaning.
 const (
 	builtins        = "globalThis"
@@ -78,19 +48,42 @@ const (
 	prototypeMember = "prototype"
 )
 
+// Name implements lang.Syntax.
+func (l *Language) Name() string { return l.name }
+
 // Family implements lang.Syntax.
 func (*Language) Family() string { return "ecmascript" }
+
+// Extensions implements lang.Syntax.
+func (l *Language) Extensions() []string { return l.extensions }
+
+// Encoding implements lang.Syntax.
+func (*Language) Encoding([]byte) string { return "" }
 
 // Package implements lang.Modules.
 func (*Language) Package(*lang.File) (lang.Module, bool) { return lang.Module{}, false }
 
-// ImportName implements lang.Modules.
+// ImportName implements lang.Modules. An index file is imported by the name of its folder.
 func (*Language) ImportName(file string) string {
-	if stem := lang.Stem(path.Base(file)); stem != "index" {
-		return stem
+	stem := lang.Stem(path.Base(file))
+	if stem == "index" {
+		return path.Base(path.Dir(file))
 	}
-	return path.Base(path.Dir(file))
+	return stem
 }
+
+// NameInSpecifier implements lang.Modules. "@shop/index.js" and "../shop" both name shop.
+func (*Language) NameInSpecifier(specifier string) string {
+	const aliasSigns = "@~#$"
+	words := slices.DeleteFunc(lang.SpecifierWords(specifier), isOptionalInSpecifier)
+	last := lang.LastWord(words)
+	return cmp.Or(strings.TrimLeft(last, aliasSigns), last)
+}
+
+var isOptionalInSpecifier = lang.Words("js jsx ts tsx mjs cjs index")
+
+// IsRelative implements lang.Modules.
+func (*Language) IsRelative(specifier string) bool { return isRelative(specifier) }
 
 // IsDefaultExport implements lang.Modules.
 func (*Language) IsDefaultExport(name string) bool { return name == defaultExport }
@@ -98,17 +91,7 @@ func (*Language) IsDefaultExport(name string) bool { return name == defaultExpor
 // ModulesAreValues implements lang.Modules.
 func (*Language) ModulesAreValues() bool { return true }
 
-// Builtins implements lang.Library.
-func (*Language) Builtins() string { return builtins }
-
-// Stub implements lang.Library. It takes a package's default export for the package, as bundlers do.
-func (*Language) Stub(module string) lang.Stub {
-	module = strings.TrimSuffix(module, ".default")
-	content, _ := stubs.ReadFile("stubs/" + module + ".stub")
-	return lang.Stub{Module: module, Text: string(content), Extension: ".ts"}
-}
-
-// Visibility implements lang.Declarations.
+// Visibility implements lang.Declarations. A module keeps to itself what it does not export.
 func (*Language) Visibility(f *lang.File, id facts.DeclID) lang.Visibility {
 	isTopLevel := f.Decls[id].Parent == facts.Module
 	isExportedByName := f.Lookup(facts.Module, f.Name(id)) != 0
@@ -122,7 +105,7 @@ func (*Language) Visibility(f *lang.File, id facts.DeclID) lang.Visibility {
 // IsConstructor implements lang.Declarations.
 func (*Language) IsConstructor(name string) bool { return name == constructorName }
 
-// CanOverride implements lang.Declarations.
+// CanOverride implements lang.Declarations. Each class has its own #private members.
 func (*Language) CanOverride(name string) bool {
 	return name != constructorName && !strings.HasPrefix(name, "#")
 }
@@ -130,7 +113,7 @@ func (*Language) CanOverride(name string) bool {
 // MergesDeclarations implements lang.Declarations.
 func (*Language) MergesDeclarations() bool { return true }
 
-// IsMatchedByMembers implements lang.Declarations.
+// IsMatchedByMembers implements lang.Declarations. That holds of classes too.
 func (*Language) IsMatchedByMembers(facts.Kind) bool { return true }
 
 // HasImplicitInterfaces implements lang.Declarations.
@@ -138,6 +121,25 @@ func (*Language) HasImplicitInterfaces() bool { return false }
 
 // HasKeywordArguments implements lang.Declarations.
 func (*Language) HasKeywordArguments() bool { return false }
+
+// IsTest implements lang.Tests, by the defaults of the common test runners.
+func (*Language) IsTest(_ lang.Reader, file string) bool {
+	if lang.HasFolder(file, isTestFolder) {
+		return true
+	}
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	mark := strings.TrimPrefix(path.Ext(stem), ".") // the spec of cart.spec.ts
+	hasTestSuffix := strings.HasSuffix(stem, "-test") || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "-spec")
+	return stem == "test" || slices.Contains(testMarks, mark) || hasTestSuffix
+}
+
+var (
+	testFolders    = []string{"test", "tests", "__tests__", "__mocks__", "__fixtures__", "e2e", "cypress"}
+	testMarks      = []string{"test", "spec", "test-d", "e2e", "e2e-spec", "cy"}
+	isSampleFolder = lang.Words("testdata fixtures __fixtures__ __testfixtures__ template templates")
+)
+
+func isTestFolder(name string) bool { return slices.Contains(testFolders, name) }
 
 // IsSample implements lang.Tests.
 func (*Language) IsSample(file string) bool { return lang.HasFolder(file, isSampleFolder) }
