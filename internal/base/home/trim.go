@@ -19,8 +19,9 @@ const (
 // cacheFolders are all that xfile makes in the cache. Anything else there is not ours to remove.
 var cacheFolders = []string{"facts", "exports", "crashes", "hooks", "tasks"}
 
-// cached is what is kept or removed as one: all that a folder has under one name, up to its first dot.
-type cached struct {
+// cacheItem is kept or removed as a whole. It is the entries of a folder whose names agree up to
+// the first dot, such as a database with its -wal and .lock files.
+type cacheItem struct {
 	paths []string
 	size  int64
 	used  time.Time
@@ -29,8 +30,13 @@ type cached struct {
 // TrimCache removes what has been unused for longest, until the cache is within its limits.
 // Another process that is using some of it only has to make it again.
 func (f Folders) TrimCache() {
+	if f.Cache == "" {
+		return
+	}
 	marker := filepath.Join(f.Cache, ".xfile-trimmed")
-	if info, err := os.Stat(marker); f.Cache == "" || err == nil && time.Since(info.ModTime()).Abs() < trimPause {
+	info, err := os.Stat(marker)
+	wasJustTrimmed := err == nil && time.Since(info.ModTime()).Abs() < trimPause
+	if wasJustTrimmed {
 		return
 	}
 	_ = os.WriteFile(marker, []byte("\n"), 0o600) // on a full disk, trimming is needed all the more
@@ -46,31 +52,32 @@ func (f Folders) TrimCache() {
 	}
 }
 
-// listCache puts the latest used first.
-func (f Folders) listCache() (items []*cached) {
+// listCache returns the items, the most recently used first.
+func (f Folders) listCache() (items []*cacheItem) {
 	for _, folder := range cacheFolders {
 		entries, _ := os.ReadDir(filepath.Join(f.Cache, folder))
-		byStem := map[string]*cached{}
+		byStem := map[string]*cacheItem{}
 		for _, entry := range entries {
 			stem, _, _ := strings.Cut(entry.Name(), ".")
 			if byStem[stem] == nil {
-				byStem[stem] = &cached{}
+				byStem[stem] = &cacheItem{}
 				items = append(items, byStem[stem])
 			}
 			byStem[stem].add(filepath.Join(f.Cache, folder, entry.Name()))
 		}
 	}
-	slices.SortFunc(items, func(a, b *cached) int { return b.used.Compare(a.used) })
+	slices.SortFunc(items, func(a, b *cacheItem) int { return b.used.Compare(a.used) })
 	return items
 }
 
-func (c *cached) add(path string) {
+func (c *cacheItem) add(path string) {
 	c.paths = append(c.paths, path)
 	_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return nil //nolint:nilerr // another process has removed it
 		}
-		if c.size += info.Size(); info.ModTime().After(c.used) {
+		c.size += info.Size()
+		if info.ModTime().After(c.used) {
 			c.used = info.ModTime()
 		}
 		return nil

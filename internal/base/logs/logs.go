@@ -3,7 +3,6 @@
 package logs
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -88,25 +87,23 @@ func (l Log[Line]) Add(lines ...Line) {
 }
 
 // Lines returns those that are wanted, oldest first. It skips any that are damaged.
-func (l Log[Line]) Lines(wanted func(Line) bool) (lines []Line, err error) {
+func (l Log[Line]) Lines(wanted func(Line) bool) ([]Line, error) {
 	if l.path == "" {
 		return nil, nil
 	}
+	var lines []Line
 	for _, path := range []string{l.path + ".1", l.path} {
-		file, err := os.Open(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
+		content, err := os.ReadFile(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		for reader := bufio.NewReader(file); err == nil; {
-			var encoded []byte
+		for encoded := range bytes.Lines(content) {
+			encoded = bytes.TrimPrefix(encoded, []byte("\ufeff")) // an editor may have saved the log
 			var line Line
-			if encoded, err = reader.ReadBytes('\n'); json.Unmarshal(bytes.TrimPrefix(encoded, []byte("\ufeff")), &line) == nil && wanted(line) {
+			if json.Unmarshal(encoded, &line) == nil && wanted(line) {
 				lines = append(lines, line)
 			}
 		}
-		_ = file.Close()
 	}
 	return lines, nil
 }

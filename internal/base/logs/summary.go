@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"xfile/internal/base/lists"
 )
 
 // Summary is what the logs say of one project.
@@ -44,9 +46,10 @@ type Spread struct {
 }
 
 func spreadOf(values []float64) Spread {
-	if slices.Sort(values); len(values) == 0 {
+	if len(values) == 0 {
 		return Spread{}
 	}
+	slices.Sort(values)
 	at := func(percent int) float64 { return values[(len(values)*percent+99)/100-1] }
 	return Spread{at(50), at(95), at(100)}
 }
@@ -62,14 +65,18 @@ func Summarize(data, project string, since time.Time) (Summary, error) {
 	s := Summary{ReadsVia: map[string]int{}, Warnings: map[string]int{}}
 	s.countInjections(injections)
 	s.countRereads(injections)
-	seen := map[Warning]bool{}
-	for _, w := range warnings {
-		if w.Time = (time.Time{}); !seen[w] {
-			seen[w] = true
-			s.Warnings[w.Kind]++
-		}
-	}
+	s.countWarnings(warnings)
 	return s, err
+}
+
+// countWarnings counts a place once, however often it was met.
+func (s *Summary) countWarnings(all []Warning) {
+	for i := range all {
+		all[i].Time = time.Time{}
+	}
+	for _, warning := range lists.Distinct(all) {
+		s.Warnings[warning.Kind]++
+	}
 }
 
 func (s *Summary) countInjections(all []Injection) {
@@ -88,33 +95,41 @@ func (s *Summary) countInjections(all []Injection) {
 		count(&s.Edits, i.Kind == Edit)
 		count(&s.CacheHits, i.CacheHit)
 		count(&s.Late, i.Late)
-		s.Signatures, s.Repeats, s.Breaks, s.TokensAdded = s.Signatures+len(i.Targets), s.Repeats+i.Repeats, s.Breaks+i.Breaks, s.TokensAdded+i.Tokens
-		if latencies = append(latencies, i.Milliseconds); i.Tokens > 0 {
+		s.Signatures += len(i.Targets)
+		s.Repeats += i.Repeats
+		s.Breaks += i.Breaks
+		s.TokensAdded += i.Tokens
+		latencies = append(latencies, i.Milliseconds)
+		if i.Tokens > 0 {
 			tokens = append(tokens, float64(i.Tokens))
 		}
 	}
-	s.Tokens, s.Latency = spreadOf(tokens), spreadOf(latencies)
+	s.Tokens = spreadOf(tokens)
+	s.Latency = spreadOf(latencies)
 }
 
 const maxFilesNamed = 5
 
 func (s *Summary) countRereads(all []Injection) {
-	type lines struct{ first, last int }
-	earlier, byFile := map[[2]string][]lines{}, map[string]int{}
-	for _, i := range all {
-		if i.Kind != Read {
+	type agentAndFile struct{ agent, file string }
+	earlierReads := map[agentAndFile][]Injection{}
+	rereads := map[string]int{} // by file
+	for _, read := range all {
+		if read.Kind != Read {
 			continue
 		}
-		key, read := [2]string{i.Agent, i.File}, lines{i.FirstLine, i.LastLine}
-		if slices.ContainsFunc(earlier[key], func(l lines) bool { return l.first <= read.last && read.first <= l.last }) {
+		key := agentAndFile{read.Agent, read.File}
+		if slices.ContainsFunc(earlierReads[key], read.overlaps) {
 			s.Rereads++
-			byFile[i.File]++
+			rereads[read.File]++
 		}
-		earlier[key] = append(earlier[key], read)
+		earlierReads[key] = append(earlierReads[key], read)
 	}
-	files := slices.SortedFunc(maps.Keys(byFile), func(a, b string) int { return cmp.Or(byFile[b]-byFile[a], cmp.Compare(a, b)) })
-	s.MostReread = []FileCount{}
-	for _, file := range files[:min(len(files), maxFilesNamed)] {
-		s.MostReread = append(s.MostReread, FileCount{file, byFile[file]})
-	}
+	mostFirst := func(a, b string) int { return cmp.Or(rereads[b]-rereads[a], cmp.Compare(a, b)) }
+	files := lists.First(slices.SortedFunc(maps.Keys(rereads), mostFirst), maxFilesNamed)
+	s.MostReread = lists.Map(files, func(file string) FileCount { return FileCount{file, rereads[file]} })
+}
+
+func (i Injection) overlaps(other Injection) bool {
+	return i.FirstLine <= other.LastLine && other.FirstLine <= i.LastLine
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync"
 
+	"xfile/internal/base/lists"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -32,19 +34,23 @@ type Node struct {
 // maxDepth keeps a tree within what JSON parsers will nest. Deeper elements leave only their text.
 const maxDepth = 40
 
-var gitHubFlavoured = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
+var gitHubFlavoured = sync.OnceValue(func() parser.Parser {
+	return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+})
 
 // Parse reads GitHub's flavour. HTML stays text, and an image becomes a link to it.
 func Parse(source string) []Node {
 	c := converter{[]byte(source)}
-	return append([]Node{}, c.children(gitHubFlavoured().Parse(text.NewReader(c.source)), 0)...)
+	document := gitHubFlavoured().Parse(text.NewReader(c.source))
+	return lists.NotNil(c.children(document, 0))
 }
 
 type converter struct{ source []byte }
 
 func (c converter) children(parent ast.Node, depth int) (nodes []Node) {
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
-		switch node := c.convert(child, depth); {
+		node := c.convert(child, depth)
+		switch {
 		case node.Tag != "" && depth < maxDepth:
 			nodes = append(nodes, node)
 		case node.Text != "":
@@ -60,8 +66,10 @@ func (c converter) children(parent ast.Node, depth int) (nodes []Node) {
 }
 
 var tags = map[ast.NodeKind]string{
-	ast.KindParagraph: "p", ast.KindBlockquote: "blockquote", ast.KindListItem: "li", ast.KindThematicBreak: "hr", ast.KindCodeSpan: "code",
-	gfm.KindStrikethrough: "del", gfm.KindTable: "table", gfm.KindTableHeader: "tr", gfm.KindTableRow: "tr", gfm.KindTableCell: "td",
+	ast.KindParagraph: "p", ast.KindBlockquote: "blockquote", ast.KindListItem: "li",
+	ast.KindThematicBreak: "hr", ast.KindCodeSpan: "code",
+	gfm.KindStrikethrough: "del", gfm.KindTable: "table",
+	gfm.KindTableHeader: "tr", gfm.KindTableRow: "tr", gfm.KindTableCell: "td",
 }
 
 func (c converter) convert(n ast.Node, depth int) Node {
@@ -75,8 +83,10 @@ func (c converter) convert(n ast.Node, depth int) Node {
 	case *ast.Emphasis:
 		node.Tag = [...]string{"em", "strong"}[n.Level-1]
 	case *ast.List:
-		if node.Tag = "ul"; n.IsOrdered() {
-			node.Tag, node.Start = "ol", n.Start
+		node.Tag = "ul"
+		if n.IsOrdered() {
+			node.Tag = "ol"
+			node.Start = n.Start
 		}
 	case *gfm.TableCell:
 		if n.Parent().Kind() == gfm.KindTableHeader {
@@ -116,7 +126,10 @@ func (c converter) leaf(n ast.Node) (Node, bool) {
 		}
 		return link(address, []Node{{Text: string(n.Label(c.source))}}), true
 	case *gfm.TaskCheckBox:
-		return Node{Text: map[bool]string{true: "☑ ", false: "☐ "}[n.IsChecked]}, true
+		if n.IsChecked {
+			return Node{Text: "☑ "}, true
+		}
+		return Node{Text: "☐ "}, true
 	}
 	return Node{}, false
 }

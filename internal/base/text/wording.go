@@ -13,9 +13,11 @@ import (
 func Shorten(s string, limit int) string {
 	count, cut := 0, 0
 	for i := range s {
-		if count++; count == limit {
-			cut = i
-		} else if count > limit {
+		count++
+		switch {
+		case count == limit:
+			cut = i // the mark would take this character's place
+		case count > limit:
 			return strings.TrimRight(s[:cut], " ") + "…"
 		}
 	}
@@ -33,7 +35,10 @@ func OneLine(s string) string {
 // Printable replaces the characters that a terminal would obey, other than line ends and tabs.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) && r > '\u200f' {
+		isCommand := unicode.IsControl(r) && r != '\n' && r != '\t'
+		// The bidi marks, up to U+200F, belong in right-to-left prose. The embeddings and overrides above them can disguise code.
+		reordersText := unicode.Is(unicode.Bidi_Control, r) && r > '\u200f'
+		if isCommand || reordersText {
 			return unicode.ReplacementChar
 		}
 		return r
@@ -75,7 +80,9 @@ func Nearest(word string, candidates []string) (nearest string, edits int) {
 	for _, candidate := range candidates {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(word, lower)
-		if len(word) >= 3 && len(lower) >= 3 && (strings.Contains(lower, word) || strings.Contains(word, lower)) {
+		// A part of a name, such as "limit" for "token_limit", is a likely slip however much is missing.
+		oneHoldsTheOther := strings.Contains(lower, word) || strings.Contains(word, lower)
+		if oneHoldsTheOther && min(len(word), len(lower)) >= 3 {
 			distance = min(distance, 2)
 		}
 		if nearest == "" || distance < edits {

@@ -20,7 +20,8 @@ func Count(text string) (total int) {
 	start := 0
 	for i := 1; i < len(text); i++ {
 		if endsWord(text[i-1], text[i]) {
-			total, start = total+countFragment(text[start:i]), i
+			total += countFragment(text[start:i])
+			start = i
 		}
 	}
 	return total + countFragment(text[start:])
@@ -32,7 +33,9 @@ func endsWord(last, next byte) bool {
 	return isAlphanumeric(last) && !isAlphanumeric(next) && next != '\'' && next < utf8.RuneSelf
 }
 
-func isAlphanumeric(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 26 }
+func isAlphanumeric(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}
 
 const maxFragments, maxFragmentSize = 30_000, 80
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"xfile/internal/base/fault"
@@ -24,14 +23,20 @@ type Project struct {
 	TeamProject string `yaml:"team_project"`
 }
 
-// ReadProjects lets a mistake in the file stop tasks only if the file may say where they are.
+// ReadProjects returns the projects' settings. A mistake in the file is an error only if the file
+// may say where tasks are, so that a typo in an executor does not stop every task call.
 func ReadProjects(path string) (map[string]Project, error) {
 	content, err := contentOf(path)
-	if lower := bytes.ToLower(content); err == nil && !bytes.Contains(lower, []byte("project")) && !bytes.Contains(lower, []byte("database")) {
+	if err != nil {
+		return nil, faultIn(path, err)
+	}
+	lower := bytes.ToLower(content)
+	mayNameServer := bytes.Contains(lower, []byte("project")) || bytes.Contains(lower, []byte("database"))
+	if !mayNameServer {
 		return nil, nil
 	}
-	c, err := parse(path, content, err)
-	return c.Projects, err
+	config, err := parse(path, content)
+	return config.Projects, err
 }
 
 // ErrNoDatabase is for a client that has no server for a project that is known to be a team's.
@@ -40,38 +45,51 @@ func ErrNoDatabase(teamProject string) error {
 		Suggest("Set %s, or database_url in your config.yml. If the tasks have moved to this machine, set it to %s.", DatabaseVariable, LocalDatabase)
 }
 
-// keywords are those that PostgreSQL's own variables stand for.
-var keywords = [][2]string{
-	{"PGHOST", "host"}, {"PGPORT", "port"}, {"PGDATABASE", "dbname"}, {"PGUSER", "user"}, {"PGPASSWORD", "password"}, {"PGPASSFILE", "passfile"},
-	{"PGSERVICE", "service"}, {"PGSERVICEFILE", "servicefile"}, {"PGSSLMODE", "sslmode"}, {"PGSSLCERT", "sslcert"}, {"PGSSLKEY", "sslkey"},
-	{"PGSSLROOTCERT", "sslrootcert"}, {"PGSSLPASSWORD", "sslpassword"}, {"PGCONNECT_TIMEOUT", "connect_timeout"}, {"PGOPTIONS", "options"},
+// postgresVariables are PostgreSQL's own, each with the keyword that sets the same in an address.
+var postgresVariables = []struct{ name, keyword string }{
+	{"PGHOST", "host"}, {"PGPORT", "port"}, {"PGDATABASE", "dbname"},
+	{"PGUSER", "user"}, {"PGPASSWORD", "password"}, {"PGPASSFILE", "passfile"},
+	{"PGSERVICE", "service"}, {"PGSERVICEFILE", "servicefile"},
+	{"PGSSLMODE", "sslmode"}, {"PGSSLCERT", "sslcert"}, {"PGSSLKEY", "sslkey"},
+	{"PGSSLROOTCERT", "sslrootcert"}, {"PGSSLPASSWORD", "sslpassword"},
+	{"PGCONNECT_TIMEOUT", "connect_timeout"}, {"PGOPTIONS", "options"},
 }
 
 // ForDatabase keeps the variables that say where tasks are.
-func (e Env) ForDatabase() (kept Env) {
-	for _, variable := range append(slices.Clip(keywords), [2]string{DatabaseVariable}) {
-		if value := e.Get(variable[0]); value != "" {
-			kept = append(kept, variable[0]+"="+value)
+func (e Env) ForDatabase() Env {
+	var kept Env
+	keep := func(name string) {
+		if value := e.Get(name); value != "" {
+			kept = append(kept, name+"="+value)
 		}
 	}
+	for _, variable := range postgresVariables {
+		keep(variable.name)
+	}
+	keep(DatabaseVariable)
 	return kept
 }
 
+// An address is a URL, or a list such as "host=db user='a b'". The driver's parser would not do: it
+// fills in defaults from this process's environment, and does not tell them from what was written.
 var (
-	urlParts  = regexp.MustCompile(`^postgres(?:ql)?://(?:([^:@/]*)(?::([^@/]*))?@)?(\[[^\]]*\]|[^:/?]*)([^/?]*)/?([^?]*)\??(.*)$`)
-	inQuery   = regexp.MustCompile(`(\w+)=([^&]*)`)
-	inKeyword = regexp.MustCompile(`(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.|\S)*)`)
+	urlParts    = regexp.MustCompile(`^postgres(?:ql)?://(?:([^:@/]*)(?::([^@/]*))?@)?(\[[^\]]*\]|[^:/?]*)([^/?]*)/?([^?]*)\??(.*)$`)
+	queryPair   = regexp.MustCompile(`(\w+)=([^&]*)`)
+	keywordPair = regexp.MustCompile(`(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.|\S)*)`)
 )
 
 // settingsIn returns what a database's address sets, as it is written there.
 func settingsIn(address string) (settings map[string]string, isURL bool) {
-	settings, pairs := map[string]string{}, inKeyword
+	settings = map[string]string{}
+	pairs, pairSyntax := address, keywordPair
 	if part := urlParts.FindStringSubmatch(address); part != nil {
 		settings = map[string]string{"user": part[1], "password": part[2], "host": part[3], "port": part[4], "dbname": part[5]}
-		address, pairs, isURL = part[6], inQuery, true
+		pairs, pairSyntax = part[6], queryPair
+		isURL = true
 	}
-	for _, pair := range pairs.FindAllStringSubmatch(address, -1) {
-		settings[strings.Replace(pair[1], "database", "dbname", 1)] = pair[2]
+	for _, pair := range pairSyntax.FindAllStringSubmatch(pairs, -1) {
+		keyword := strings.Replace(pair[1], "database", "dbname", 1) // the driver takes both
+		settings[keyword] = pair[2]
 	}
 	return settings, isURL
 }
@@ -80,29 +98,36 @@ func settingsIn(address string) (settings map[string]string, isURL bool) {
 // open. The shared process, which may be the one that connects, does not have them.
 func (e Env) Complete(address string) string {
 	settings, isURL := settingsIn(address)
-	for _, variable := range keywords {
-		value, keyword := e.Get(variable[0]), variable[1]
+	if settings["service"] != "" { // a service file comes before the variables
+		return address
+	}
+	for _, variable := range postgresVariables {
+		keyword := variable.keyword
+		value := e.Get(variable.name)
+		if value == "" || settings[keyword] != "" {
+			continue
+		}
 		switch {
-		case value == "" || settings[keyword] != "" || settings["service"] != "":
 		case !isURL:
 			address += " " + keyword + "='" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value) + "'"
 		case strings.Contains(address, "?"):
-			address += "&" + keyword + "=" + escaped(value)
+			address += "&" + keyword + "=" + escapeInURL(value)
 		default:
-			address += "?" + keyword + "=" + escaped(value)
+			address += "?" + keyword + "=" + escapeInURL(value)
 		}
 	}
 	return address
 }
 
-// escaped has no + for a space, which PostgreSQL would take as it is.
-func escaped(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
+// escapeInURL has no + for a space, which PostgreSQL would take as it is.
+func escapeInURL(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
 
 // passwordsIn returns those in a database's address, as they are written and as they are meant.
 func passwordsIn(address string) (all []string) {
 	settings, _ := settingsIn(address)
 	for _, written := range []string{settings["password"], settings["sslpassword"]} {
-		if meant, _ := url.PathUnescape(strings.Trim(written, "'")); written != "" {
+		if written != "" {
+			meant, _ := url.PathUnescape(strings.Trim(written, "'"))
 			all = append(all, written, meant)
 		}
 	}

@@ -4,8 +4,25 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 )
+
+// Env is a client's environment, as NAME=value.
+type Env []string
+
+// Get returns the last value of a variable, or "".
+func (e Env) Get(name string) string {
+	ignoresCase := runtime.GOOS == "windows"
+	for _, entry := range slices.Backward(e) {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name || ignoresCase && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
 
 // LookPath finds a program as the client's own shell would. The shared process has another PATH.
 func (e Env) LookPath(program string) (string, error) {
@@ -27,10 +44,11 @@ var (
 
 // Redactor returns a function that hides, in any text, the environment's secrets and the credentials in URLs.
 func (e Env) Redactor() func(string) string {
-	const shortest = 8
+	const shortest = 8 // hiding a shorter value everywhere would garble ordinary words
 	var pairs []string
 	for _, entry := range e {
-		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) && len(value) >= shortest {
+		name, value, _ := strings.Cut(entry, "=")
+		if secretName.MatchString(name) && len(value) >= shortest {
 			pairs = append(pairs, value, "[hidden]")
 		}
 	}
@@ -43,7 +61,8 @@ func (e Env) Redactor() func(string) string {
 	}
 	secrets := strings.NewReplacer(pairs...)
 	return func(s string) string {
-		if s = secrets.Replace(s); strings.Contains(s, "@") {
+		s = secrets.Replace(s)
+		if strings.Contains(s, "@") {
 			return credentials.ReplaceAllString(s, "$1$2")
 		}
 		return s
