@@ -1,9 +1,9 @@
 // Package crashguard keeps a file that crashes the parser from doing so for ever.
 //
 // A fault in C cannot be recovered from. So each process notes in a journal which files
-// it is parsing, and has the runtime append its last words there. The next process reads
-// the journals that have some. A file that was being parsed in one crash is parsed alone,
-// and after a second crash not at all. A killed process has no last words, and blames nothing.
+// it is parsing, and has the runtime append its crash report there. The next process reads
+// the journals that have one. A file that was being parsed in one crash is parsed alone,
+// and after a second crash not at all. A killed process writes no report, and blames nothing.
 package crashguard
 
 import (
@@ -16,22 +16,31 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"xfile/internal/base/lists"
 )
 
 // ErrRefused is the reason why a file is not analysed.
 var ErrRefused = errors.New("it has crashed the parser twice")
 
 const (
+	// A journal starts with slots, each a line that holds the key of a file being parsed, or spaces.
 	slotSize  = 64
 	slotCount = 256
-	keepFor   = 30 * 24 * time.Hour
+	slotsSize = slotSize * slotCount
+
+	keepAfterCrash = 30 * 24 * time.Hour
+	// A journal without a report is of a process that still runs, or was killed.
+	keepWithoutCrash = 24 * time.Hour
 )
 
 // Guard watches over the analyses of one process. There must be only one at a time.
 type Guard struct {
 	journal *os.File // nil if it could not be made
+	// crashes counts, by key, the crashes during which a file was being parsed.
 	crashes map[string]int
-	slots   chan int64
+	// slots holds the offsets of those that are free.
+	slots chan int64
 	// alone is held for writing while a suspect is parsed.
 	alone sync.RWMutex
 }
@@ -60,6 +69,7 @@ func Open(folder, build string) *Guard {
 
 func slotText(key string) []byte { return fmt.Appendf(nil, "%-*s\n", slotSize-1, key) }
 
+// readJournals counts this build's crashes, and removes old journals.
 func (g *Guard) readJournals(folder, build string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
@@ -67,19 +77,26 @@ func (g *Guard) readJournals(folder, build string) {
 		if err != nil {
 			continue
 		}
-		path, crashed := filepath.Join(folder, entry.Name()), info.Size() > slotSize*slotCount
-		if age := time.Since(info.ModTime()); age > keepFor || !crashed && age > keepFor/30 {
+		path := filepath.Join(folder, entry.Name())
+		hasCrashed := info.Size() > slotsSize
+		keep := keepWithoutCrash
+		if hasCrashed {
+			keep = keepAfterCrash
+		}
+		switch {
+		case time.Since(info.ModTime()) > keep:
 			_ = os.Remove(path)
-		} else if crashed && strings.HasPrefix(entry.Name(), build) {
+		case hasCrashed && strings.HasPrefix(entry.Name(), build):
 			content, _ := os.ReadFile(path)
-			for key := range strings.FieldsSeq(string(content[:min(len(content), slotSize*slotCount)])) {
+			slots := string(lists.First(content, slotsSize))
+			for key := range strings.FieldsSeq(slots) {
 				g.crashes[key]++
 			}
 		}
 	}
 }
 
-// Run is for graph.Options.Guard.
+// Run calls analyze for the file with a key, unless that file has crashed twice. It is a graph.Options.Guard.
 func (g *Guard) Run(key string, analyze func()) error {
 	switch g.crashes[key] {
 	case 0:

@@ -22,12 +22,12 @@ type ignores struct {
 	// generation counts the changes of rules.
 	generation atomic.Uint64
 
-	mu       sync.Mutex // guards the rest
-	patterns []string   // the user's, on top of git's
-	extra    ignore.Rules
-	excludes []*SmallFile // nil until needed
-	folders  map[string]*folderRules
-	followed []*SmallFile
+	mu         sync.Mutex   // guards the rest
+	patterns   []string     // the user's, on top of git's
+	userRules  ignore.Rules // those patterns, parsed
+	excludes   []*SmallFile // git's files for the whole checkout; nil until needed
+	folders    map[string]*folderRules
+	gitignores []*SmallFile // those of the folders
 	// tracked holds what git tracks despite a rule, with the folders above. It is nil until needed.
 	tracked    map[string]bool
 	indexStamp uint64
@@ -55,7 +55,8 @@ func (t *Tree) SetIgnorePatterns(patterns []string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !slices.Equal(patterns, g.patterns) {
-		g.patterns, g.extra = patterns, ignore.Parse(strings.Join(patterns, "\n"))
+		g.patterns = patterns
+		g.userRules = ignore.Parse(strings.Join(patterns, "\n"))
 		g.reset()
 	}
 }
@@ -66,16 +67,22 @@ func (t *Tree) RefreshIgnores() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	changed := false
-	for _, file := range slices.Concat(g.excludes, g.followed) {
+	for _, file := range slices.Concat(g.excludes, g.gitignores) {
 		changed = file.Refresh() || changed
 	}
-	if before := g.tracked; before != nil && !changed && g.indexStamp != g.stampIndex() {
-		g.tracked = nil
-		changed = !maps.Equal(before, g.trackedPaths())
-	}
-	if changed {
+	if changed || g.refreshTracked() {
 		g.reset()
 	}
+}
+
+// refreshTracked reports whether git now tracks other ignored files than before, as after `git add -f`.
+func (g *ignores) refreshTracked() bool {
+	before := g.tracked
+	if before == nil || g.indexStamp == g.stampIndex() {
+		return false
+	}
+	g.tracked = nil
+	return !maps.Equal(before, g.trackedPaths())
 }
 
 // IgnoreVersion changes whenever the rules do.
@@ -90,14 +97,16 @@ func (t *Tree) IsIgnored(file string, isFolder bool) bool {
 }
 
 func (g *ignores) reset() {
-	g.folders, g.followed, g.tracked = nil, nil, nil
+	g.folders, g.gitignores, g.tracked = nil, nil, nil
 	g.generation.Add(1)
 }
 
 // listed returns the rules in a folder whose entries have just been read.
 func (g *ignores) listed(folder string, entries []fs.DirEntry) *folderRules {
 	now := marksOf(func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
 		return found
 	})
 	g.mu.Lock()
@@ -136,7 +145,8 @@ func (g *ignores) addFolder(folder string, has marks) *folderRules {
 	}
 	if f.marks.gitignore && !f.hidden {
 		file := g.tree.SmallFile(path.Join(folder, ".gitignore"))
-		g.followed, f.rules = append(g.followed, file), append(f.rules, ignore.Parse(file.Content)...)
+		g.gitignores = append(g.gitignores, file)
+		f.rules = append(f.rules, ignore.Parse(file.Content)...)
 	}
 	if g.folders == nil {
 		g.folders = map[string]*folderRules{}
@@ -149,7 +159,7 @@ func (g *ignores) excludeRules() (rules ignore.Rules) {
 	if g.excludes == nil {
 		g.excludes = []*SmallFile{}
 		for _, file := range g.tree.checkout.ExcludeFiles() {
-			g.excludes = append(g.excludes, gitFile(file))
+			g.excludes = append(g.excludes, g.tree.gitFile(file))
 		}
 	}
 	for _, file := range g.excludes {
@@ -162,7 +172,8 @@ func (g *ignores) excludeRules() (rules ignore.Rules) {
 func (f *folderRules) verdict(file string, isFolder bool) ignore.Verdict {
 	for ; f != nil; f = f.parent {
 		if len(f.rules) > 0 {
-			if verdict := f.rules.Match(strings.TrimPrefix(file, f.path+"/"), isFolder); verdict != ignore.Unmentioned {
+			verdict := f.rules.Match(strings.TrimPrefix(file, f.path+"/"), isFolder)
+			if verdict != ignore.Unmentioned {
 				return verdict
 			}
 		}
@@ -177,10 +188,11 @@ func (g *ignores) hides(in *folderRules, file string, isFolder bool) bool {
 }
 
 func (g *ignores) hidesLocked(in *folderRules, file string, isFolder bool) bool {
-	if in.hidden || IsLeftOut(g.extra, file, isFolder) {
+	if in.hidden || IsLeftOut(g.userRules, file, isFolder) {
 		return true
 	}
-	return (in.ignored || in.verdict(file, isFolder) == ignore.Ignored) && !g.trackedPaths()[file]
+	matchesRule := in.ignored || in.verdict(file, isFolder) == ignore.Ignored
+	return matchesRule && !g.trackedPaths()[file]
 }
 
 // IsLeftOut reports an entry of a folder that is no part of the graph even if git tracks it. rules are the user's.
@@ -196,7 +208,8 @@ func (g *ignores) stampIndex() uint64 {
 
 func (g *ignores) trackedPaths() map[string]bool {
 	if g.tracked == nil {
-		g.tracked, g.indexStamp = map[string]bool{}, g.stampIndex()
+		g.tracked = map[string]bool{}
+		g.indexStamp = g.stampIndex()
 		for _, file := range g.tree.checkout.TrackedDespiteIgnore() {
 			for ; file != "."; file = path.Dir(file) {
 				g.tracked[file] = true

@@ -11,18 +11,25 @@ import (
 // written again and keep its times.
 const settleTime = 3 * time.Second
 
-const absentStamp = 1
+// A stamp stands for one version of a file, so that a reader who sees the same stamp again need
+// not read the file. These two have a meaning of their own.
+const (
+	// untrustedStamp is that of a file that changed too recently. It proves nothing, not even when seen twice.
+	untrustedStamp = 0
+	absentStamp    = 1
+)
 
 // status is what tells one version of a file from another. Times are in Unix nanoseconds.
 type status struct {
 	exists, isFolder bool
 	size             int64
 	inode            uint64
-	// No program can set changed back.
-	modified, changed int64
+	modified         int64
+	// changed is the ctime, which moves even if a program sets modified back, as cp -p and rsync do.
+	changed int64
 }
 
-// rawStamp sums it up. It is odd, and so never 0.
+// rawStamp sums it up. It is odd, and so never untrustedStamp.
 func (s status) rawStamp() uint64 {
 	if !s.exists {
 		return absentStamp
@@ -34,48 +41,23 @@ func (s status) rawStamp() uint64 {
 	return xxh3.Hash(bytes[:]) | 1
 }
 
-// trustedStamp is rawStamp, or 0 for a file that changed too recently to rely on it.
-func (s status) trustedStamp() uint64 {
-	now := time.Now().UnixNano()
-	if s.exists && min(time.Duration(now-s.changed).Abs(), time.Duration(now-s.modified).Abs()) < settleTime {
-		return 0
+// isSettled reports whether any further write would give the file other times.
+func (s status) isSettled(now time.Time) bool {
+	// A time in the future counts too, since a file server's clock may be ahead of ours.
+	isRecent := func(at int64) bool { return time.Duration(now.UnixNano()-at).Abs() < settleTime }
+	return !isRecent(s.modified) && !isRecent(s.changed)
+}
+
+// stamper has the two clocks that a stamp depends on: ours, and that of the file system as stat shows it.
+type stamper struct {
+	now  func() time.Time
+	stat func(absolute string) status
+}
+
+func (s *stamper) stamp(absolute string) (uint64, status) {
+	found := s.stat(absolute)
+	if found.exists && !found.isSettled(s.now()) {
+		return untrustedStamp, found
 	}
-	return s.rawStamp()
-}
-
-// SmallFile follows the content of a settings file at the cost of one stat a check.
-// It is not safe for concurrent use.
-type SmallFile struct {
-	absolute string
-	read     func() ([]byte, error)
-	stamp    uint64
-	// Content is empty if the file is missing or cannot be read. Err then says why.
-	Content string
-	Err     error
-}
-
-// SmallFile starts to follow a file of the tree.
-func (t *Tree) SmallFile(file string) *SmallFile {
-	f := &SmallFile{absolute: t.Abs(file), read: func() ([]byte, error) { return t.ReadFile(file) }}
-	f.Refresh()
-	return f
-}
-
-// gitFile starts to follow one of git's own files of ignore rules.
-func gitFile(absolute string) *SmallFile {
-	f := &SmallFile{absolute: absolute, read: func() ([]byte, error) { return readAll(openRegular(absolute)) }}
-	f.Refresh()
-	return f
-}
-
-// Refresh reports whether the content has changed.
-func (f *SmallFile) Refresh() bool {
-	stamp := stat(f.absolute).trustedStamp()
-	if stamp != 0 && stamp == f.stamp {
-		return false
-	}
-	content, err := f.read()
-	changed := string(content) != f.Content || (err == nil) != (f.Err == nil)
-	f.stamp, f.Content, f.Err = stamp, string(content), err
-	return changed
+	return found.rawStamp(), found
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"xfile/analysis"
 	"xfile/graph"
@@ -32,13 +33,18 @@ type Tree struct {
 	checkout repo.Checkout
 	ignores  ignores
 	read     sync.Map // the set of paths given to ReadFile
-	// mishaps counts the failures that say nothing about a file. Each changes every stamp, so that it is not remembered.
-	mishaps atomic.Uint64
+	stamper  stamper
+	// transientErrors counts the failures that say nothing about a file, such as running out of
+	// descriptors. Each changes every stamp, so that nobody remembers the file as unreadable.
+	transientErrors atomic.Uint64
 }
 
 // NewTree reads nothing yet.
-func NewTree(checkout repo.Checkout) *Tree {
-	t := &Tree{checkout: checkout}
+func NewTree(checkout repo.Checkout) *Tree { return NewTreeWithClock(checkout, time.Now) }
+
+// NewTreeWithClock is NewTree with the clock that decides whether a file is old enough for its times to be trusted.
+func NewTreeWithClock(checkout repo.Checkout, now func() time.Time) *Tree {
+	t := &Tree{checkout: checkout, stamper: stamper{now: now, stat: stat}}
 	t.ignores.tree = t
 	return t
 }
@@ -93,15 +99,20 @@ func (t *Tree) open(file string, flags int) (opened *os.File, target string, err
 			return opened, file, nil
 		}
 	}
-	if target, err = t.resolve(file); err == nil {
+	target, err = t.resolve(file)
+	if err == nil {
 		opened, err = os.OpenFile(t.Abs(target), os.O_RDONLY|openFlags|flags, 0)
 	}
-	return opened, target, t.noteMishap(err)
+	return opened, target, t.noteIfTransient(err)
 }
 
-func (t *Tree) noteMishap(err error) error {
-	if cause, _ := errors.AsType[syscall.Errno](err); cause == syscall.EMFILE || cause == syscall.ENFILE || cause == syscall.ENOMEM || cause == syscall.EIO {
-		t.mishaps.Add(1)
+var transientCauses = []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EIO}
+
+// noteIfTransient returns its argument.
+func (t *Tree) noteIfTransient(err error) error {
+	cause, _ := errors.AsType[syscall.Errno](err)
+	if slices.Contains(transientCauses, cause) {
+		t.transientErrors.Add(1)
 	}
 	return err
 }
@@ -130,8 +141,13 @@ func (t *Tree) ReadFile(file string) ([]byte, error) {
 	if !t.HasRead(file) {
 		t.read.Store(strings.Clone(file), true)
 	}
+	return t.Peek(file)
+}
+
+// Peek is ReadFile for a file that no graph depends on, so HasRead stays false and a write to it wakes no watcher.
+func (t *Tree) Peek(file string) ([]byte, error) {
 	content, err := readAll(t.Open(file))
-	return content, t.noteMishap(err)
+	return content, t.noteIfTransient(err)
 }
 
 func readAll(opened *os.File, info fs.FileInfo, err error) ([]byte, error) {
@@ -174,16 +190,22 @@ func (t *Tree) list(folder string) (entries []graph.Entry, unlisted []string, er
 		return nil, nil, err
 	}
 	found, err := opened.ReadDir(-1)
-	if _ = opened.Close(); err != nil {
-		return nil, nil, t.noteMishap(err)
+	_ = opened.Close()
+	if err != nil {
+		return nil, nil, t.noteIfTransient(err)
 	}
 	slices.SortFunc(found, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	rules := t.ignores.listed(folder, found)
 	for _, item := range found {
 		entry := graph.Entry{Name: item.Name(), IsDir: item.IsDir(), IsLink: item.Type()&fs.ModeSymlink != 0}
 		child := path.Join(folder, entry.Name)
-		isHidden := t.ignores.hides(rules, child, entry.IsDir)
-		if !isHidden && (entry.IsDir || item.Type().IsRegular() || entry.IsLink && t.followLink(child, &entry)) {
+		isListed := !t.ignores.hides(rules, child, entry.IsDir)
+		if isListed && entry.IsLink {
+			isListed, entry.IsDir = t.followLink(child)
+		} else if isListed {
+			isListed = entry.IsDir || item.Type().IsRegular()
+		}
+		if isListed {
 			entries = append(entries, entry)
 		} else {
 			unlisted = append(unlisted, entry.Name)
@@ -192,28 +214,29 @@ func (t *Tree) list(folder string) (entries []graph.Entry, unlisted []string, er
 	return entries, unlisted, nil
 }
 
-func (t *Tree) followLink(link string, entry *graph.Entry) bool {
+// followLink lists a symlink only if its target would be listed too.
+func (t *Tree) followLink(link string) (isListed, isFolder bool) {
 	target, err := t.resolve(link)
 	if err != nil {
-		return false
+		return false, false
 	}
 	info, err := os.Stat(t.Abs(target))
 	if err != nil {
-		return false
+		return false, false
 	}
-	entry.IsDir = info.IsDir()
-	return (entry.IsDir || info.Mode().IsRegular()) && !t.IsIgnored(target, entry.IsDir)
+	isReadable := info.IsDir() || info.Mode().IsRegular()
+	return isReadable && !t.IsIgnored(target, info.IsDir()), info.IsDir()
 }
 
 // Stamp implements graph.Source.
 func (t *Tree) Stamp(file string) uint64 {
-	found := stat(t.Abs(file))
-	stamp := found.trustedStamp()
-	if stamp == 0 || !found.exists {
+	stamp, found := t.stamper.stamp(t.Abs(file))
+	if stamp == untrustedStamp || !found.exists {
 		return stamp
 	}
+	events := t.transientErrors.Load()
 	if found.isFolder {
-		stamp += 2 * t.ignores.generation.Load() // other rules give another listing
+		events += t.ignores.generation.Load() // other rules give another listing
 	}
-	return stamp + 2*t.mishaps.Load()
+	return stamp + 2*events // it stays odd
 }

@@ -3,6 +3,7 @@ package disk_test
 import (
 	"syscall"
 	"testing"
+	"time"
 
 	"xfile/graph"
 	"xfile/internal/checkout/disk"
@@ -10,10 +11,11 @@ import (
 	"xfile/internal/fixture"
 )
 
-// It reads our own example, since only a file that is some seconds old has a stamp.
 func TestAFileIsReadAgainAfterDescriptorsHaveRunOut(t *testing.T) {
-	const file = "examples/chatbot/retry.py"
-	snapshot := graph.New(disk.NewTree(repo.Checkout{Root: fixture.Root()}), graph.Options{})
+	const file = "lib.py"
+	root := fixture.Parse("-- lib.py --\ndef f(): ...\n").Write(t)
+	anHourOn := func() time.Time { return time.Now().Add(time.Hour) } // only an old file has a stamp
+	snapshot := graph.New(disk.NewTreeWithClock(repo.Checkout{Root: root}, anHourOn), graph.Options{})
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}) != nil {
 		t.Fatal("the limit cannot be set")

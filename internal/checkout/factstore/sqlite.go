@@ -18,7 +18,7 @@ import (
 const (
 	// A larger database is started afresh, which drops the facts of old versions of files.
 	maxDatabaseSize = 1 << 30
-	// Writes wait for company, since a transaction costs far more than a row.
+	// Writes are gathered into batches, since a transaction costs far more than a row.
 	// The first batch also has the database to make, and waits longer so as not to delay a first answer.
 	batchSize      = 1 << 20
 	firstBatchSize = 6 << 20
@@ -31,7 +31,7 @@ type sqlite struct {
 	path    string
 	prepare func()
 
-	once, look sync.Once
+	openOnce, prepareOnce sync.Once
 	// dbMu is held for reading during each use of the database, and for writing to replace it.
 	dbMu sync.RWMutex
 	db   *sql.DB // nil if it cannot be had
@@ -42,22 +42,26 @@ type sqlite struct {
 	mu          sync.Mutex // guards the rest
 	pending     map[string][]byte
 	pendingSize int
-	// ours lists what was put, if there was no database to begin with. Nothing else is looked for in it.
-	ours            map[string]bool
+	// putKeys is set if there was no database to begin with. It then has all the keys that are worth
+	// a query, which spares a first index one query for each file.
+	putKeys         map[string]bool
 	timer           *time.Timer
 	flushed, closed bool
 }
 
 var errTooLarge = errors.New("the database has outgrown its limit")
 
-func (s *sqlite) start() { s.once.Do(func() { s.replace(nil, s.isTooLarge()) }) }
+func (s *sqlite) open() {
+	s.openOnce.Do(func() { s.replace(nil, s.isTooLarge()) })
+}
 
 func (s *sqlite) isTooLarge() bool {
 	info, err := os.Stat(s.path)
 	return err == nil && info.Size() > maxDatabaseSize
 }
 
-// replace opens the database, unless someone has already replaced the failed one.
+// replace opens the database in place of a failed connection, unless another goroutine has done so
+// already. It starts an empty one if told to discard the file, or if that is damaged.
 func (s *sqlite) replace(failed *sql.DB, discard bool) {
 	s.dbMu.Lock()
 	defer s.dbMu.Unlock()
@@ -71,12 +75,15 @@ func (s *sqlite) replace(failed *sql.DB, discard bool) {
 		return
 	}
 	defer func() { _ = lock.Unlock() }()
-	if discard || isDamage(s.connect()) {
-		for _, suffix := range []string{"", "-wal", "-shm"} {
-			_ = os.Remove(s.path + suffix)
+	if !discard {
+		if err := s.connect(); !isDamage(err) {
+			return
 		}
-		_ = s.connect() // without a database, everything is a miss
 	}
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		_ = os.Remove(s.path + suffix)
+	}
+	_ = s.connect() // without a database, everything is a miss
 }
 
 func (s *sqlite) connect() error {
@@ -91,9 +98,10 @@ func (s *sqlite) connect() error {
 	}
 	db.SetMaxOpenConns(4)
 	db.SetMaxIdleConns(4)
-	// The driver would sort these, and the size of a page is fixed once there is a log.
-	if _, err = db.Exec(`PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
-		CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, blob BLOB NOT NULL)`); err == nil {
+	// These are not in the URL, where the driver would reorder them: the page size is fixed once WAL mode is on.
+	_, err = db.Exec(`PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
+		CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, blob BLOB NOT NULL)`)
+	if err == nil {
 		s.get, err = db.Prepare(`SELECT blob FROM facts WHERE key = ?`)
 	}
 	if err != nil {
@@ -116,13 +124,13 @@ func isDamage(err error) bool {
 	if !ok {
 		return errors.Is(err, errTooLarge)
 	}
-	code := failure.Code() & 0xff
+	code := failure.Code() & 0xff // the primary code, without its extension
 	return code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB || code == codes.SQLITE_ERROR
 }
 
 // use runs work if there is a database, and starts a new one if it turns out to be damaged.
 func (s *sqlite) use(work func() error) {
-	s.start()
+	s.open()
 	s.dbMu.RLock()
 	db := s.db
 	damaged := db != nil && isDamage(work())
@@ -132,41 +140,47 @@ func (s *sqlite) use(work func() error) {
 	}
 }
 
-func (s *sqlite) lookForDatabase() {
+func (s *sqlite) prepareFolder() {
 	s.prepare()
 	if _, err := os.Stat(s.path); err != nil {
-		s.ours = map[string]bool{}
+		s.putKeys = map[string]bool{}
 	}
 }
 
 func (s *sqlite) Get(key string) []byte {
-	s.look.Do(s.lookForDatabase)
+	s.prepareOnce.Do(s.prepareFolder)
 	s.mu.Lock()
-	blob, absent := s.pending[key], s.closed || s.ours != nil && !s.ours[key]
+	blob := s.pending[key]
+	mayBeStored := !s.closed && (s.putKeys == nil || s.putKeys[key])
 	s.mu.Unlock()
-	if blob == nil && !absent {
+	if blob == nil && mayBeStored {
 		s.use(func() error { return s.get.QueryRow(key).Scan(&blob) })
 	}
 	return blob
 }
 
 func (s *sqlite) Put(key string, blob []byte) {
-	s.look.Do(s.lookForDatabase)
+	s.prepareOnce.Do(s.prepareFolder)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return
 	}
-	if len(s.ours) == maxRemembered {
-		s.ours = nil
-	} else if s.ours != nil {
-		s.ours[key] = true
+	if len(s.putKeys) == maxRemembered {
+		s.putKeys = nil
+	} else if s.putKeys != nil {
+		s.putKeys[key] = true
 	}
-	s.pending[key], s.pendingSize = blob, s.pendingSize+len(blob)
+	s.pending[key] = blob
+	s.pendingSize += len(blob)
 	if s.timer == nil {
 		s.timer = time.AfterFunc(batchDelay, s.Flush)
 	}
-	if s.pendingSize >= firstBatchSize || s.pendingSize >= batchSize && s.flushed {
+	fullSize := firstBatchSize
+	if s.flushed {
+		fullSize = batchSize
+	}
+	if s.pendingSize >= fullSize {
 		s.pendingSize = 0
 		s.timer.Reset(0)
 	}
@@ -177,7 +191,9 @@ func (s *sqlite) Flush() {
 	defer s.flushMu.Unlock()
 	s.mu.Lock()
 	batch := maps.Clone(s.pending)
-	if s.pendingSize, s.flushed = 0, true; s.timer != nil {
+	s.pendingSize = 0
+	s.flushed = true
+	if s.timer != nil {
 		s.timer.Stop()
 		s.timer = nil
 	}
@@ -220,7 +236,7 @@ func (s *sqlite) Close() {
 	s.closed = true
 	s.mu.Unlock()
 	s.Flush()
-	s.once.Do(func() {})
+	s.openOnce.Do(func() {}) // keeps a late use from opening the database
 	s.dbMu.Lock()
 	defer s.dbMu.Unlock()
 	s.disconnect()

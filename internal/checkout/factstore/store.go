@@ -3,12 +3,13 @@
 package factstore
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
+
+	"xfile/internal/base/home"
 )
 
 // Store is a graph.Store that can be closed.
@@ -42,11 +43,13 @@ const (
 
 // prepare makes the folder, marks our files as used, and removes those that nobody uses.
 func prepare(stem, project string) {
-	folder, now := filepath.Dir(stem), time.Now()
+	folder := filepath.Dir(stem)
+	now := time.Now()
 	_ = os.MkdirAll(folder, 0o700)
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		path, keep := filepath.Join(folder, entry.Name()), keepOtherProjects
+		path := filepath.Join(folder, entry.Name())
+		keep := keepOtherProjects
 		if strings.HasPrefix(entry.Name(), project) {
 			keep = keepOtherBuilds
 		}
@@ -75,7 +78,8 @@ func (m *memory) Get(key string) []byte {
 func (m *memory) Put(key string, blob []byte) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.size += len(blob); m.size > maxInMemory {
+	m.size += len(blob)
+	if m.size > maxInMemory {
 		clear(m.blobs)
 		m.size = len(blob)
 	}
@@ -114,19 +118,18 @@ func (j *jsonFolder) Get(key string) []byte {
 	}
 	j.prepare()
 	var record jsonRecord
-	content, err := os.ReadFile(filepath.Join(j.path, key+".json"))
-	if err != nil || json.Unmarshal(content, &record) != nil || record.Key != key {
+	isWhole := home.ReadJSON(filepath.Join(j.path, key+".json"), &record)
+	if !isWhole || record.Key != key {
 		return nil
 	}
 	return record.Facts
 }
 
-// Put need not be atomic: half a file does not decode, which is a miss.
 func (j *jsonFolder) Put(key string, blob []byte) {
 	j.mu.RLock()
 	defer j.mu.RUnlock()
-	if content, err := json.Marshal(jsonRecord{key, blob}); err == nil && !j.closed && os.MkdirAll(j.path, 0o700) == nil {
-		_ = os.WriteFile(filepath.Join(j.path, key+".json"), content, 0o600)
+	if !j.closed {
+		_ = home.WriteJSON(filepath.Join(j.path, key+".json"), jsonRecord{key, blob}) // a failure is a miss later
 	}
 }
 

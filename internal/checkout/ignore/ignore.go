@@ -46,26 +46,39 @@ func Parse(text string) (rules Rules) {
 		if line == "" || line[0] == '#' || len(line) > maxPattern {
 			continue
 		}
-		var r rule
-		line, r.negated = strings.CutPrefix(line, "!")
-		line, r.foldersOnly = strings.CutSuffix(line, "/")
-		r.anchored = strings.Contains(line, "/")
-		if line = strings.TrimPrefix(line, "/"); !strings.ContainsAny(line, `*?[\`) {
-			r.literal = line
-		} else if line[0] == '*' && !r.anchored && !strings.ContainsAny(line[1:], `*?[\`) {
-			r.literal, r.isSuffix = line[1:], true
-		} else if r.pattern = compile(line); r.pattern == nil {
-			continue
+		if r, isValid := parseRule(line); isValid {
+			rules = append(rules, r)
 		}
-		rules = append(rules, r)
 	}
 	return rules
 }
 
+func parseRule(glob string) (r rule, isValid bool) {
+	glob, r.negated = strings.CutPrefix(glob, "!")
+	glob, r.foldersOnly = strings.CutSuffix(glob, "/")
+	// A slash at the start or in the middle ties a rule to its folder. Any other matches a name at any depth.
+	r.anchored = strings.Contains(glob, "/")
+	glob = strings.TrimPrefix(glob, "/")
+	switch {
+	case isLiteral(glob):
+		r.literal = glob
+	case glob[0] == '*' && !r.anchored && isLiteral(glob[1:]):
+		r.literal = glob[1:]
+		r.isSuffix = true
+	default:
+		r.pattern = compile(glob)
+		return r, r.pattern != nil
+	}
+	return r, true
+}
+
+func isLiteral(glob string) bool { return !strings.ContainsAny(glob, `*?[\`) }
+
 // trimEnd drops trailing spaces, but not one after a backslash.
 func trimEnd(line string) string {
 	trimmed := strings.TrimRight(line, " ")
-	if backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); backslashes%2 == 1 && trimmed != line {
+	backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`))
+	if backslashes%2 == 1 && trimmed != line {
 		return trimmed + " "
 	}
 	return trimmed
@@ -80,13 +93,13 @@ func (rules Rules) Match(path string, isFolder bool) Verdict {
 		if r.anchored {
 			subject = path
 		}
-		switch {
-		case r.foldersOnly && !isFolder, !r.matches(subject):
-		case r.negated:
-			return Kept
-		default:
-			return Ignored
+		if r.foldersOnly && !isFolder || !r.matches(subject) {
+			continue
 		}
+		if r.negated {
+			return Kept
+		}
+		return Ignored
 	}
 	return Unmentioned
 }
@@ -99,88 +112,4 @@ func (rules Rules) Covers(file string) bool {
 		}
 	}
 	return rules.Match(file, false) == Ignored
-}
-
-// asBytes makes each byte a character, since that is what git's wildcards match.
-func asBytes(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x80 }) {
-		return s
-	}
-	runes := make([]rune, len(s))
-	for i := range len(s) {
-		runes[i] = rune(s[i])
-	}
-	return string(runes)
-}
-
-func compile(glob string) *regexp.Regexp {
-	pattern := `(?s)\A`
-	for i := 0; i < len(glob); i++ {
-		switch glob[i] {
-		case '*':
-			start := i
-			for i+1 < len(glob) && glob[i+1] == '*' {
-				i++
-			}
-			switch wholePart := i > start && (start == 0 || glob[start-1] == '/'); {
-			case wholePart && i+1 == len(glob):
-				pattern += `.*`
-			case wholePart && glob[i+1] == '/':
-				pattern, i = pattern+`(?:.*/)?`, i+1
-			default:
-				pattern += `[^/]*`
-			}
-		case '?':
-			pattern += `[^/]`
-		case '[':
-			class, length := bracket(glob[i:])
-			if length == 0 {
-				return nil
-			}
-			pattern, i = pattern+class, i+length-1
-		case '\\':
-			if i++; i == len(glob) {
-				return nil
-			}
-			fallthrough
-		default:
-			pattern += regexp.QuoteMeta(string(rune(glob[i])))
-		}
-	}
-	compiled, _ := regexp.Compile(pattern + `\z`)
-	return compiled
-}
-
-var namedClass = regexp.MustCompile(`^\[:[a-z]+:\]`)
-
-// bracket translates the character class that starts glob. Its length is 0 if it never ends.
-func bracket(glob string) (class string, length int) {
-	i := 1
-	if class = "["; strings.HasPrefix(glob, "[!") || strings.HasPrefix(glob, "[^") {
-		class, i = "[^/", 2
-	}
-	escape := func(c byte) string {
-		const hex = "0123456789abcdef"
-		return `\x` + string(hex[c>>4]) + string(hex[c&15])
-	}
-	for first := i; i < len(glob); i++ {
-		if glob[i] == ']' && i > first {
-			return class + "]", i + 1
-		}
-		if name := namedClass.FindString(glob[i:]); name != "" {
-			class, i = class+name, i+len(name)-1
-			continue
-		}
-		if glob[i] == '\\' && i+1 < len(glob) {
-			i++
-		}
-		class += escape(glob[i])
-		if i+2 < len(glob) && glob[i+1] == '-' && glob[i+2] != ']' {
-			if glob[i+2] >= glob[i] {
-				class += "-" + escape(glob[i+2])
-			}
-			i += 2
-		}
-	}
-	return "", 0
 }

@@ -33,9 +33,10 @@ type blobReader struct {
 
 	mu    sync.Mutex // guards the rest, and the conversation with git
 	batch *batch     // nil while none runs
-	// missing holds the blobs that a partial clone was found to lack, when it had so many packs.
+	// missing holds the blobs that a partial clone was found to lack.
 	missing map[string]bool
-	packs   int
+	// packs is how many downloads it had then.
+	packs int
 }
 
 func (r *blobReader) read(id string, limit int) ([]byte, error) {
@@ -49,13 +50,13 @@ func (r *blobReader) read(id string, limit int) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		started.idle = time.AfterFunc(batchIdleTime, r.rest)
+		started.idle = time.AfterFunc(batchIdleTime, r.endIdleBatch)
 		r.batch = started
 	}
 	r.batch.idle.Stop()
 	content, err := r.batch.read(id, limit)
-	isInStep := err == nil || errors.Is(err, ErrMissingBlob)
-	if isInStep {
+	canGoOn := err == nil || errors.Is(err, ErrMissingBlob)
+	if canGoOn {
 		r.batch.idle.Reset(batchIdleTime)
 	} else {
 		r.endBatch()
@@ -63,7 +64,7 @@ func (r *blobReader) read(id string, limit int) ([]byte, error) {
 	return content, err
 }
 
-func (r *blobReader) rest() {
+func (r *blobReader) endIdleBatch() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.endBatch()
@@ -92,8 +93,8 @@ func (r *blobReader) refresh() {
 	}
 }
 
-// survey finds the entries whose blobs a partial clone lacks. Asking cat-file for one would end it.
-func (r *blobReader) survey(entries []entry) {
+// noteMissing finds the entries whose blobs a partial clone lacks, since cat-file exits when asked for one.
+func (r *blobReader) noteMissing(entries []entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(entries) == 0 || r.promisorPacks() == 0 {
@@ -120,7 +121,8 @@ func (r *blobReader) promisorPacks() (count int) {
 }
 
 func (r *blobReader) findMissing(ids []string) {
-	r.packs, r.missing = r.promisorPacks(), map[string]bool{}
+	r.packs = r.promisorPacks()
+	r.missing = map[string]bool{}
 	input := strings.Join(ids, "\n") + "\n"
 	present, err := r.location.git(input, "rev-list", "--objects", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
 	if err != nil {

@@ -22,7 +22,7 @@ const (
 type entry struct {
 	path, mode, id string
 	// The rest is known only of the index.
-	isSkipped, isUnmerged, isIntended bool
+	isSkipped, isUnmerged, isIntentToAdd bool
 }
 
 // repository is one git repository, with the listings that were last asked for.
@@ -51,7 +51,7 @@ func (r *repository) commitEntries(commit string) ([]entry, error) {
 		return nil, err
 	}
 	r.commit, r.inCommit = commit, entries
-	r.blobs.survey(entries)
+	r.blobs.noteMissing(entries)
 	return entries, nil
 }
 
@@ -96,8 +96,8 @@ func (r *repository) stagedEntries(indexFile string) ([]entry, error) {
 	if i := slices.IndexFunc(entries, func(e entry) bool { return e.isUnmerged }); i >= 0 {
 		return nil, &UnmergedError{entries[i].path}
 	}
-	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.isIntended })
-	r.blobs.survey(entries)
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.isIntentToAdd })
+	r.blobs.noteMissing(entries)
 	return entries, nil
 }
 
@@ -111,8 +111,8 @@ func (r *repository) leftOutEntries() ([]entry, error) {
 		return nil, err
 	}
 	// Git replaces its index by renaming, so even a recent time can be trusted.
-	isKnown := r.index != nil && os.SameFile(index, r.index) && index.ModTime().Equal(r.index.ModTime()) && index.Size() == r.index.Size()
-	if isKnown {
+	isSameFile := r.index != nil && os.SameFile(index, r.index)
+	if isSameFile && index.ModTime().Equal(r.index.ModTime()) && index.Size() == r.index.Size() {
 		return r.leftOut, nil
 	}
 	entries, err := r.indexEntries(nil)
@@ -122,12 +122,13 @@ func (r *repository) leftOutEntries() ([]entry, error) {
 	var leftOut []entry
 	for _, e := range entries {
 		if e.isSkipped || e.mode == submoduleMode {
-			e.path, e.mode, e.id = strings.Clone(e.path), strings.Clone(e.mode), strings.Clone(e.id) // or they keep the whole listing alive
+			// Without copies, these few strings would keep the whole listing alive.
+			e.path, e.mode, e.id = strings.Clone(e.path), strings.Clone(e.mode), strings.Clone(e.id)
 			leftOut = append(leftOut, e)
 		}
 	}
 	r.index, r.leftOut = index, leftOut
-	r.blobs.survey(leftOut)
+	r.blobs.noteMissing(leftOut)
 	return leftOut, nil
 }
 
@@ -149,18 +150,19 @@ func (r *repository) indexEntries(environment []string, flags ...string) ([]entr
 	for line := range strings.SplitSeq(string(out), "\x00") {
 		if debug := debugLines.FindStringSubmatch(line); debug != nil && len(entries) > 0 {
 			bits, _ := strconv.ParseUint(debug[1], 16, 64)
-			entries[len(entries)-1].isIntended = bits&intentToAdd != 0
+			entries[len(entries)-1].isIntentToAdd = bits&intentToAdd != 0
 			line = line[len(debug[0]):]
 		}
 		if line == "" {
 			continue
 		}
 		about, path, _ := strings.Cut(line, "\t")
-		words := strings.Fields(about) // tag, mode, id, stage
+		words := strings.Fields(about)
 		if len(words) != 4 {
 			return nil, fmt.Errorf("git ls-files printed %q", line)
 		}
-		entries = append(entries, entry{path: path, mode: words[1], id: words[2], isSkipped: words[0] == "S", isUnmerged: words[3] != "0"})
+		tag, mode, id, stage := words[0], words[1], words[2], words[3]
+		entries = append(entries, entry{path: path, mode: mode, id: id, isSkipped: tag == "S", isUnmerged: stage != "0"})
 	}
 	return entries, nil
 }

@@ -50,11 +50,17 @@ func (c Checkout) gitWith(environment []string, input string, args ...string) ([
 	return out, err
 }
 
+// foundNothing reports exit code 1, by which git's look-ups tell an empty answer from a failure.
+func foundNothing(err error) bool {
+	exited, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exited.ExitCode() == 1
+}
+
 func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	command.Dir = c.Root
 	command.Env = WithoutLocation(os.Environ())
-	// Older versions ignore the first, so the second leaves a lazy fetch no way out.
+	// A partial clone must not download. Older gits ignore GIT_NO_LAZY_FETCH, so every protocol is forbidden too.
 	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
 	if c.Root == c.GitDir {
 		// The repository of a removed submodule still names its working tree, and git fails on entering that.

@@ -20,8 +20,8 @@ var ErrNoCommit = errors.New("it names no commit")
 func (c Checkout) Commit(revision string) (string, error) {
 	out, err := c.git("", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	id := strings.TrimSpace(string(out))
-	var exited interface{ ExitCode() int }
-	if errors.As(err, &exited) && exited.ExitCode() == 1 || strings.HasPrefix(id, "^") {
+	isExclusion := strings.HasPrefix(id, "^") // rev-parse accepts "^main" too
+	if foundNothing(err) || isExclusion {
 		return "", ErrNoCommit
 	}
 	return id, err
@@ -76,9 +76,11 @@ func (c Checkout) Objects(names []string) (map[string][]byte, error) {
 	for _, name := range names {
 		var header []byte
 		header, out, _ = bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-		if err == nil && size < len(out) { // otherwise it ends in "missing"
-			contents[name], out = out[:size], out[size+1:]
+		lastWord := header[bytes.LastIndexByte(header, ' ')+1:] // the size, or "missing"
+		size, err := strconv.Atoi(string(lastWord))
+		if err == nil && size < len(out) {
+			contents[name] = out[:size]
+			out = out[size+len("\n"):]
 		}
 	}
 	return contents, nil
@@ -93,9 +95,12 @@ func (c Checkout) MergeTexts(ours, base, theirs string) (merged string, clean bo
 	defer func() { _ = os.RemoveAll(folder) }()
 	args := []string{"merge-file", "--stdout"}
 	for i, text := range []string{ours, base, theirs} {
-		args = append(args, filepath.Join(folder, strconv.Itoa(i)))
-		err = errors.Join(err, os.WriteFile(args[len(args)-1], []byte(text), 0o600))
+		file := filepath.Join(folder, strconv.Itoa(i))
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			return "", false
+		}
+		args = append(args, file)
 	}
-	out, conflict := c.git("", args...)
-	return string(out), err == nil && conflict == nil
+	out, err := c.git("", args...) // it fails on a conflict
+	return string(out), err == nil
 }

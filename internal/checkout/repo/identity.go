@@ -111,12 +111,15 @@ func (c Checkout) sampleCommits() (sample []string) {
 	for i := 0; i < len(commits); i = 2*i + 1 {
 		sample = append(sample, commits[i])
 	}
-	return append(sample, commits[max(0, len(commits)-1):]...)
+	if len(commits) > 0 {
+		sample = append(sample, commits[len(commits)-1])
+	}
+	return sample
 }
 
 func (c Checkout) sampleFiles() map[string]string {
-	tree, _ := c.TreeOf("HEAD") // there may be no commit yet
-	maps.DeleteFunc(tree.Blobs, func(_, id string) bool { return IsBlob(nil, id) })
+	tree, _ := c.TreeOf("HEAD")                                                     // there may be no commit yet
+	maps.DeleteFunc(tree.Blobs, func(_, id string) bool { return IsBlob(nil, id) }) // empty files are in every repository
 	paths := slices.Sorted(maps.Keys(tree.Blobs))
 	sample := map[string]string{}
 	for i := 0; i < len(paths); i += len(paths)/maxFiles + 1 {
@@ -132,11 +135,13 @@ func (c Checkout) IsUnrelatedTo(known Identity) bool {
 	if len(known.Commits) == 0 || isSameGitFolder || modified(c.Root) == 0 {
 		return false
 	}
-	if slices.ContainsFunc(c.remoteNames(), func(name string) bool { return slices.Contains(known.Remotes, name) }) {
+	sharesRemote := slices.ContainsFunc(c.remoteNames(), func(name string) bool { return slices.Contains(known.Remotes, name) })
+	if sharesRemote {
 		return false
 	}
 	has, err := c.hasObjects(slices.AppendSeq(slices.Clone(known.Commits), maps.Values(known.Files)))
-	if err != nil || slices.ContainsFunc(known.Commits, func(id string) bool { return has[id] }) {
+	sharesCommit := slices.ContainsFunc(known.Commits, func(id string) bool { return has[id] })
+	if err != nil || sharesCommit {
 		return false
 	}
 	// Most must match: unrelated repositories share a licence, or a generated file or two.
@@ -171,7 +176,8 @@ func (c Checkout) hasFile(path, blob string) bool {
 	if err != nil || !filepath.IsLocal(path) || !info.Mode().IsRegular() {
 		return false
 	}
-	if isShallow := c.CommonDir != "" && modified(filepath.Join(c.CommonDir, "shallow")) != 0; isShallow {
+	isShallow := c.CommonDir != "" && modified(filepath.Join(c.CommonDir, "shallow")) != 0
+	if isShallow {
 		return true
 	}
 	if info.Size() > maxCompared {

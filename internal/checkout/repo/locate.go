@@ -47,7 +47,8 @@ func At(root string) (Checkout, bool) {
 	c := Checkout{Root: root, Project: root, GitDir: gitDir, CommonDir: gitDir}
 	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
 		c.CommonDir = resolve(gitDir, common)
-		if c.Project = c.CommonDir; filepath.Base(c.CommonDir) == ".git" {
+		c.Project = c.CommonDir // a bare repository has no main tree
+		if filepath.Base(c.CommonDir) == ".git" {
 			c.Project = filepath.Dir(c.CommonDir)
 		}
 	}
@@ -66,8 +67,13 @@ func (c Checkout) IsWorktreeOf(other Checkout) bool {
 	if !c.IsLinked() {
 		return c.Root == other.Project
 	}
-	return filepath.Dir(filepath.Dir(c.GitDir)) == c.CommonDir &&
-		resolve(c.GitDir, firstLine(filepath.Join(c.GitDir, "gitdir"))) == filepath.Join(c.Root, ".git")
+	// Git keeps each worktree in worktrees/NAME, where the file gitdir points back at the tree.
+	isRegistered := filepath.Dir(filepath.Dir(c.GitDir)) == c.CommonDir
+	if !isRegistered {
+		return false
+	}
+	backLink := resolve(c.GitDir, firstLine(filepath.Join(c.GitDir, "gitdir")))
+	return backLink == filepath.Join(c.Root, ".git")
 }
 
 func resolve(base, path string) string {

@@ -16,20 +16,29 @@ var (
 	azurePath  = regexp.MustCompile(`^(dev\.azure\.com/)(?:v3/)?([^/]+/[^/]+/)(?:_git/)?`)
 )
 
-// RemoteName returns the same name for all the ways to write a remote, such as github.com/acme/shop.
+// RemoteName returns the same name for every spelling of a remote, such as github.com/acme/shop.
 func RemoteName(remote string) string {
-	host, rest := "", strings.TrimSpace(remote)
-	if match := withScheme.FindStringSubmatch(rest); match != nil {
-		host, rest = match[1], match[2]
-		rest, _, _ = strings.Cut(rest, "?") // it may hold a token
-		if unescaped, err := url.PathUnescape(rest); err == nil {
-			rest = unescaped
+	host, location := splitRemote(strings.TrimSpace(remote))
+	host = hostPrefix.ReplaceAllString(strings.ToLower(host), "$1")
+	location = strings.ReplaceAll(strings.ToLower(location), `\`, "/")
+	name := strings.TrimSuffix(host+path.Clean(location), ".git")
+	name = strings.TrimSuffix(name, "/")
+	return azurePath.ReplaceAllString(name, "$1$2")
+}
+
+// splitRemote takes a URL, git's user@host:path, or a path, which has no host.
+func splitRemote(remote string) (host, location string) {
+	if match := withScheme.FindStringSubmatch(remote); match != nil {
+		location, _, _ = strings.Cut(match[2], "?") // a query may hold a token
+		if unescaped, err := url.PathUnescape(location); err == nil {
+			location = unescaped
 		}
-	} else if match := scpLike.FindStringSubmatch(rest); match != nil {
-		host, rest = match[1], "/"+match[2]
+		return match[1], location
 	}
-	name := hostPrefix.ReplaceAllString(strings.ToLower(host), "$1") + path.Clean(strings.ToLower(strings.ReplaceAll(rest, `\`, "/")))
-	return azurePath.ReplaceAllString(strings.TrimSuffix(strings.TrimSuffix(name, ".git"), "/"), "$1$2")
+	if match := scpLike.FindStringSubmatch(remote); match != nil {
+		return match[1], "/" + match[2]
+	}
+	return "", remote
 }
 
 // IsRelative reports whether a remote is a path from the repository that names it.

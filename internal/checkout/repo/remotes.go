@@ -1,29 +1,32 @@
 package repo
 
 import (
-	"errors"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
 
 // Remote is the address that one fetches from.
 type Remote struct {
-	// Rewritten has the user's abbreviations spelled out, and their mirrors put in.
-	Written, Rewritten string
+	// Written is as the repository's configuration has it.
+	Written string
+	// Rewritten is what the user's insteadOf rules make of that.
+	Rewritten string
 }
 
 // Remotes returns them by name.
 func (c Checkout) Remotes() (map[string]Remote, error) {
 	// Unlike git remote, this also works in a repository that another user owns.
-	out, err := c.git("", "config", "--file", filepath.Join(c.CommonDir, "config"), "--includes", "--null", "--get-regexp", `^remote\..*\.url$`)
-	if failure, ran := errors.AsType[*exec.ExitError](err); ran && failure.ExitCode() == 1 {
+	config := filepath.Join(c.CommonDir, "config")
+	out, err := c.git("", "config", "--file", config, "--includes", "--null", "--get-regexp", `^remote\..*\.url$`)
+	if foundNothing(err) {
 		return nil, nil
 	}
 	remotes := map[string]Remote{}
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		key, address, _ := strings.Cut(entry, "\n")
-		if name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url"); address != "" && remotes[name].Written == "" {
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
+		isFirst := remotes[name].Written == "" // git fetches from the first of several addresses
+		if address != "" && isFirst {
 			remotes[name] = Remote{address, address}
 		}
 	}

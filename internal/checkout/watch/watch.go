@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 
 const pollInterval = 2 * time.Second
 
-// Watcher uses the system's notifications, and polls where they are dear or run out.
+// Watcher uses the system's notifications, and polls where they cost too much or have run out.
 type Watcher struct {
 	changed func()
 	matters func(path string) bool
@@ -73,43 +74,51 @@ func (w *Watcher) Follow(folders []string) {
 	if w.system == nil {
 		return
 	}
-	unwanted := map[string]bool{}
-	for _, folder := range w.system.WatchList() {
-		unwanted[folder] = true
-	}
-	before := w.watched
-	w.watched = make(map[string]fs.FileInfo, len(folders))
-	// Only a parent's watch is sure to tell of a folder's deletion, and an empty root needs no more to go.
-	added, missing := false, len(folders) == 1 && isEmpty(folders[0])
-	for _, folder := range folders {
-		w.watched[folder], _ = os.Stat(folder)
-		if unwanted[folder] {
-			delete(unwanted, folder)
-			// A deleted folder keeps its watch for as long as it is some process's working directory.
-			if os.SameFile(before[folder], w.watched[folder]) {
-				continue
-			}
-			_ = w.system.Remove(folder)
-		}
-		switch err := w.system.Add(folder); {
+	needed := w.dropOutdatedWatches(folders)
+
+	// Only a parent's watch is sure to report that a folder was deleted. The root has none, so
+	// once it is empty it can go without another event.
+	mayBeDeleted := len(folders) == 1 && isEmpty(folders[0])
+	anyAdded := false
+	for _, folder := range needed {
+		err := w.system.Add(folder)
+		switch {
 		case err == nil:
-			added = true
+			anyAdded = true
 		case errors.Is(err, fs.ErrNotExist):
-			missing = true
-		case !errors.Is(err, fs.ErrPermission):
+			mayBeDeleted = true
+		case errors.Is(err, fs.ErrPermission):
+			// What cannot be read needs no watch.
+		default: // the system has no watches left
 			w.stopWatching()
 			w.pollSoon()
 			return
 		}
 	}
-	for folder := range unwanted {
-		_ = w.system.Remove(folder)
-	}
-	if added {
+	if anyAdded {
 		w.changed()
-	} else if missing { // nothing would tell of a deleted root's return
+	} else if mayBeDeleted { // nothing would tell of a deleted root's return
 		w.pollSoon()
 	}
+}
+
+// dropOutdatedWatches keeps the watches of the wanted folders, and returns those folders that lack one.
+func (w *Watcher) dropOutdatedWatches(wanted []string) (unwatched []string) {
+	before := w.watched
+	w.watched = make(map[string]fs.FileInfo, len(wanted))
+	for _, folder := range wanted {
+		w.watched[folder], _ = os.Stat(folder)
+	}
+	kept := map[string]bool{}
+	for _, folder := range w.system.WatchList() {
+		// The name is not enough: a deleted folder keeps its watch for as long as it is some process's working directory.
+		if os.SameFile(before[folder], w.watched[folder]) {
+			kept[folder] = true
+		} else {
+			_ = w.system.Remove(folder)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(folder string) bool { return kept[folder] })
 }
 
 func isEmpty(folder string) bool {
@@ -138,7 +147,8 @@ func (w *Watcher) pollSoon() {
 		if w.closed {
 			return
 		}
-		if w.changed(); w.system == nil {
+		w.changed()
+		if w.system == nil {
 			w.pollSoon()
 		}
 	})

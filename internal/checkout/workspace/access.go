@@ -4,65 +4,15 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"xfile/internal/base/fault"
-	"xfile/internal/base/home"
 	"xfile/internal/base/text"
 	"xfile/internal/checkout/disk"
-	"xfile/internal/checkout/repo"
 )
-
-// Root is a folder that a client may read.
-type Root struct {
-	repo.Checkout
-	// Scope is that folder within the checkout, or "." for all of it.
-	Scope string
-}
-
-// Folder returns the absolute path of the scope.
-func (r Root) Folder() string { return filepath.Join(r.Root, filepath.FromSlash(r.Scope)) }
-
-// Find places an absolute path, which need not exist, if it is within the scope in any worktree
-// of the root's repository. It returns the root in that tree, and the path relative to the tree.
-func (r Root) Find(absolute string) (tree Root, file string, found bool) {
-	absolute = resolveLinks(absolute)
-	location, found := checkoutOf(absolute, r.Checkout)
-	if !found {
-		return Root{}, "", false
-	}
-	file, _ = disk.Inside(location.Root, absolute)
-	isInScope := r.Scope == "." || file == r.Scope || strings.HasPrefix(file, r.Scope+"/")
-	return Root{location, r.Scope}, file, isInScope
-}
-
-// NamedRoot returns the root for a folder that the user has named.
-func NamedRoot(folder string) (Root, error) {
-	absolute, err := filepath.Abs(folder)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
-	if err != nil {
-		return Root{}, fault.New(fault.NotFound, "the folder %s does not exist", folder).Suggest("Name a project's folder.")
-	}
-	if info, err := os.Stat(absolute); err != nil || !info.IsDir() {
-		return Root{}, fault.New(fault.InvalidArgument, "%s is not a folder", folder).Suggest("Name a project's folder.")
-	}
-	root := Root{Checkout: repo.Around(absolute)}
-	root.Scope, _ = disk.Inside(root.Root, absolute)
-	return root, nil
-}
-
-// ImpliedRoot returns the checkout around a working directory, unless that is too broad.
-func ImpliedRoot(folder string) (Root, bool) {
-	root, err := NamedRoot(folder)
-	root.Scope = "."
-	return root, err == nil && !home.IsTooBroad(root.Root)
-}
 
 // Access is what one client may read: its roots, and the same folders in their
 // repositories' other worktrees.
@@ -98,10 +48,12 @@ func (a *Access) Add(root Root) *Checkout {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	i := slices.IndexFunc(a.roots, func(held heldRoot) bool { return held.Root == root })
-	if i < 0 {
-		i, a.roots = len(a.roots), append(a.roots, heldRoot{Root: root, checkout: a.Workspace.acquire(root.Checkout)})
+	if i >= 0 {
+		return a.roots[i].checkout
 	}
-	return a.roots[i].checkout
+	checkout := a.Workspace.acquire(root.Checkout)
+	a.roots = append(a.roots, heldRoot{Root: root, checkout: checkout})
+	return checkout
 }
 
 // Remove takes a root away.
@@ -131,18 +83,6 @@ func (a *Access) held() []heldRoot {
 	return a.roots
 }
 
-// Place is a path in a checkout, which stays open until Release.
-type Place struct {
-	*Checkout
-	Path string
-}
-
-// Open returns the root of a checkout, whatever any client may read.
-func (w *Workspace) Open(location repo.Checkout) Place { return Place{w.acquire(location), "."} }
-
-// Release ends the use of a Place from Locate or Open.
-func (p Place) Release() { p.workspace.release(p.Checkout) }
-
 // Roots returns the roots as places, which need no release. It fails if there are none,
 // or if all have been deleted, which would otherwise pass for an empty project.
 func (a *Access) Roots() ([]Place, error) {
@@ -159,7 +99,8 @@ func (a *Access) Roots() ([]Place, error) {
 		return nil, fault.New(fault.NotFound, "the checkout %s no longer exists", deleted).Suggest("Restore it, or start xfile in another.")
 	}
 	if len(places) == 0 {
-		return nil, fault.New(fault.WorkspaceRequired, "there is no project to serve: xfile was started in %s, which it does not take for one", a.Folder).
+		return nil, fault.New(fault.WorkspaceRequired,
+			"there is no project to serve: xfile was started in %s, which it does not take for one", a.Folder).
 			Suggest("Start it in a project's folder, or pass --root DIR.")
 	}
 	return places, nil
@@ -181,7 +122,9 @@ func (a *Access) Locate(name string) (Place, error) {
 		if !ok {
 			continue
 		}
-		if disk.IsPrivate(file) || disk.IsPrivate(filepath.Base(spelled)) && file != "." {
+		// The name as spelled counts too, since a .env may be a link to a file with a harmless name.
+		hasPrivateName := file != "." && disk.IsPrivate(filepath.Base(spelled))
+		if hasPrivateName || disk.IsPrivate(file) {
 			return Place{}, fault.New(fault.OutsideWorkspace, "%s is not served: .git and .env files may hold secrets", shown).
 				With("path", shown).Suggest("Read it with your own tools if you are meant to.")
 		}
@@ -204,9 +147,10 @@ func (a *Access) absolute(name string, roots []Place) string {
 	for _, root := range roots {
 		bases = append(bases, root.Root, root.Tree.Abs(root.Path))
 	}
-	if _, inside := disk.Inside(roots[0].Root, resolveLinks(a.Folder)); inside && a.FolderFirst {
+	_, runsInCheckout := disk.Inside(roots[0].Root, resolveLinks(a.Folder))
+	if runsInCheckout && a.FolderFirst {
 		bases = slices.Insert(bases, 0, a.Folder)
-	} else if inside {
+	} else if runsInCheckout {
 		bases = append(bases, a.Folder)
 	}
 	for _, spelling := range []string{name, strings.ReplaceAll(name, `\`, "/")} {
@@ -216,70 +160,10 @@ func (a *Access) absolute(name string, roots []Place) string {
 			}
 		}
 	}
+	// Nothing has that name yet, so it is taken to be in the likeliest place.
 	if a.FolderFirst {
 		return filepath.Join(bases[0], name)
 	}
-	return filepath.Join(bases[1], name)
-}
-
-// resolveLinks resolves as much of a path as exists.
-func resolveLinks(absolute string) string {
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(absolute)
-	if parent == absolute {
-		return absolute
-	}
-	return filepath.Join(resolveLinks(parent), filepath.Base(absolute))
-}
-
-// checkoutOf returns the tree that holds a path: root itself, or a worktree of its
-// repository, which may lie inside it.
-func checkoutOf(absolute string, root repo.Checkout) (repo.Checkout, bool) {
-	for folder := absolute; folder != root.Root; folder = filepath.Dir(folder) {
-		if found, ok := repo.At(folder); ok && found.IsWorktreeOf(root) {
-			return found, true
-		}
-		if filepath.Dir(folder) == folder {
-			return repo.Checkout{}, false
-		}
-	}
-	return root, true
-}
-
-// Stat describes what is at the place, or says why nothing can be read there.
-func (p Place) Stat() (fs.FileInfo, error) {
-	info, err := os.Stat(p.Tree.Abs(p.Path))
-	if err != nil {
-		return nil, p.Explain(err)
-	}
-	return info, nil
-}
-
-// Explain turns a failure to read the place into a fault.
-func (p Place) Explain(err error) *fault.Error {
-	shown := text.Shorten(p.Path, 300)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fault.New(fault.NotFound, "%s does not exist in %s", shown, p.Root).With("path", shown).Suggest("%s", p.nearestSibling())
-	case errors.Is(err, disk.ErrOutside), errors.Is(err, disk.ErrPrivate):
-		return fault.New(fault.OutsideWorkspace, "%s is not served: %v", shown, err).With("path", shown).Suggest("Give a path inside the checkout.")
-	}
-	return fault.New(fault.Unreadable, "%s cannot be read: %v", shown, err).With("path", shown).Suggest("Check the path and its permissions.")
-}
-
-func (p Place) nearestSibling() string {
-	entries, _ := p.Tree.ReadDir(path.Dir(p.Path))
-	var names []string
-	for _, entry := range entries[:min(len(entries), 2000)] {
-		names = append(names, entry.Name)
-	}
-	if nearest, edits := text.Nearest(path.Base(p.Path), names); nearest != "" && edits <= 2 {
-		return "Did you mean " + path.Join(path.Dir(p.Path), nearest) + "?"
-	}
-	return "Paths are relative to the checkout. To find a declaration by name, search for the symbol."
+	firstScope := roots[0].Tree.Abs(roots[0].Path)
+	return filepath.Join(firstScope, name)
 }

@@ -69,6 +69,11 @@ func (c *Checkout) MatchesDisk(file, content string) bool {
 		return false
 	}
 	content = text.Clean(content)
-	saved, err := io.ReadAll(io.LimitReader(reader, int64(len(content))+2))
-	return err == nil && (string(saved) == content || string(saved)+"\n" == content || string(saved) == content+"\n")
+	// Two more bytes tell a last line end from further text.
+	start, err := io.ReadAll(io.LimitReader(reader, int64(len(content))+2))
+	if err != nil {
+		return false
+	}
+	saved := string(start)
+	return saved == content || saved+"\n" == content || saved == content+"\n"
 }

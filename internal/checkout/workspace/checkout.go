@@ -25,10 +25,9 @@ type Checkout struct {
 
 	indexer *indexer
 	changes changeLog
-	history history
+	base    baseCommit
 	buffers bufferSet
-
-	completed completed
+	sparse  sparseGraph
 
 	mu                       sync.Mutex // guards the rest
 	settingsFile, ignoreFile *disk.SmallFile
@@ -37,8 +36,14 @@ type Checkout struct {
 }
 
 func newCheckout(w *Workspace, location repo.Checkout) *Checkout {
-	c := &Checkout{Checkout: location, Tree: disk.NewTree(location), Versions: repo.NewStore(location), workspace: w}
-	if c.indexer = newIndexer(c); w.Watch && w.Follow != nil {
+	c := &Checkout{
+		Checkout:  location,
+		Tree:      disk.NewTreeWithClock(location, w.Now),
+		Versions:  repo.NewStore(location),
+		workspace: w,
+	}
+	c.indexer = newIndexer(c)
+	if w.Watch && w.Follow != nil {
 		go w.Follow(c.indexer.ctx, c)
 	}
 	return c
@@ -51,14 +56,23 @@ func (c *Checkout) current() (*graph.Snapshot, *settings.Settings) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.settings == nil {
-		c.settingsFile, c.ignoreFile = c.Tree.SmallFile(settings.FileName), c.Tree.SmallFile(settings.IgnoreFileName)
+		c.settingsFile = c.Tree.SmallFile(settings.FileName)
+		c.ignoreFile = c.Tree.SmallFile(settings.IgnoreFileName)
 		c.loadSettings()
-	} else if first, second := c.settingsFile.Refresh(), c.ignoreFile.Refresh(); first || second {
-		c.loadSettings()
-		c.indexer.wake()
+	} else {
+		c.refreshSettings()
 	}
 	c.Tree.RefreshIgnores()
 	return c.snapshot, c.settings
+}
+
+func (c *Checkout) refreshSettings() {
+	settingsChanged := c.settingsFile.Refresh()
+	ignoresChanged := c.ignoreFile.Refresh()
+	if settingsChanged || ignoresChanged {
+		c.loadSettings()
+		c.indexer.noteChange()
+	}
 }
 
 func (c *Checkout) loadSettings() {
@@ -66,7 +80,8 @@ func (c *Checkout) loadSettings() {
 	c.settings = settings.Parse(settings.File{Content: c.settingsFile.Content, Err: c.settingsFile.Err},
 		settings.File{Content: c.ignoreFile.Content, Err: c.ignoreFile.Err})
 	c.Tree.SetIgnorePatterns(c.settings.IgnorePatterns)
-	if old == nil || old.StorageFormat != c.settings.StorageFormat || !slices.Equal(old.SourceRoots, c.settings.SourceRoots) {
+	keepsGraph := old != nil && old.StorageFormat == c.settings.StorageFormat && slices.Equal(old.SourceRoots, c.settings.SourceRoots)
+	if !keepsGraph {
 		c.snapshot = graph.New(c.Tree, c.graphOptions(c.settings))
 	}
 }
@@ -83,7 +98,7 @@ func (c *Checkout) Settings() *settings.Settings {
 }
 
 func (c *Checkout) apply(changes []graph.Change) {
-	c.changes.saw(changes)
+	c.changes.noteEdits(changes)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.snapshot = c.snapshot.With(changes...)
@@ -109,12 +124,10 @@ const maxAttempts = 8
 // Ask calls answer with a view of the disk as it is now, under the given edits. If what
 // the answer rests on turns out to have changed, it calls answer again.
 func (c *Checkout) Ask(ctx context.Context, edits []graph.Change, answer func(*View) error) error {
-	defer c.indexer.standAside()()
+	defer c.indexer.beginRequest()()
 	for attempt := 1; ctx.Err() == nil; attempt++ {
 		snapshot, current := c.current()
-		if edits := snapshot.Effective(edits); len(edits) > 0 {
-			snapshot = snapshot.With(edits...)
-		}
+		snapshot, _ = withEdits(snapshot, edits)
 		view := &View{Query: snapshot.Query(), Checkout: c, Settings: current}
 		err := answer(view)
 		changes := view.Changed()
@@ -122,13 +135,23 @@ func (c *Checkout) Ask(ctx context.Context, edits []graph.Change, answer func(*V
 			return err
 		}
 		c.apply(changes)
-		// New content can lead to other files that have changed, one round at a time.
+		// New content can lead to other files that have changed, and each attempt would find only
+		// the next of them. After a second miss, checking everything at once is quicker.
 		if attempt == 2 {
 			c.sweep()
 		}
-		c.indexer.wake()
+		c.indexer.noteChange()
 	}
 	return ctx.Err()
+}
+
+// withEdits applies those edits that differ from what the snapshot has, and reports whether there are any.
+func withEdits(snapshot *graph.Snapshot, edits []graph.Change) (edited *graph.Snapshot, differs bool) {
+	effective := snapshot.Effective(edits)
+	if len(effective) == 0 {
+		return snapshot, false
+	}
+	return snapshot.With(effective...), true
 }
 
 // sweep checks everything that has been read, and returns a snapshot that is up to date.
@@ -142,7 +165,8 @@ func (c *Checkout) sweep() (*graph.Snapshot, *settings.Settings) {
 		}
 		// All else that the latest snapshot holds has just been checked, or was read since. But a
 		// listing may have shown new rules, which change the listings of other folders.
-		if latest, current := c.current(); c.Tree.IgnoreVersion() == rules || attempt == maxAttempts {
+		latest, current := c.current()
+		if c.Tree.IgnoreVersion() == rules || attempt == maxAttempts {
 			return latest, current
 		}
 	}
@@ -151,21 +175,20 @@ func (c *Checkout) sweep() (*graph.Snapshot, *settings.Settings) {
 // AskIndex returns a view for questions about the whole checkout. It waits until every
 // file is resolved as it is on disk now. progress may be nil.
 func (c *Checkout) AskIndex(ctx context.Context, edits []graph.Change, progress func(done, total int)) (*View, error) {
-	defer c.indexer.standAside()()
-	turn := c.indexer.nextTurn()
+	defer c.indexer.beginRequest()()
+	sweep := c.indexer.beginSweep()
 	snapshot, current := c.sweep()
+	snapshot, isEdited := withEdits(snapshot, edits)
 	index := c.indexer.indexOf(snapshot)
-	if edits = snapshot.Effective(edits); index == nil || len(edits) > 0 {
-		if len(edits) > 0 {
-			snapshot = snapshot.With(edits...)
-		}
+	if index == nil {
 		var err error
-		if index, err = snapshot.Index(ctx, progress); err != nil {
+		index, err = snapshot.Index(ctx, progress)
+		if err != nil {
 			return nil, err
 		}
-		if len(edits) == 0 {
-			c.indexer.publish(turn, snapshot, current, index)
-			c.indexer.nudge() // to watch any new folders
+		if !isEdited { // an editor's buffers are its own
+			c.indexer.publish(sweep, snapshot, current, index)
+			c.indexer.wake() // to watch any new folders
 		}
 	}
 	return &View{Query: index.Query(), Checkout: c, Settings: current, Index: index}, nil
@@ -193,7 +216,8 @@ func (c *Checkout) status() Status {
 	s := Status{Root: c.Root, Watches: c.indexer.watches()}
 	s.Parsed, _ = c.Work()
 	if index := c.indexer.latest(); index != nil {
-		s.Indexed, s.Files = true, len(index.Files())
+		s.Indexed = true
+		s.Files = len(index.Files())
 	}
 	for _, problem := range c.Settings().Problems {
 		s.Problems = append(s.Problems, problem.String())

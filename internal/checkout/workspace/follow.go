@@ -41,6 +41,7 @@ func (a *Access) WorkIn(folders ...string) {
 	a.roots = roots
 }
 
+// treeHolding returns the tree of the root's repository that holds the first of the folders that is in one.
 func treeHolding(folders []string, root Root) repo.Checkout {
 	if !root.isMain() {
 		return root.Checkout

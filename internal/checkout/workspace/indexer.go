@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"xfile/graph"
+	"xfile/internal/base/lists"
 	"xfile/internal/checkout/disk"
 	"xfile/internal/checkout/settings"
 	"xfile/internal/checkout/watch"
@@ -26,6 +27,8 @@ const (
 	smallProject = 100
 	// headStart is how long the first requests, which have all to parse, get the machine to themselves.
 	headStart = time.Second
+	// progressStep is how many files lie between two reports of progress.
+	progressStep = 32
 )
 
 // Listener hears of a checkout's background work. Its methods must not block.
@@ -41,22 +44,28 @@ type indexer struct {
 	checkout *Checkout
 	ctx      context.Context
 	close    context.CancelFunc
-	start    func()
-	awake    chan struct{}
-	// first is closed with the first index, and patience when it has been waited for long enough.
-	first    chan struct{}
-	patience func() <-chan struct{}
-	giveUp   func()
 	opened   time.Time
+	// start runs the background work, once.
+	start func()
+	awake chan struct{}
+
+	// waitOver is closed, by stopWaiting, when LatestIndex should no longer wait for the first index:
+	// it is there, the project is too large, or the timer that startWaitTimer sets has run out.
+	waitOver                    chan struct{}
+	stopWaiting, startWaitTimer func()
 
 	mu       sync.Mutex // guards the rest
 	watcher  *watch.Watcher
 	requests int
 	quiet    chan struct{} // closed when requests drops to 0
-	// turn orders sweeps, so that an index of an older one never replaces a newer.
-	turn, publishedTurn int
-	// A sweep that began after the last change makes another needless.
-	changedInTurn, sweptTurn int
+
+	// A sweep compares all that has been read with the disk. Requests make them too, so several
+	// can overlap. They are numbered as they begin, and sweeps is the latest number.
+	sweeps int
+	// publishedSweep gave the index. That of an earlier sweep must not replace it.
+	publishedSweep int
+	// No sweep is needed if finishedSweep began after lastChangeDuring.
+	finishedSweep, lastChangeDuring int
 
 	snapshot  *graph.Snapshot
 	settings  *settings.Settings
@@ -65,30 +74,33 @@ type indexer struct {
 }
 
 func newIndexer(c *Checkout) *indexer {
-	x := &indexer{checkout: c, awake: make(chan struct{}, 1), first: make(chan struct{}), listeners: map[Listener]bool{}}
+	x := &indexer{
+		checkout:  c,
+		opened:    time.Now(),
+		awake:     make(chan struct{}, 1),
+		waitOver:  make(chan struct{}),
+		listeners: map[Listener]bool{},
+	}
 	x.ctx, x.close = context.WithCancel(context.Background())
 	x.start = sync.OnceFunc(func() { go x.run() })
-	over := make(chan struct{})
-	x.giveUp, x.opened = sync.OnceFunc(func() { close(over) }), time.Now()
-	x.patience = sync.OnceValue(func() <-chan struct{} {
-		time.AfterFunc(firstIndexWait, x.giveUp)
-		return over
-	})
+	x.stopWaiting = sync.OnceFunc(func() { close(x.waitOver) })
+	x.startWaitTimer = sync.OnceFunc(func() { time.AfterFunc(firstIndexWait, x.stopWaiting) })
 	if c.workspace.Watch {
 		x.start()
 	}
 	return x
 }
 
-// wake says that something may have changed.
-func (x *indexer) wake() {
+// noteChange says that something may have changed.
+func (x *indexer) noteChange() {
 	x.mu.Lock()
-	x.changedInTurn = x.turn
+	x.lastChangeDuring = x.sweeps
 	x.mu.Unlock()
-	x.nudge()
+	x.wake()
 }
 
-func (x *indexer) nudge() {
+// wake has the background work make a pass, and renew its watches.
+func (x *indexer) wake() {
 	select {
 	case x.awake <- struct{}{}:
 	default:
@@ -101,7 +113,7 @@ func (x *indexer) run() {
 		x.pass()
 		return
 	}
-	watcher := watch.New(x.wake, func(absolute string) bool {
+	watcher := watch.New(x.noteChange, func(absolute string) bool {
 		file, _ := disk.Inside(c.Root, absolute)
 		return c.Tree.HasRead(file)
 	})
@@ -110,12 +122,9 @@ func (x *indexer) run() {
 	x.watcher = watcher
 	x.mu.Unlock()
 	for {
-		if x.pass(); x.latest() != nil {
-			folders := x.latest().Folders()
-			for i, folder := range folders {
-				folders[i] = c.Tree.Abs(folder)
-			}
-			watcher.Follow(folders)
+		x.pass()
+		if index := x.latest(); index != nil {
+			watcher.Follow(lists.Map(index.Folders(), c.Tree.Abs))
 		}
 		select {
 		case <-x.ctx.Done():
@@ -126,6 +135,7 @@ func (x *indexer) run() {
 	}
 }
 
+// pass brings the index up to date.
 func (x *indexer) pass() {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -133,28 +143,28 @@ func (x *indexer) pass() {
 		}
 	}()
 	x.mu.Lock()
-	upToDate := x.sweptTurn > x.changedInTurn
+	upToDate := x.finishedSweep > x.lastChangeDuring
 	x.mu.Unlock()
 	if upToDate {
 		return
 	}
-	turn := x.nextTurn()
+	sweep := x.beginSweep()
 	snapshot, current := x.checkout.sweep()
 	index := x.indexOf(snapshot)
 	if index == nil {
 		index, _ = snapshot.Index(x.ctx, x.progress) // it fails only once closed
 	}
 	if index != nil {
-		x.publish(turn, snapshot, current, index)
+		x.publish(sweep, snapshot, current, index)
 	}
 }
 
 func (x *indexer) progress(done, total int) {
 	if total > smallProject {
-		x.giveUp()
+		x.stopWaiting()
 	}
-	if done == total || done%32 == 1 {
-		x.tell(func(l Listener) { l.Indexing(x.checkout, done, total) })
+	if done == total || done%progressStep == 1 {
+		x.notify(func(l Listener) { l.Indexing(x.checkout, done, total) })
 	}
 	x.awaitQuiet(max(maxPause, headStart-time.Since(x.opened)))
 }
@@ -174,46 +184,50 @@ func (x *indexer) awaitQuiet(most time.Duration) {
 	}
 }
 
-// standAside slows background work until the returned function is called.
-func (x *indexer) standAside() (resume func()) {
+// beginRequest slows background work until the returned function is called.
+func (x *indexer) beginRequest() (end func()) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.requests++; x.requests == 1 {
+	x.requests++
+	if x.requests == 1 {
 		x.quiet = make(chan struct{})
 	}
 	return func() {
 		x.mu.Lock()
 		defer x.mu.Unlock()
-		if x.requests--; x.requests == 0 {
+		x.requests--
+		if x.requests == 0 {
 			close(x.quiet)
 		}
 	}
 }
 
-func (x *indexer) nextTurn() int {
+func (x *indexer) beginSweep() int {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.turn++
-	return x.turn
+	x.sweeps++
+	return x.sweeps
 }
 
-func (x *indexer) publish(turn int, snapshot *graph.Snapshot, current *settings.Settings, index *graph.Index) {
+// publish offers the outcome of a sweep, and tells the listeners if it is news.
+func (x *indexer) publish(sweep int, snapshot *graph.Snapshot, current *settings.Settings, index *graph.Index) {
 	x.mu.Lock()
-	x.sweptTurn = max(x.sweptTurn, turn)
-	isNew := turn > x.publishedTurn && (index != x.index || current != x.settings)
+	x.finishedSweep = max(x.finishedSweep, sweep)
+	isNew := sweep > x.publishedSweep && (index != x.index || current != x.settings)
 	if isNew {
-		if x.index == nil {
-			close(x.first)
-		}
-		x.publishedTurn, x.snapshot, x.settings, x.index = turn, snapshot, current, index
+		x.publishedSweep = sweep
+		x.snapshot = snapshot
+		x.settings = current
+		x.index = index
+		x.stopWaiting()
 	}
 	x.mu.Unlock()
 	if isNew {
-		x.tell(func(l Listener) { l.Indexed(x.checkout) })
+		x.notify(func(l Listener) { l.Indexed(x.checkout) })
 	}
 }
 
-func (x *indexer) tell(message func(Listener)) {
+func (x *indexer) notify(message func(Listener)) {
 	x.mu.Lock()
 	listeners := slices.Collect(maps.Keys(x.listeners))
 	x.mu.Unlock()
@@ -222,6 +236,7 @@ func (x *indexer) tell(message func(Listener)) {
 	}
 }
 
+// indexOf returns the latest index if it is of that snapshot, or else nil.
 func (x *indexer) indexOf(snapshot *graph.Snapshot) *graph.Index {
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -252,10 +267,8 @@ func (x *indexer) watches() int {
 func (c *Checkout) LatestIndex() *graph.Index {
 	x := c.indexer
 	x.start()
-	select {
-	case <-x.first:
-	case <-x.patience():
-	}
+	x.startWaitTimer()
+	<-x.waitOver
 	return x.latest()
 }
 

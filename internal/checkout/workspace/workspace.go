@@ -29,6 +29,8 @@ type Options struct {
 	Watch bool
 	// Follow, if set, runs in a goroutine for each checkout that is watched. Its context ends when that closes.
 	Follow func(context.Context, *Checkout)
+	// Now is the clock by which a file counts as old enough for its times to be trusted. The default is time.Now.
+	Now func() time.Time
 }
 
 // Workspace is all that one process has open.
@@ -38,12 +40,17 @@ type Workspace struct {
 
 	mu        sync.Mutex // guards the maps, and each checkout's holders and idle timer
 	checkouts map[string]*Checkout
-	stores    map[[2]string]factstore.Store // by project and format
+	stores    map[storeKey]factstore.Store
 }
+
+type storeKey struct{ project, format string }
 
 // New returns a workspace with nothing open. A process has one at a time.
 func New(options Options) *Workspace {
-	w := &Workspace{Options: options, checkouts: map[string]*Checkout{}, stores: map[[2]string]factstore.Store{}}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	w := &Workspace{Options: options, checkouts: map[string]*Checkout{}, stores: map[storeKey]factstore.Store{}}
 	w.guard = crashguard.Open(w.CacheFolder("crashes"), options.Build)
 	return w
 }
@@ -65,7 +72,8 @@ func (w *Workspace) acquire(location repo.Checkout) *Checkout {
 		c = newCheckout(w, location)
 		w.checkouts[location.Root] = c
 	}
-	if c.holders++; c.idle != nil {
+	c.holders++
+	if c.idle != nil {
 		c.idle.Stop()
 	}
 	return c
@@ -74,7 +82,8 @@ func (w *Workspace) acquire(location repo.Checkout) *Checkout {
 func (w *Workspace) release(c *Checkout) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if c.holders--; c.holders == 0 {
+	c.holders--
+	if c.holders == 0 {
 		c.idle = time.AfterFunc(idleTime, func() { w.dropIfIdle(c) })
 	}
 }
@@ -82,10 +91,12 @@ func (w *Workspace) release(c *Checkout) {
 func (w *Workspace) dropIfIdle(c *Checkout) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if c.holders == 0 {
-		if c.close(); w.checkouts[c.Root] == c {
-			delete(w.checkouts, c.Root)
-		}
+	if c.holders > 0 {
+		return
+	}
+	c.close()
+	if w.checkouts[c.Root] == c { // acquire may have replaced it
+		delete(w.checkouts, c.Root)
 	}
 }
 
@@ -93,7 +104,7 @@ func (w *Workspace) dropIfIdle(c *Checkout) {
 func (w *Workspace) store(project, format string) factstore.Store {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	key := [2]string{project, format}
+	key := storeKey{project, format}
 	if w.stores[key] == nil {
 		w.stores[key] = factstore.Open(format, w.CacheFolder("facts"), home.ShortName(project), w.Build)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"xfile/analysis"
 	"xfile/graph"
+	"xfile/internal/base/lists"
 )
 
 // changeLog knows which files count as changed: those that xfile saw edited, and those
@@ -23,7 +24,7 @@ type comparison struct {
 	differs  bool
 }
 
-func (l *changeLog) saw(changes []graph.Change) {
+func (l *changeLog) noteEdits(changes []graph.Change) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, change := range changes {
@@ -43,30 +44,13 @@ func (c *Checkout) RecentChanges(files []string, within time.Duration) map[strin
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	recent := map[string]time.Time{}
-	var unknown []string
 	for _, file := range files {
 		info, err := os.Stat(c.Tree.Abs(file))
-		if err != nil || time.Since(info.ModTime()).Abs() >= within {
-			continue
-		}
-		if recent[file] = info.ModTime(); !l.edited[file] && !l.compared[file].modified.Equal(info.ModTime()) {
-			unknown = append(unknown, file)
+		if err == nil && time.Since(info.ModTime()).Abs() < within {
+			recent[file] = info.ModTime()
 		}
 	}
-	if len(unknown) > 0 {
-		if l.compared == nil {
-			l.compared = map[string]comparison{}
-		}
-		var names []string
-		for _, file := range unknown {
-			names = append(names, "HEAD:"+file)
-		}
-		committed, err := c.Objects(names)
-		for _, file := range unknown {
-			old, inHead := committed["HEAD:"+file]
-			l.compared[file] = comparison{recent[file], err == nil && (!inHead || c.keyOnDisk(file) != keyOf(analysis.Open(file, old)))}
-		}
-	}
+	l.compareWithHead(c, recent)
 	ages := map[string]time.Duration{}
 	for file, modified := range recent {
 		if l.edited[file] || l.compared[file].differs {
@@ -74,6 +58,29 @@ func (c *Checkout) RecentChanges(files []string, within time.Duration) map[strin
 		}
 	}
 	return ages
+}
+
+// compareWithHead brings compared up to date for some files, given with their times, in one call of git.
+func (l *changeLog) compareWithHead(c *Checkout, modified map[string]time.Time) {
+	var unknown []string
+	for file, at := range modified {
+		if !l.edited[file] && !l.compared[file].modified.Equal(at) {
+			unknown = append(unknown, file)
+		}
+	}
+	if l.compared == nil {
+		l.compared = map[string]comparison{}
+	}
+	atHead := func(file string) string { return "HEAD:" + file }
+	committed, err := c.Objects(lists.Map(unknown, atHead))
+	for _, file := range unknown {
+		outcome := comparison{modified: modified[file]}
+		if err == nil { // without git, only the edits that xfile saw count
+			old, isInHead := committed[atHead(file)]
+			outcome.differs = !isInHead || c.keyOnDisk(file) != keyOf(analysis.Open(file, old))
+		}
+		l.compared[file] = outcome
+	}
 }
 
 // keyOf compares decoded text, so that line ends which git converts are no change.
