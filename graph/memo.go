@@ -38,6 +38,18 @@ type edge struct {
 	// target indexes the result's dependencies.
 	target int32
 	link   infer.EdgeKind
+	// overload is the signature of decl that a call chose, or 0.
+	overload packedDecl
+}
+
+// packedDecl is a DeclID in three bytes, which would otherwise be an edge's padding.
+// Edges are most of an index's memory, and no file that is analysed has 2²⁴ declarations.
+type packedDecl [3]byte
+
+func packDecl(id facts.DeclID) packedDecl { return packedDecl{byte(id), byte(id >> 8), byte(id >> 16)} }
+
+func (p packedDecl) id() facts.DeclID {
+	return facts.DeclID(p[0]) | facts.DeclID(p[1])<<8 | facts.DeclID(p[2])<<16
 }
 
 // known returns a result that holds in this snapshot without being computed, or nil.
@@ -155,16 +167,24 @@ func (d *dependency) holdsIn(l *lineage, now *input) (renumbered map[facts.DeclI
 func (r *result) renumber(target int32, to map[facts.DeclID]facts.DeclID) bool {
 	shared := true
 	for i, e := range r.edges {
-		if e.target != target || to[e.decl] == e.decl {
+		if e.target != target {
 			continue
 		}
-		if to[e.decl] == 0 {
+		moved := e
+		moved.decl = to[e.decl]
+		moved.overload = packDecl(to[e.overload.id()])
+		if moved == e {
+			continue
+		}
+		lostOverload := e.overload.id() != 0 && moved.overload.id() == 0
+		if moved.decl == 0 || lostOverload {
 			return false
 		}
 		if shared {
-			r.edges, shared = slices.Clone(r.edges), false
+			r.edges = slices.Clone(r.edges)
+			shared = false
 		}
-		r.edges[i].decl = to[e.decl]
+		r.edges[i] = moved
 	}
 	return true
 }

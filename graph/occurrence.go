@@ -91,7 +91,7 @@ func (q *Query) LocalUses(symbol *Symbol) (uses []Relationship) {
 	f := d.file
 	first := f.Decls[symbol.id].First
 	add := func(start, end int32) {
-		uses = append(uses, Relationship{Type: Reference, Path: f.Path, Range: rangeIn(f, start, end), From: d.enclosing(start), Target: symbol})
+		uses = append(uses, d.use(Reference, start, end, symbol))
 	}
 	for _, e := range d.edges {
 		if e.target == 0 && f.Decls[e.decl].First == first {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
@@ -120,27 +119,6 @@ func (q *Query) Symbols(path string) (symbols []*Symbol) {
 		}
 	}
 	return symbols
-}
-
-// Lookup returns the symbol that a qualified name means in a file, or nil. It may be
-// one that the file imports, or that a class inherits.
-func (q *Query) Lookup(path, qualifiedName string) (symbol *Symbol) {
-	f := q.reader.whole(path)
-	if f == nil || qualifiedName == "" {
-		return nil
-	}
-	names := strings.Split(qualifiedName, ".")
-	q.withEngine(func(e *infer.Engine) {
-		if file, id := e.Qualified(f, names); file != nil {
-			symbol = newSymbol(file, id)
-		}
-	})
-	for i := 0; symbol == nil && i < len(f.Decls); i++ {
-		if id := facts.DeclID(i); f.Name(id) == names[len(names)-1] && f.Decls[i].Kind != facts.KindImport && f.QualifiedName(id) == qualifiedName {
-			symbol = newSymbol(f, id)
-		}
-	}
-	return symbol
 }
 
 // Uses lists what a file uses, from itself and from other files, in source order.

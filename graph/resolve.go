@@ -79,7 +79,7 @@ func inferWith(r *reader, path string, start, end int32) (out *result) {
 	if file := r.whole(path); file != nil {
 		engine := infer.New(r)
 		engine.Edges(file, start, end, func(e infer.Edge) {
-			out.edges = append(out.edges, edge{e.From, e.Decl, int32(r.byFile[e.File]), e.Kind})
+			out.edges = append(out.edges, edge{from: e.From, decl: e.Decl, target: int32(r.byFile[e.File]), link: e.Kind, overload: packDecl(e.Overload)})
 		})
 		out.doubtful, out.exhausted = engine.Doubtful(), engine.Exhausted()
 		engine.Close()

@@ -45,14 +45,16 @@ type Symbol struct {
 
 	file *lang.File
 	id   facts.DeclID
+	// isOverload is set if the symbol stands for one signature, and not for its whole function.
+	isOverload bool
 }
 
-// String returns the symbol as tools take it: path::Qualified.name.
+// String returns the symbol as tools take it: its path, and its UniqueName after "::".
 func (s *Symbol) String() string {
 	if s.QualifiedName == "" {
 		return s.Path
 	}
-	return s.Path + "::" + s.QualifiedName
+	return s.Path + "::" + s.UniqueName()
 }
 
 // CommentPrefix returns what starts a comment in the symbol's language.
@@ -90,8 +92,11 @@ type Relationship struct {
 	Path  string
 	Range Range
 	// From is the qualified name of the function or class around the use, if any.
-	From   string
-	Target *Symbol
+	// UniqueFrom is its Symbol.UniqueName.
+	From, UniqueFrom string
+	Target           *Symbol
+	// Overload is the signature of Target that a call chose. It is nil unless that is certain.
+	Overload *Symbol
 	// Implicit marks the call of a constructor by way of its class's name.
 	Implicit bool
 }
@@ -169,8 +174,24 @@ func (d *describer) span(e edge) (start, end int32) {
 
 func (d *describer) relationship(e edge) Relationship {
 	start, end := d.span(e)
-	return Relationship{Type: relationshipType(d.file, e), Path: d.file.Path, Range: rangeIn(d.file, start, end),
-		From: d.enclosing(start), Target: d.target(e), Implicit: e.link == infer.Constructs}
+	use := d.use(relationshipType(d.file, e), start, end, d.target(e))
+	use.Implicit = e.link == infer.Constructs
+	if overload := e.overload.id(); overload != 0 {
+		use.Overload = newOverload(d.targetFile(e), overload)
+	}
+	return use
+}
+
+// use describes the use of a symbol by a span of the file.
+func (d *describer) use(kind RelationshipType, start, end int32, target *Symbol) Relationship {
+	scope := d.scopeAt(start)
+	use := Relationship{Type: kind, Path: d.file.Path, Range: rangeIn(d.file, start, end), Target: target}
+	use.From = d.file.QualifiedName(scope)
+	use.UniqueFrom = use.From
+	if d.file.IsAmbiguous(scope) {
+		use.UniqueFrom = uniqueName(d.file, scope)
+	}
+	return use
 }
 
 // isStepping reports an edge to a module that only leads to something more exact: the

@@ -57,8 +57,7 @@ func (x *Index) eachUse(symbol *Symbol, visit func(d *describer, edge int)) {
 			if e.target != user.target {
 				continue
 			}
-			target := d.targetFile(e)
-			if isModule && d.crossesFiles(i) || !isModule && target.Name(e.decl) == symbol.Name && target.QualifiedName(e.decl) == symbol.QualifiedName {
+			if isModule && d.crossesFiles(i) || !isModule && symbol.isDeclaredBy(d.targetFile(e), e.decl) {
 				visit(d, i)
 			}
 		}
@@ -88,6 +87,7 @@ func (x *Index) Usage(path string) Usage {
 				seen[e.decl] = true
 				add("")
 				add(d.targetFile(e).QualifiedName(e.decl))
+				add(uniqueName(d.targetFile(e), e.decl))
 			}
 		}
 	}
@@ -120,8 +120,7 @@ func (x *Index) mentions(q *Query, symbol *Symbol) (mentions []Relationship) {
 				file, id := engine.Mentioned(f, dotted)
 				if file != nil && file.Path == symbol.Path && (symbol.id == facts.Module || file.QualifiedName(id) == symbol.QualifiedName) {
 					start, end := f.Span(i)
-					mentions = append(mentions, Relationship{Type: Mention, Path: f.Path, Range: rangeIn(f, start, end),
-						From: d.enclosing(start), Target: newSymbol(file, id)})
+					mentions = append(mentions, d.use(Mention, start, end, newSymbol(file, id)))
 				}
 			}
 		})

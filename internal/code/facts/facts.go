@@ -9,6 +9,7 @@ package facts
 import (
 	"sort"
 	"strings"
+	"sync/atomic"
 )
 
 // Indexes into a File's arrays.
@@ -41,6 +42,9 @@ type File struct {
 	wide    []wideRun
 	offsets []int32
 	strings string
+
+	// shared caches what identity.go derives from the rest.
+	shared atomic.Pointer[sharedNames]
 }
 
 // Header is what concerns the file as a whole.
