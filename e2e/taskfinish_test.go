@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 type finishedTask struct {
 	Status     string
@@ -63,4 +66,27 @@ func TestFinishingATaskSaysIfItsCodeWasNotChecked(t *testing.T) {
 	equal(t, task.Status, "done")
 	contains(t, encode(t, task), "not a git checkout", "was not checked for broken uses")
 	lacks(t, s.xfile("task", "done", "2"), "Warning")
+}
+
+func TestFinishingATaskSaysIfOnlyItsLinkedFilesWereChecked(t *testing.T) {
+	s := newLibrary(t, "def run():\n    fetch('a')\n")
+	s.xfile("task", "add", "Caller", "--at", "app.py::run")
+	s.xfile("task", "add", "Callee", "--at", "library.py::fetch")
+	s.write("library.py", fetchAfter)
+	for i := range 300 {
+		s.write(fmt.Sprintf("many/module%d.py", i), "")
+	}
+	s.commit()
+
+	// The edit that breaks this task's code is in a file that it is not linked to.
+	caller := xfileJSON[finishedTask](s, "task", "edit", "1", "--status", "done")
+	if caller.LinkedCode == nil {
+		t.Fatal("a check that was cut short reads as an all-clear")
+	}
+	contains(t, caller.LinkedCode.NotChecked, "over 300 source files", "xfile check --base "+s.git("rev-parse", "HEAD~")[:12])
+	contains(t, encode(t, caller.Warnings), "was only partly checked for broken uses")
+
+	callee := xfileJSON[finishedTask](s, "task", "edit", "2", "--status", "done")
+	equal(t, callee.brokenAt(), []string{"app.py:3"})
+	equal(t, callee.LinkedCode.NotChecked, caller.LinkedCode.NotChecked)
 }

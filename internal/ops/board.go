@@ -3,10 +3,13 @@ package ops
 import (
 	"cmp"
 	"context"
+	"io"
 	"strings"
 
-	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/internal/base/markdown"
+	"xfile/internal/work/follow"
+	"xfile/internal/work/taskview"
 	"xfile/tasks"
 )
 
@@ -17,24 +20,16 @@ type Session struct {
 	ProjectID *string `json:"project_id"`
 }
 
-var getSession = define(Operation{Name: "get_session", Description: "Get the user's name, and the project that the board was started in."},
-	func(ctx context.Context, call *Call, _ struct{}) (Session, error) {
-		if call.Home == "" {
-			return Session{User: call.Author}, nil
-		}
-		path, _, err := call.identify(ctx, inProject{})
-		if err != nil && fault.From(err).Code == fault.NotFound {
-			return Session{User: call.Author}, nil // its tasks, and the other projects, can still be shown
-		}
-		var project *tasks.Project
-		if err == nil {
-			project, err = call.Tasks.Project(ctx, path)
-		}
-		if err != nil {
-			return Session{}, err
-		}
-		return Session{call.Author, &project.Info.ID}, nil
-	})
+var getSession = define(Operation{
+	Name:        "get_session",
+	Description: "Get the user's name, and the project that the board was started in.",
+}, func(ctx context.Context, c *Call, _ struct{}) (Session, error) {
+	project, err := c.caller().HomeProject(ctx)
+	if project == nil {
+		return Session{User: c.Author}, err
+	}
+	return Session{User: c.Author, ProjectID: &project.Info.ID}, err
+})
 
 // selection is how the board and its API choose and sort tasks.
 type selection struct {
@@ -43,12 +38,18 @@ type selection struct {
 	Priority   tasks.Priority `arg:"priority" enum:"$priority" code:"INVALID_FILTER"`
 	Assignee   string         `arg:"assignee" code:"INVALID_FILTER"`
 	Unassigned bool           `arg:"unassigned" code:"INVALID_FILTER"`
-	SortBy     string         `arg:"sort_by" enum:"created_at,updated_at,title,priority" code:"INVALID_FILTER" help:"Default created_at. The newest, the highest and A come first."`
+
+	SortBy string `arg:"sort_by" enum:"$order" code:"INVALID_FILTER" help:"Default created_at. The newest, the highest and A come first."`
 }
 
 func (in selection) filter() tasks.Filter {
-	order := orders[cmp.Or(in.SortBy, "created_at")]
-	filter := tasks.Filter{Text: strings.TrimSpace(in.Text), Tags: string(in.Tags), Priority: in.Priority, Assignee: orNull(in.Assignee), Order: order}
+	filter := tasks.Filter{
+		Text:     strings.TrimSpace(in.Text),
+		Tags:     string(in.Tags),
+		Priority: in.Priority,
+		Assignee: orNull(in.Assignee),
+		Order:    orders[cmp.Or(in.SortBy, defaultSortBy)],
+	}
 	if in.Unassigned {
 		filter.Assignee = new("")
 	}
@@ -64,12 +65,17 @@ type selectInput struct {
 	listing
 }
 
-var selectTasks = defineInProject(Operation{Name: "select_tasks", Description: "List, filter and search tasks, 100 a page."},
-	func(ctx context.Context, c *projectCall, in selectInput) (Page[TaskRecord], error) {
-		filter := in.filter()
-		filter.Statuses, filter.ParentID, filter.Ready, filter.Deleted = in.Statuses, in.ParentID, in.Ready, in.Deleted
-		return c.list(ctx, in.listing, filter)
-	})
+var selectTasks = defineInProject(Operation{
+	Name:        "select_tasks",
+	Description: "List, filter and search tasks, 100 a page.",
+}, func(ctx context.Context, c projectCall, in selectInput) (Page[TaskRecord], error) {
+	filter := in.filter()
+	filter.Statuses = in.Statuses
+	filter.ParentID = in.ParentID
+	filter.Ready = in.Ready
+	filter.Deleted = in.Deleted
+	return c.listTasks(ctx, filter, in.window(), in.withMode)
+})
 
 // Board is a project's tasks by status.
 type Board struct {
@@ -80,7 +86,7 @@ type Board struct {
 	Note string `json:"note,omitempty"`
 }
 
-func (b *Board) note() *string { return &b.Note }
+func (b *Board) setNote(note string) { b.Note = note }
 
 // Column has the first cards of one status.
 type Column struct {
@@ -105,26 +111,44 @@ type boardInput struct {
 	inProject
 }
 
-const cardsInColumn = 40
+func (in boardInput) limitsByStatus() map[tasks.Status]int {
+	const defaultCards = 40
+	limits := map[tasks.Status]int{}
+	for i, status := range tasks.Statuses() {
+		limits[status] = defaultCards
+		if i < len(in.Limits) {
+			limits[status] = in.Limits[i]
+		}
+	}
+	return limits
+}
 
-var getBoard = defineInProject(Operation{Name: "get_board", Description: "Get a column for each status, and the tags and assignees in use."},
-	func(ctx context.Context, c *projectCall, in boardInput) (Board, error) {
-		limits := map[tasks.Status]int{}
-		for i, status := range tasks.Statuses() {
-			if limits[status] = cardsInColumn; i < len(in.Limits) {
-				limits[status] = in.Limits[i]
-			}
+var getBoard = defineInProject(Operation{
+	Name:        "get_board",
+	Description: "Get a column for each status, and the tags and assignees in use.",
+}, func(ctx context.Context, c projectCall, in boardInput) (Board, error) {
+	overview, err := c.project.Overview(ctx, in.filter(), in.limitsByStatus())
+	if err != nil {
+		return Board{}, err
+	}
+	summarize := c.withAttempts(summaryOf)
+	cardOf := func(t tasks.Task) Card {
+		return Card{
+			Task:      summarize(t),
+			Version:   t.Version,
+			DependsOn: lists.NotNil(t.DependsOn),
+			Waiting:   t.Waiting,
+			Subtasks:  overview.Subtasks[t.ID],
+			Links:     len(t.References),
 		}
-		o, err := c.Overview(ctx, in.filter(), limits)
-		summarise := c.withAttempts(summaryOf)
-		cardOf := func(t tasks.Task) Card {
-			return Card{summarise(t), t.Version, append([]int{}, t.DependsOn...), t.Waiting, o.Subtasks[t.ID], len(t.References)}
-		}
-		columns := mapAll(tasks.Statuses(), func(status tasks.Status) Column {
-			return Column{status, o.Columns[status].Total, mapAll(o.Columns[status].Items, cardOf)}
-		})
-		return Board{columns, append([]tasks.Count{}, o.Tags...), append([]tasks.Count{}, o.Assignees...), ""}, err
-	})
+	}
+	board := Board{Tags: lists.NotNil(overview.Tags), Assignees: lists.NotNil(overview.Assignees)}
+	for _, status := range tasks.Statuses() {
+		page := overview.Columns[status]
+		board.Columns = append(board.Columns, Column{Status: status, Total: page.Total, Cards: lists.Map(page.Items, cardOf)})
+	}
+	return board, nil
+})
 
 // RichPage is a TaskPage with what a browser needs to show it.
 type RichPage struct {
@@ -136,12 +160,29 @@ type RichPage struct {
 	CommentTrees [][]markdown.Node `json:"comment_trees"`
 }
 
-var getTaskPage = defineInProject(Operation{Name: "get_task_page", Description: "Get a task with its relatives, comments, history and entities, and its Markdown as trees of elements."},
-	func(ctx context.Context, c *projectCall, in onTask) (RichPage, error) {
-		page, err := describe(ctx, c, in)
-		if err != nil {
-			return RichPage{}, err
-		}
-		return RichPage{page, c.root.Root, markdown.Parse(*cmp.Or(page.Current.Description, new(""))),
-			mapAll(page.Comments, func(comment CommentRecord) []markdown.Node { return markdown.Parse(comment.Content) })}, nil
+var getTaskPage = defineInProject(Operation{
+	Name:        "get_task_page",
+	Description: "Get a task with its relatives, comments, history and entities, and its Markdown as trees of elements.",
+}, func(ctx context.Context, c projectCall, in onTask) (RichPage, error) {
+	page, err := taskview.PageOf(ctx, c.project, in.ID)
+	if err != nil {
+		return RichPage{}, err
+	}
+	return RichPage{
+		TaskPage:     c.taskPageOf(page),
+		Checkout:     c.project.Root.Root,
+		Description:  markdown.Parse(page.Task.Description),
+		CommentTrees: lists.Map(page.Comments, func(comment tasks.Entry) []markdown.Node { return markdown.Parse(comment.Text) }),
+	}, nil
+})
+
+// followProject writes follow.Marks, one to a write, until it is cancelled.
+var followProject = defineInProject(Operation{
+	Name:        "follow_project",
+	Description: "Hear of changes to a project's tasks, attempts and code.",
+}, func(ctx context.Context, c projectCall, _ inProject) (string, error) {
+	return "", follow.Project(ctx, c.project, func(marks follow.Marks) error {
+		_, err := io.WriteString(c.Output, Encode(marks))
+		return err
 	})
+})

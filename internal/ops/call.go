@@ -2,19 +2,18 @@ package ops
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
-	"log"
-	"runtime/debug"
-	"slices"
+	"os"
 	"sync"
 
-	"xfile/internal/base/fault"
 	"xfile/internal/base/userconfig"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/changes"
+	"xfile/internal/work/attempts"
+	"xfile/internal/work/clashes"
 	"xfile/internal/work/pins"
+	"xfile/internal/work/projects"
+	"xfile/internal/work/team"
 	"xfile/tasks"
 )
 
@@ -35,6 +34,27 @@ type Client struct {
 	told sync.Map
 }
 
+// Settle notes the attempt that a client works in, if its first root is a part of one, and
+// has its variables say where its tasks are.
+func (c *Client) Settle(roots []workspace.Root, database userconfig.Env) {
+	chooser := team.Chooser{Env: database, Config: c.Access.Workspace.Folders.Config}
+	if len(roots) > 0 {
+		if a := c.attemptsAs("").At(roots[0].Root); a != nil {
+			c.Attempt = a.ID
+			chooser.Joined = a.Teams
+		}
+	}
+	c.Tasks = c.Tasks.WithTeams(chooser.Of)
+}
+
+func (c *Client) attemptsAs(author string) *attempts.Manager {
+	m := &attempts.Manager{Folders: c.Access.Workspace.Folders, Tasks: c.Tasks, Env: c.Env, Author: author}
+	if m.Env == nil { // enough to read with git
+		m.Env = os.Environ()
+	}
+	return m
+}
+
 // Call is one use of an operation.
 type Call struct {
 	*Client
@@ -49,49 +69,34 @@ type Call struct {
 	// Editor is set for a caller that has buffers of its own.
 	Editor pins.Code
 
-	// projectPath is set once the call is known to be about a project.
+	// projectPath is set once the call is known to be about a project, for the counts of use.
 	projectPath string
 }
 
-// Run checks the arguments, which are a JSON object, and returns the result as text. Its
-// error is always a *fault.Error.
-func (op *Operation) Run(ctx context.Context, call *Call, arguments []byte) (result string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			log.Printf("%s failed: %v\n%s", op.Name, cause, debug.Stack())
-			err = fmt.Errorf("%s failed: %v", op.Name, cause)
-		}
-		if call.recordUse(op, arguments, err != nil); err != nil {
-			err = fault.From(err)
-		}
-	}()
-	input, err := op.decode(arguments)
-	if err != nil {
-		return "", err
+func (c *Call) isFromAgent() bool { return c.Output == nil }
+
+func (c *Call) noteProjectOf(ctx context.Context, a *attempts.Attempt) {
+	if project, err := c.Tasks.ByID(ctx, a.ProjectID); err == nil {
+		c.projectPath = project.Info.Path
 	}
-	output, err := op.run(ctx, call, input)
-	if text, isText := output.(string); err != nil || isText { // a text has counted its tokens itself
-		return text, err
-	}
-	return call.limit(op, output)
 }
 
-// recordUse counts only agents' calls as uses of a tool.
-func (c *Call) recordUse(op *Operation, arguments []byte, failed bool) {
-	if c.Output != nil {
-		if c.projectPath != "" && op.Set != "code" {
-			c.Tasks.RecordUse(c.projectPath, "", false)
-		}
-		return
-	}
-	if c.projectPath == "" && slices.Contains(op.names(), "workspace_path") { // its other arguments were refused
-		var named inProject
-		_ = json.Unmarshal(arguments, &named)
-		c.projectPath, _, _ = c.identify(context.Background(), named)
-	} else if roots, _ := c.Access.Roots(); c.projectPath == "" && len(roots) > 0 {
-		c.projectPath = roots[0].Project
-	}
-	if c.projectPath != "" {
-		c.Tasks.RecordUse(c.projectPath, op.Name, failed)
+// The rule packages take a call in these forms.
+
+func (c *Call) attempts() *attempts.Manager { return c.attemptsAs(c.Author) }
+
+func (c *Call) clashes() clashes.Finder {
+	return clashes.Finder{Attempts: c.attempts(), Workspace: c.Access.Workspace}
+}
+
+func (c *Call) caller() *projects.Caller {
+	return &projects.Caller{
+		Access:   c.Access,
+		Tasks:    c.Tasks,
+		Attempts: c.attempts(),
+		Author:   c.Author,
+		Home:     c.Home,
+		Attempt:  c.Attempt,
+		Editor:   c.Editor,
 	}
 }

@@ -23,19 +23,24 @@ type statsInput struct {
 	Days int `arg:"days" min:"1" max:"36500"`
 }
 
-var contextStats = define(Operation{Name: "context_stats"}, func(ctx context.Context, call *Call, in statsInput) (Stats, error) {
-	roots, err := call.Access.Roots()
+var contextStats = define(Operation{
+	Name: "context_stats",
+}, func(ctx context.Context, c *Call, in statsInput) (Stats, error) {
+	roots, err := c.Access.Roots()
 	if err != nil {
 		return Stats{}, err
 	}
-	stats := Stats{Project: roots[0].Project, Days: cmp.Or(in.Days, 30), ToolCalls: map[string]int{}, Logging: roots[0].Settings().InjectionLogging}
-	since := time.Now().AddDate(0, 0, -stats.Days)
-	if stats.Summary, err = logs.Summarize(call.Access.Workspace.Folders.Data, stats.Project, since); err != nil {
+	root := roots[0]
+	days := cmp.Or(in.Days, 30)
+	since := time.Now().AddDate(0, 0, -days)
+	summary, err := logs.Summarize(c.Access.Workspace.Folders.Data, root.Project, since)
+	if err != nil {
 		return Stats{}, err
 	}
-	usage, err := call.Tasks.Usage(ctx, stats.Project, since)
-	for _, use := range usage {
-		stats.ToolCalls[use.Tool] += use.Calls
+	counts, err := c.Tasks.Usage(ctx, root.Project, since)
+	toolCalls := map[string]int{}
+	for _, count := range counts {
+		toolCalls[count.Tool] += count.Calls
 	}
-	return stats, err
+	return Stats{Project: root.Project, Days: days, Summary: summary, ToolCalls: toolCalls, Logging: root.Settings().InjectionLogging}, err
 })

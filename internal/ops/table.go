@@ -1,66 +1,40 @@
-// Package ops declares every operation once: its name, set, description, effect and
-// typed input. One dispatcher checks arguments, limits results and recovers from panics,
-// so that the fronts only decode, call and encode.
 package ops
 
 import (
-	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 )
 
-// Effect is what an operation does to the user's data. Caches do not count.
-type Effect uint8
-
-// The effects, mildest first.
-const (
-	Reads Effect = iota
-	Writes
-	Destroys
-)
-
-// Operation is one thing that xfile can be asked to do.
-type Operation struct {
-	Name, Description string
-	// Set is the MCP tool set that lists it. Without one, it is only for the command line and the board.
-	Set    string
-	Effect Effect
-	// Prominent operations should be visible to a model without a search for tools.
-	Prominent bool
-	// Outward operations reach beyond this machine, or run an agent that may.
-	Outward    bool
-	Parameters []Parameter
-	// Result is the type of its record, or string.
-	Result reflect.Type
-
-	input reflect.Type
-	run   func(context.Context, *Call, any) (any, error)
-}
-
-// define ties an operation to its function, which returns a string or a record.
-func define[In, Out any](op Operation, run func(context.Context, *Call, In) (Out, error)) *Operation {
-	op.input, op.Result = reflect.TypeFor[In](), reflect.TypeFor[Out]()
-	op.Parameters = parametersOf(op.input)
-	op.run = func(ctx context.Context, call *Call, input any) (any, error) { return run(ctx, call, input.(In)) }
-	return &op
-}
-
+// table has every operation. The tools are listed to clients in this order.
 var table = []*Operation{
+	// The set "code".
 	readWithContext, queryRelationships, findSymbol, checkChanges, exportGraph,
+	// The set "tasks".
 	createTask, updateTask, getTask, listTasks, searchTasks, deleteTask, restoreTask, getTaskTree, getNextTasks, getBlockedTasks,
 	claimTask, addTaskComment, getTaskComments, getTaskContext, listProjects,
-	listTasksAdvanced, bulkUpdateTasks, assignTask, getTaskRelationships, getTaskHistory, addAgentMetadata, getAgentMetadata, setSnippet, listSnippets,
-	createEntity, updateEntity, getEntity, listEntities, searchEntities, deleteEntity, linkEntityToTask, unlinkEntityFromTask, getTaskEntities, getEntityTasks,
+	// The set "planning".
+	listTasksAdvanced, bulkUpdateTasks, assignTask, getTaskRelationships, getTaskHistory, addAgentMetadata, getAgentMetadata,
+	setSnippet, listSnippets,
+	// The set "entities".
+	createEntity, updateEntity, getEntity, listEntities, searchEntities, deleteEntity, linkEntityToTask, unlinkEntityFromTask,
+	getTaskEntities, getEntityTasks,
+	// The set "admin".
 	getProjectInfo, setProjectName, cleanupDeletedTasks, validateTaskWorkspace, auditWorkspaceIntegrity, getUsageStats,
+	// The set "attempts".
 	listRepos, startWorkspaceSession, getWorkspace, stopWorkspaceSession, mergeWorkspace, pushWorkspaceBranch,
 	createWorkspacePR, getWorkspacePRStatus, refreshWorkspacePRStatus, getContext,
-	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts, editRepos,
-	indexCheckout, browseTasks, describeTask, linkTask, exportTasks, importTasks, configureProject, relinkProject, deleteProject,
-	answerHook, beginTurn, checkTurn, contextStats,
-	backUpProject, listBackups, restoreProject, repairProject, setProjectAside,
-	getSession, selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject, readAttemptLog, readAttemptDiff, listExecutors, listContainers,
+
+	// For the command line, and some also for the board.
+	indexCheckout, contextStats,
+	browseTasks, describeTask, linkTask, exportTasks, importTasks,
+	configureProject, relinkProject, deleteProject, setProjectAside, editRepos, backUpProject, listBackups, restoreProject, repairProject,
+	listAttempts, followUpAttempt, runDevScript, attemptLog, attemptDiff, cleanAttempts,
+	// For the hooks.
+	answerHook, beginTurn, checkTurn,
+	// For the board.
+	getSession, selectTasks, getBoard, getTaskPage, mapFile, findCode, followProject,
+	readAttemptLog, readAttemptDiff, listExecutors, listContainers,
 }
 
 // Sets returns the names of the MCP tool sets.
@@ -79,7 +53,8 @@ var DefaultSets = []string{"code", "tasks"}
 // ParseSets reads a comma-separated list of sets, or "all".
 func ParseSets(list string) (sets []string, err error) {
 	for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-		switch name = strings.TrimSpace(name); {
+		name = strings.TrimSpace(name)
+		switch {
 		case name == "all":
 			sets = append(sets, Sets()...)
 		case slices.Contains(Sets(), name):

@@ -64,7 +64,7 @@ func mayBeName(spec string) bool {
 }
 
 func checkReadable(place workspace.Place, info os.FileInfo) error {
-	switch name := shown(place.Path); {
+	switch name := text.Echo(place.Path); {
 	case info.IsDir():
 		return fault.New(fault.InvalidArgument, "%s is a folder, not a file", name).With("path", name).Suggest("Name a file in it.")
 	case !info.Mode().IsRegular():
@@ -103,10 +103,10 @@ func (c *Call) locateName(ctx context.Context, name string) (target, error) {
 		return target{place, exact[0].QualifiedName}, err
 	case len(exact) > 1:
 		candidates = candidates[:min(len(candidates), maxCandidates)]
-		return target{}, fault.New(fault.InvalidArgument, "%q is ambiguous: it names %s", shown(name), text.Count(len(exact), "declaration")).
+		return target{}, fault.New(fault.InvalidArgument, "%q is ambiguous: it names %s", text.Echo(name), text.Count(len(exact), "declaration")).
 			With("candidates", candidates).Suggest("Pass one of the candidates, such as %s.", candidates[0])
 	}
-	missing := fault.New(fault.NotFound, "no declaration is named %q", shown(name)).With("symbol", shown(name))
+	missing := fault.New(fault.NotFound, "no declaration is named %q", text.Echo(name)).With("symbol", text.Echo(name))
 	if len(found) > 0 {
 		return target{}, missing.Suggest("Did you mean %s?", found[0].spec())
 	}
@@ -119,13 +119,13 @@ func (t target) lookup(view *workspace.View) (*graph.Symbol, error) {
 	info := view.File(t.Path)
 	switch {
 	case info.Language == "":
-		return nil, fault.New(fault.InvalidArgument, "%s has no symbols or relationships: %v", shown(t.Path), analysis.ErrUnsupported).
-			With("path", shown(t.Path)).Suggest("Read the file without a symbol, or search its text.")
+		return nil, fault.New(fault.InvalidArgument, "%s has no symbols or relationships: %v", text.Echo(t.Path), analysis.ErrUnsupported).
+			With("path", text.Echo(t.Path)).Suggest("Read the file without a symbol, or search its text.")
 	case t.symbol == "":
 		return view.Module(t.Path), nil
 	case info.Skipped != "":
-		return nil, fault.New(fault.NotFound, "%s was not analysed: %s", shown(t.Path), info.Skipped).
-			With("path", shown(t.Path)).Suggest("Read it by lines, with offset and limit.")
+		return nil, fault.New(fault.NotFound, "%s was not analysed: %s", text.Echo(t.Path), info.Skipped).
+			With("path", text.Echo(t.Path)).Suggest("Read it by lines, with offset and limit.")
 	}
 	if symbol := view.Lookup(t.Path, t.symbol); symbol != nil {
 		return symbol, nil
@@ -141,10 +141,10 @@ func (t target) lookup(view *workspace.View) (*graph.Symbol, error) {
 	case len(candidates) == 1:
 		return match, nil
 	case len(candidates) > 1:
-		return nil, fault.New(fault.InvalidArgument, "%q is ambiguous in %s", shown(t.symbol), t.Path).
+		return nil, fault.New(fault.InvalidArgument, "%q is ambiguous in %s", text.Echo(t.symbol), t.Path).
 			With("candidates", candidates[:min(len(candidates), maxCandidates)]).Suggest("Pass one of the candidates, such as %s.", candidates[0])
 	}
-	missing := fault.New(fault.NotFound, "%s declares no %q", t.Path, shown(t.symbol)).With("symbol", shown(t.symbol))
+	missing := fault.New(fault.NotFound, "%s declares no %q", t.Path, text.Echo(t.symbol)).With("symbol", text.Echo(t.symbol))
 	if nearest, _ := text.Nearest(t.symbol, all); nearest != "" {
 		return nil, missing.Suggest("Did you mean %s::%s?", t.Path, nearest)
 	}

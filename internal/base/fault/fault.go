@@ -78,6 +78,9 @@ func From(err error) *Error {
 	return New(Internal, "%v", err).Suggest("Try again. If it keeps failing, report it with the output of `xfile status`.")
 }
 
+// Is reports whether an error, which may be nil, is a fault with a code.
+func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
+
 // Envelope is how a fault travels as JSON.
 type Envelope struct {
 	Error      *Error `json:"error"`

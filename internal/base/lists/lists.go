@@ -2,6 +2,8 @@
 // It keeps an empty list apart from nil, since JSON writes the one as [] and the other as null.
 package lists
 
+import "fmt"
+
 // Map converts each item. It never returns nil.
 func Map[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
@@ -49,4 +51,12 @@ func Distinct[T comparable](items []T) []T {
 		}
 	}
 	return kept
+}
+
+// Abridge returns the first count items, and then "+N" for the rest if there are more.
+func Abridge(items []string, count int) []string {
+	if len(items) <= count {
+		return items
+	}
+	return append(items[:count:count], fmt.Sprintf("+%d", len(items)-count))
 }

@@ -24,6 +24,9 @@ func Shorten(s string, limit int) string {
 	return s
 }
 
+// Echo shortens a value that someone has passed, for repeating it in a message.
+func Echo(value string) string { return Shorten(value, 200) }
+
 // OneLine turns each run of spacing and control characters into a space, and drops the marks
 // that reorder text. What is left cannot pose as another line, or send a code to a terminal.
 func OneLine(s string) string {

@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/internal/work/attempts"
+	"xfile/internal/work/clashes"
 )
 
 func (a *app) attempt() *cobra.Command {
@@ -101,7 +103,7 @@ func (a *app) attemptList() *cobra.Command {
 		func(out *printer, page ops.Page[ops.AttemptRecord]) {
 			var rows [][]string
 			for _, r := range page.Items {
-				rows = append(rows, []string{shortID(r.ID), string(r.State), outcomeOf(r), strings.ToLower(r.Executor), ops.LocalTime(r.CreatedAt), "#" + strconv.Itoa(r.TaskID) + " " + text.OneLine(r.Title)})
+				rows = append(rows, []string{shortID(r.ID), string(r.State), outcomeOf(r), strings.ToLower(r.Executor), tasktext.Time(r.CreatedAt), "#" + strconv.Itoa(r.TaskID) + " " + text.OneLine(r.Title)})
 			}
 			if len(rows) == 0 {
 				out.line("No attempts yet. To start one: xfile attempt start TASK")
@@ -116,11 +118,11 @@ func (a *app) attemptList() *cobra.Command {
 		})
 }
 
-func showClashes(out *printer, clashes []ops.ClashRecord) {
-	if len(clashes) > 0 {
+func showClashes(out *printer, found []clashes.ClashRecord) {
+	if len(found) > 0 {
 		out.heading("Clashes")
 	}
-	for _, c := range clashes {
+	for _, c := range found {
 		with := c.Branch
 		if c.Attempt != "" {
 			with = fmt.Sprintf("attempt %s (task #%d)", shortID(c.Attempt), c.TaskID)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/tasks"
 )
@@ -37,7 +38,7 @@ func showBackups(out *printer, all ops.Backups) {
 	}
 	var rows [][]string
 	for _, b := range all.Backups {
-		rows = append(rows, []string{ops.LocalTime(b.At), string(b.Kind), fmt.Sprintf("%d kB", (b.Bytes+999)/1000), filepath.Base(b.Path)})
+		rows = append(rows, []string{tasktext.Time(b.At), string(b.Kind), fmt.Sprintf("%d kB", (b.Bytes+999)/1000), filepath.Base(b.Path)})
 	}
 	if len(rows) == 0 {
 		out.line("The project has no backups yet.")

@@ -8,6 +8,7 @@ import (
 
 	"xfile/internal/base/text"
 	"xfile/internal/ops"
+	"xfile/internal/query/check"
 	"xfile/internal/query/unseen"
 )
 
@@ -61,13 +62,13 @@ func showChecked(out *printer, c ops.Checked) {
 	}
 	showClashes(out, c.Clashes)
 	showUnseen(out, c.Unseen)
-	showUses(out, "Probably broken", c.UsedHere)
+	showUses(out, "Probably broken", c.Doubts)
 	showUses(out, "Broken", c.Breaks)
 	out.line("%s", verdictOf(c))
 }
 
 // detailsOf returns the labelled lines below a change. Those without a value are not shown.
-func detailsOf(a ops.Alteration) [][2]string {
+func detailsOf(a check.Alteration) [][2]string {
 	var now string
 	if a.Was != "" {
 		now = a.Signature
@@ -104,7 +105,7 @@ func showUnseen(out *printer, entries []unseen.Entry) {
 }
 
 // showUses starts each line with its place, as compilers do, so that editors can jump there.
-func showUses(out *printer, title string, uses []ops.BrokenUse) {
+func showUses(out *printer, title string, uses []check.BrokenUse) {
 	if len(uses) > 0 {
 		out.heading("%s", title)
 	}

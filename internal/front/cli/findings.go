@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"xfile/internal/ops"
+	"xfile/internal/query/check"
 )
 
 // finding is one entry of a check, as the formats for other tools want it.
@@ -53,14 +54,14 @@ func parsePlace(at string) place {
 // findingsOf lists all that keeps a check from being an all-clear, the gravest first.
 func findingsOf(c ops.Checked) []finding {
 	var findings []finding
-	addUses := func(level severity, uses []ops.BrokenUse) {
+	addUses := func(level severity, uses []check.BrokenUse) {
 		for _, use := range uses {
 			rule := cmp.Or(use.Kind, "broken_use")
 			findings = append(findings, finding{severity: level, rule: rule, message: use.Reason, place: parsePlace(use.At)})
 		}
 	}
 	addUses(severityError, c.Breaks)
-	addUses(severityWarning, c.UsedHere)
+	addUses(severityWarning, c.Doubts)
 	for _, unseen := range c.Unseen {
 		f := finding{severity: severityNote, rule: cmp.Or(unseen.Kind, "unseen"), message: unseen.Message, place: parsePlace(unseen.At)}
 		for _, at := range unseen.Places {

@@ -13,6 +13,7 @@ import (
 
 	"xfile/internal/base/fault"
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/tasks"
 )
@@ -66,7 +67,7 @@ func (a *app) projectList() *cobra.Command {
 					if p.Missing {
 						p.Path += " (missing)"
 					}
-					rows = append(rows, []string{p.ID, text.OneLine(p.Name), ops.LocalTime(p.LastAccessed), p.Path, cmp.Or(p.Team, p.Problem, "this machine")})
+					rows = append(rows, []string{p.ID, text.OneLine(p.Name), tasktext.Time(p.LastAccessed), p.Path, cmp.Or(p.Team, p.Problem, "this machine")})
 				}
 				if len(rows) == 0 {
 					out.line("No project has tasks yet.")
@@ -90,7 +91,7 @@ func (a *app) projectShow() *cobra.Command {
 			var counts []string
 			for _, status := range tasks.Statuses() {
 				if p.ByStatus[status] > 0 {
-					counts = append(counts, strconv.Itoa(p.ByStatus[status])+" "+ops.InWords(status))
+					counts = append(counts, strconv.Itoa(p.ByStatus[status])+" "+tasktext.Status(status))
 				}
 			}
 			out.line("%s%s", text.Count(p.Tasks, "task"), prefixed(": ", strings.Join(counts, ", ")))

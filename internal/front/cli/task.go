@@ -12,6 +12,7 @@ import (
 	"xfile/internal/base/fault"
 	"xfile/internal/base/text"
 	"xfile/internal/checkout/disk"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/tasks"
 )
@@ -160,13 +161,13 @@ func (a *app) taskEdit() *cobra.Command {
 
 func showMoved(out *printer, moved ops.BulkUpdated) {
 	for _, t := range moved.Tasks {
-		out.line("#%d is %s: %s", t.ID, ops.InWords(t.Status), text.OneLine(t.Title))
+		out.line("#%d is %s: %s", t.ID, tasktext.Status(t.Status), text.OneLine(t.Title))
 		showWarnings(out, t.Warnings)
 	}
 }
 
 func (a *app) taskMove(verb string, status tasks.Status) *cobra.Command {
-	return onProject(a, &cobra.Command{Use: verb + " ID...", Short: "Mark tasks as " + ops.InWords(status), Args: cobra.MinimumNArgs(1)},
+	return onProject(a, &cobra.Command{Use: verb + " ID...", Short: "Mark tasks as " + tasktext.Status(status), Args: cobra.MinimumNArgs(1)},
 		"bulk_update_tasks", func(_ *cobra.Command, words []string) (arguments, error) {
 			return arguments{"task_ids": words, "status": status}, nil
 		}, showMoved)

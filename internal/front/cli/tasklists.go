@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/tasks"
 )
@@ -84,7 +85,7 @@ func statusOf(t ops.TaskRecord) string {
 	if t.Status == tasks.Todo && t.TaskDetails != nil && t.Waiting > 0 {
 		return "waiting"
 	}
-	return ops.InWords(t.Status)
+	return tasktext.Status(t.Status)
 }
 
 func showTasks(whenEmpty string) func(*printer, taskPage) {
@@ -168,7 +169,7 @@ func showTree(out *printer, t *ops.TaskRecord, branch, indent string) {
 func (a *app) taskShow() *cobra.Command {
 	return onProject(a, &cobra.Command{Use: "show ID", Short: "Show a task with its links, relatives and comments", Args: cobra.ExactArgs(1)},
 		"describe_task", firstIsID, func(out *printer, page ops.TaskPage) {
-			title, rest, _ := strings.Cut(page.Text(), "\n")
+			title, rest, _ := strings.Cut(tasktext.Page(page), "\n")
 			out.heading("%s", title)
 			out.line("%s", strings.TrimSuffix(rest, "\n"))
 		})
@@ -189,7 +190,7 @@ func (a *app) taskHistory() *cobra.Command {
 				if h.Old == nil {
 					change = h.Field + ": " + value(h.New)
 				}
-				rows = append(rows, []string{ops.LocalTime(h.ChangedAt), text.OneLine(h.ChangedBy), change})
+				rows = append(rows, []string{tasktext.Time(h.ChangedAt), text.OneLine(h.ChangedBy), change})
 			}
 			out.table(rows, "WHEN", "WHO", "CHANGE")
 		})

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"xfile/internal/checkout/workspace"
-	"xfile/internal/ops"
+	"xfile/internal/query/hookanswer"
 )
 
 // How long each kind of event may take.
@@ -79,7 +79,7 @@ func (e *Event) Answer(ctx context.Context, host Host, out io.Writer) error {
 	if e.takesContext() {
 		err = a.addContext(ctx, append(a.memory.pending(), unkept...))
 	} else if here, found := a.here(); found && len(baselines) == 0 {
-		_, err = start[ops.HookAnswer](a, here, "answer_hook", "event", ops.HookEvent{}).wait(ctx) // which starts the index
+		_, err = start[hookanswer.Answer](a, here, "answer_hook", "event", hookanswer.Event{}).wait(ctx) // which starts the index
 	}
 	for _, baseline := range baselines {
 		_, failure := baseline.wait(ctx)

@@ -11,29 +11,29 @@ import (
 	"xfile/internal/base/fault"
 	"xfile/internal/base/home"
 	"xfile/internal/base/text"
-	"xfile/internal/ops"
 	"xfile/internal/query/changes"
+	"xfile/internal/query/hookanswer"
 )
 
 // addContext answers a read, and the edits that have had no answer yet. The memory is written only
 // after the reply, so that an answer which came too late does not count as told.
 func (a *answerer) addContext(ctx context.Context, edits []edit) error {
-	asked := ops.HookEvent{Call: a.call, Told: a.memory.told()}
+	asked := hookanswer.Event{Call: a.call, Told: a.memory.told()}
 	if a.session != "" {
 		asked.Agent = home.ShortName(a.session, a.subagent)
 	}
 	groups := byCheckout(edits)
-	var checks []*call[ops.HookAnswer]
+	var checks []*call[hookanswer.Answer]
 	for _, group := range groups {
 		about := asked
 		about.Earlier = earliestTexts(group)
-		checks = append(checks, start[ops.HookAnswer](a, group[0].Root, "answer_hook", "event", about))
+		checks = append(checks, start[hookanswer.Answer](a, group[0].Root, "answer_hook", "event", about))
 	}
 	read, readErr := a.answerRead(ctx, asked)
 	report := a.awaitChecks(ctx, groups, checks)
 
 	added, told := report.text(a.arrived), read.Told
-	if len(added)+len(read.Text) > ops.MaxHookBytes {
+	if len(added)+len(read.Text) > hookanswer.MaxBytes {
 		read.Text = "" // the breaks matter more, and the next read makes up for it
 	}
 	if read.Text == "" {
@@ -49,16 +49,16 @@ func (a *answerer) addContext(ctx context.Context, edits []edit) error {
 	return errors.Join(readErr, report.failure, a.memory.saveTold(told))
 }
 
-func (a *answerer) answerRead(ctx context.Context, asked ops.HookEvent) (ops.HookAnswer, error) {
+func (a *answerer) answerRead(ctx context.Context, asked hookanswer.Event) (hookanswer.Answer, error) {
 	if a.read == "" {
-		return ops.HookAnswer{}, nil
+		return hookanswer.Answer{}, nil
 	}
 	root, _, found := find(a.Roots, a.read)
 	if !found {
-		return ops.HookAnswer{}, fmt.Errorf("%s is outside the project", a.read)
+		return hookanswer.Answer{}, fmt.Errorf("%s is outside the project", a.read)
 	}
 	asked.Read, asked.Lines = a.read, a.lines
-	return start[ops.HookAnswer](a, root, "answer_hook", "event", asked).wait(ctx)
+	return start[hookanswer.Answer](a, root, "answer_hook", "event", asked).wait(ctx)
 }
 
 func earliestTexts(edits []edit) changes.Texts {
@@ -72,13 +72,13 @@ func earliestTexts(edits []edit) changes.Texts {
 // editReport is how the checks of some edits came out.
 type editReport struct {
 	breaks, doubts []string
-	told           ops.Told
+	told           hookanswer.Told
 	// answered needs no other try, and late will get one. failure is why some of the answered were not checked.
 	answered, late []edit
 	failure        error
 }
 
-func (a *answerer) awaitChecks(ctx context.Context, groups [][]edit, checks []*call[ops.HookAnswer]) (r editReport) {
+func (a *answerer) awaitChecks(ctx context.Context, groups [][]edit, checks []*call[hookanswer.Answer]) (r editReport) {
 	for i, check := range checks {
 		answer, err := check.wait(ctx)
 		if isUnfinished(err) {
@@ -110,12 +110,12 @@ func (r editReport) text(arrived time.Time) string {
 	// There is room for one list, and the certain ones come first.
 	switch {
 	case len(r.breaks) > 0:
-		fmt.Fprintf(&out, "xfile: %s broke %s:\n%s", cause, text.Count(len(r.breaks), "use"), ops.ListBreaks(r.breaks))
+		fmt.Fprintf(&out, "xfile: %s broke %s:\n%s", cause, text.Count(len(r.breaks), "use"), hookanswer.ListBreaks(r.breaks))
 		if len(r.doubts) > 0 {
 			fmt.Fprintf(&out, "and probably %d more, which check_changes lists\n", len(r.doubts))
 		}
 	case len(r.doubts) > 0:
-		fmt.Fprintf(&out, "xfile: %s probably broke %s:\n%s", cause, text.Count(len(r.doubts), "use"), ops.ListBreaks(r.doubts))
+		fmt.Fprintf(&out, "xfile: %s probably broke %s:\n%s", cause, text.Count(len(r.doubts), "use"), hookanswer.ListBreaks(r.doubts))
 	}
 	if r.failure != nil {
 		fmt.Fprintf(&out, "xfile could not check your edits for broken uses: %s\n", text.Shorten(r.failure.Error(), 300))

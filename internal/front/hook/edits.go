@@ -13,14 +13,14 @@ import (
 	"xfile/internal/checkout/disk"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/front/hook/preedit"
-	"xfile/internal/ops"
 	"xfile/internal/query/changes"
+	"xfile/internal/query/hookanswer"
 )
 
 // edit is a source file that a tool has edited, as it was before.
 type edit struct {
 	Root workspace.Root
-	ops.EditedFile
+	hookanswer.EditedFile
 	// IsKnown is unset if the event does not tell the earlier text.
 	IsKnown bool
 
@@ -36,7 +36,7 @@ func resolveEdits(edits []preedit.Edit, roots []workspace.Root) (resolved []edit
 			continue
 		}
 		text, isKnown := textBefore(e, root, file)
-		resolved = append(resolved, edit{Root: root, EditedFile: ops.EditedFile{Path: file, Text: text, Time: time.Now()}, IsKnown: isKnown})
+		resolved = append(resolved, edit{Root: root, EditedFile: hookanswer.EditedFile{Path: file, Text: text, Time: time.Now()}, IsKnown: isKnown})
 	}
 	return resolved
 }

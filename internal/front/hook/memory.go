@@ -9,7 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"xfile/internal/base/home"
-	"xfile/internal/ops"
+	"xfile/internal/query/hookanswer"
 )
 
 // keepSessions is how long the memory of a silent session stays on disk.
@@ -95,14 +95,14 @@ func (m memory) lock(ctx context.Context) (unlock func()) {
 	return func() { _ = lock.Close() }
 }
 
-func (m memory) told() (told ops.Told) {
+func (m memory) told() (told hookanswer.Told) {
 	if !m.isKept() || !home.ReadJSON(m.path()+".json", &told) {
 		return nil
 	}
 	return told
 }
 
-func (m memory) saveTold(told ops.Told) error {
+func (m memory) saveTold(told hookanswer.Told) error {
 	if !m.isKept() || told == nil {
 		return nil
 	}

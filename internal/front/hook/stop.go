@@ -12,7 +12,7 @@ import (
 	"xfile/internal/base/home"
 	"xfile/internal/base/text"
 	"xfile/internal/checkout/workspace"
-	"xfile/internal/ops"
+	"xfile/internal/query/hookanswer"
 )
 
 // finding is one thing that an agent may be sent back for.
@@ -95,14 +95,14 @@ func (a *answerer) maySendBack(t turn) bool {
 
 func (a *answerer) checkTurn(ctx context.Context) (v verdict) {
 	turns := a.turnsToCheck()
-	calls := make([]*call[ops.OwnBreaks], len(turns))
+	calls := make([]*call[hookanswer.TurnResult], len(turns))
 	for i, t := range turns {
-		calls[i] = start[ops.OwnBreaks](a, t.root, "check_turn", "turn", t.HookTurn)
+		calls[i] = start[hookanswer.TurnResult](a, t.root, "check_turn", "turn", t.Turn)
 	}
 	for i, t := range turns {
 		own, err := calls[i].wait(ctx)
 		if isUnfinished(err) && !errors.Is(err, context.DeadlineExceeded) { // the shared process ended, and the next call starts another
-			own, err = start[ops.OwnBreaks](a, t.root, "check_turn", "turn", t.HookTurn).wait(ctx)
+			own, err = start[hookanswer.TurnResult](a, t.root, "check_turn", "turn", t.Turn).wait(ctx)
 		}
 		switch {
 		case isUnfinished(err):
@@ -124,7 +124,7 @@ func (a *answerer) checkTurn(ctx context.Context) (v verdict) {
 
 // checkoutTurn is the part of a turn that was spent in one checkout.
 type checkoutTurn struct {
-	ops.HookTurn
+	hookanswer.Turn
 	root workspace.Root
 }
 
@@ -136,7 +136,7 @@ func (a *answerer) turnsToCheck() (turns []checkoutTurn) {
 		if _, err := workspace.NamedRoot(root.Root); err != nil || !hasStopHook(root) {
 			continue
 		}
-		t := checkoutTurn{root: root, HookTurn: ops.HookTurn{BaselineFile: a.memory.baselineFile(root), Started: started}}
+		t := checkoutTurn{root: root, Turn: hookanswer.Turn{BaselineFile: a.memory.baselineFile(root), Started: started}}
 		t.OnlyEdited = a.sharesCheckout(root)
 		for _, e := range own {
 			if e.Root == root && e.IsKnown {
@@ -187,7 +187,7 @@ func (v verdict) list(whose string) string {
 	for _, f := range v.breaks {
 		lines = append(lines, f.line)
 	}
-	list := fmt.Sprintf("xfile: %s edits leave %s:\n%s", whose, text.Count(len(lines), "broken use"), ops.ListBreaks(lines))
+	list := fmt.Sprintf("xfile: %s edits leave %s:\n%s", whose, text.Count(len(lines), "broken use"), hookanswer.ListBreaks(lines))
 	if v.isGuessed {
 		list += "xfile did not see this work begin, so some of these may come from earlier uncommitted edits.\n"
 	}

@@ -9,7 +9,7 @@ import (
 	"xfile/internal/checkout/disk"
 	"xfile/internal/checkout/settings"
 	"xfile/internal/checkout/workspace"
-	"xfile/internal/ops"
+	"xfile/internal/query/hookanswer"
 )
 
 // abandonedAfter is when a session that has been silent in the middle of a turn is taken to begin
@@ -133,7 +133,7 @@ func (a *answerer) followTurn(edits []edit) (baselines []*call[struct{}]) {
 			continue
 		}
 		_ = a.memory.write(root, "checkouts", home.ShortName(root.Root))
-		wanted := ops.HookTurn{BaselineFile: a.memory.baselineFile(root), Started: started}
+		wanted := hookanswer.Turn{BaselineFile: a.memory.baselineFile(root), Started: started}
 		baselines = append(baselines, start[struct{}](a, root, "begin_turn", "turn", wanted))
 	}
 	return baselines

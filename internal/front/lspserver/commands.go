@@ -18,6 +18,7 @@ import (
 	"xfile/internal/base/fault"
 	"xfile/internal/base/home"
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/tasks"
 )
@@ -125,10 +126,10 @@ func (f file) openTask(ctx context.Context, a commandArguments) (any, error) {
 	folder := f.access.Workspace.CacheFolder(filepath.Join("tasks", home.ShortName(f.Project)))
 	path := filepath.Join(folder, fmt.Sprintf("task-%d.txt", page.Current.ID))
 	_ = os.Remove(path) // it is read-only, since edits to it would be lost
-	if f.client.showDocument && folder != "" && os.MkdirAll(folder, 0o700) == nil && os.WriteFile(path, []byte(page.Text()), 0o400) == nil {
+	if f.client.showDocument && folder != "" && os.MkdirAll(folder, 0o700) == nil && os.WriteFile(path, []byte(tasktext.Page(page)), 0o400) == nil {
 		go f.pusher.call("window/showDocument", &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: new(true)})
 	} else {
-		f.say(text.Shorten(page.Text(), 2000))
+		f.say(text.Shorten(tasktext.Page(page), 2000))
 	}
 	return protocol.LSPAny(result), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"xfile/graph"
 	"xfile/internal/base/text"
+	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
 	"xfile/internal/work/pins"
 	"xfile/tasks"
@@ -48,7 +49,7 @@ func (f file) call(ctx context.Context, operation string, arguments map[string]a
 
 // label is how a task reads in a lens or a hover.
 func label(p pins.TaskPin) string {
-	line := fmt.Sprintf("#%d %s · %s", p.Task.ID, ops.InWords(p.Task.Status), text.Shorten(text.OneLine(p.Task.Title), 80))
+	line := fmt.Sprintf("#%d %s · %s", p.Task.ID, tasktext.Status(p.Task.Status), text.Shorten(text.OneLine(p.Task.Title), 80))
 	if p.State == pins.Lost && p.Name != "" {
 		return line + " (lost link to " + text.OneLine(p.Name) + ")"
 	} else if p.State == pins.Lost {

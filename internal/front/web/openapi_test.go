@@ -18,6 +18,7 @@ import (
 	"xfile"
 	"xfile/internal/base/fault"
 	"xfile/internal/ops"
+	"xfile/internal/work/follow"
 )
 
 var rewrite = flag.Bool("update", false, "write openapi.json")
@@ -70,7 +71,7 @@ func (all schemas) operationOf(t *testing.T, r route) object {
 		t.Errorf("%s has no summary", op.Name)
 	}
 	if r.path == events {
-		described["responses"] = responses(r.status(), "text/event-stream", all.of(reflect.TypeFor[ops.Marks]()))
+		described["responses"] = responses(r.status(), "text/event-stream", all.of(reflect.TypeFor[follow.Marks]()))
 	}
 	if body := (object{"type": "object", "properties": properties}); len(properties) > 0 {
 		if len(required) > 0 {

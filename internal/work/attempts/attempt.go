@@ -180,6 +180,21 @@ func (a *Attempt) IsActive() bool {
 	return state == Running || state == Starting || state == Damaged && a.hasRunning()
 }
 
+// HasFailed also counts an attempt whose record is damaged.
+func (a *Attempt) HasFailed() bool {
+	state := a.State()
+	return state == Failed || state == Damaged
+}
+
+// IsDevScriptRunning looks at its last run.
+func (a *Attempt) IsDevScriptRunning() bool {
+	last := a.LastRun(true)
+	return last != nil && a.Files(*last).IsRunning()
+}
+
+// IsCleaned reports an attempt whose worktrees a clean-up has removed.
+func (a *Attempt) IsCleaned() bool { return !a.CleanedAt.IsZero() }
+
 // hasRun goes by the runs' folder, since a crash can come between recording a run and starting it.
 func (a *Attempt) hasRun() bool { return exists(filepath.Join(a.home, "runs")) }
 
@@ -198,7 +213,7 @@ func (a *Attempt) Path() string {
 
 // ContainerName returns "" for an attempt without containers, and for one that was cleaned up.
 func (a *Attempt) ContainerName() string {
-	if a.Image == "" || !a.CleanedAt.IsZero() {
+	if a.Image == "" || a.IsCleaned() {
 		return ""
 	}
 	return a.containerOf(false)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"xfile/internal/work/runner"
+	"xfile/tasks"
 )
 
 // IdleTime is how long an attempt's worktrees stay after anything last happened in it.
@@ -67,6 +68,20 @@ func (a *Attempt) lastActivity() time.Time {
 	return slices.MaxFunc(times, time.Time.Compare)
 }
 
+// CleanIn is Clean for a project's attempts, or for the one with an id.
+func (m *Manager) CleanIn(ctx context.Context, project *tasks.Project, id string, idle time.Duration) ([]Cleaned, error) {
+	if id == "" {
+		all := m.List(project.Info.ID)
+		nameDamaged(ctx, project, all)
+		return m.Clean(ctx, all, idle), nil
+	}
+	a, err := m.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	return m.Clean(ctx, []*Attempt{a}, idle), nil
+}
+
 // Clean removes the worktrees of those of some attempts that have been idle for long enough.
 // It keeps any that holds work which is uncommitted, or neither pushed nor merged. Records and logs stay.
 func (m *Manager) Clean(ctx context.Context, candidates []*Attempt, idle time.Duration) []Cleaned {
@@ -79,7 +94,7 @@ func (m *Manager) Clean(ctx context.Context, candidates []*Attempt, idle time.Du
 		if candidate.hasRunning() && m.isTaskDeleted(ctx, candidate) { // by a teammate, say
 			_, _ = m.Stop(ctx, candidate.ID) // if that fails, the list of attempts still shows it
 		}
-		isDue := candidate.CleanedAt.IsZero() && time.Since(candidate.lastActivity()) >= idle
+		isDue := !candidate.IsCleaned() && time.Since(candidate.lastActivity()) >= idle
 		if !candidate.wasInterrupted() && !isDue || runner.IsLocked(candidate.lockFile()) {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 	"xfile/internal/base/userconfig"
 )
@@ -73,8 +74,40 @@ func choose(field, name string, among map[string]userconfig.Executor) (userconfi
 		Suggest("Choose from %s, or define it under executors in your config.yml.", strings.Join(allowed, ", "))
 }
 
-// Executors returns the built-in ones and the user's, by name.
-func Executors(settings userconfig.Config) map[string]userconfig.Executor {
+// ExecutorRecord is an agent that attempts can run.
+type ExecutorRecord struct {
+	Name     string   `json:"name"`
+	Variants []string `json:"variants"`
+	// Installed is set if its program is on the PATH, or comes from a container.
+	Installed bool `json:"installed"`
+}
+
+// Executors lists the built-in ones and the user's, in the order of their names.
+func (m *Manager) Executors() ([]ExecutorRecord, error) {
+	settings, err := userconfig.Read(m.Folders.Config)
+	if err != nil {
+		return nil, err
+	}
+	all := executorsByName(settings)
+	return lists.Map(slices.Sorted(maps.Keys(all)), func(name string) ExecutorRecord {
+		e := all[name]
+		return ExecutorRecord{
+			Name:      name,
+			Variants:  lists.NotNil(slices.Sorted(maps.Keys(e.Variants))),
+			Installed: settings.Container.Image != "" || m.isOnPath(e.Command),
+		}
+	}), nil
+}
+
+func (m *Manager) isOnPath(command []string) bool {
+	if len(command) == 0 {
+		return false
+	}
+	_, err := m.Env.LookPath(command[0])
+	return err == nil
+}
+
+func executorsByName(settings userconfig.Config) map[string]userconfig.Executor {
 	all := maps.Clone(builtIn)
 	for name, own := range settings.Executors {
 		all[canonical(name)] = over(all[canonical(name)], own)
@@ -83,7 +116,7 @@ func Executors(settings userconfig.Config) map[string]userconfig.Executor {
 }
 
 func executorOf(settings userconfig.Config, name, variantName string) (userconfig.Executor, error) {
-	e, err := choose("executor", name, Executors(settings))
+	e, err := choose("executor", name, executorsByName(settings))
 	if err != nil {
 		return e, err
 	}

@@ -18,6 +18,11 @@ type Totals struct {
 	Deletions int `json:"deletions"`
 }
 
+// Add returns the totals of two diffs together.
+func (t Totals) Add(other Totals) Totals {
+	return Totals{Files: t.Files + other.Files, Additions: t.Additions + other.Additions, Deletions: t.Deletions + other.Deletions}
+}
+
 // Progress is how a repository's worktree stands now.
 type Progress struct {
 	Totals
@@ -63,16 +68,16 @@ func (m *Manager) progressOf(ctx context.Context, a *Attempt, r *Repo) (p Progre
 // Inspect changes nothing.
 func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) Progress {
 	p := m.progressOf(ctx, a, r)
-	numbers, _ := m.Diff(ctx, a, r, "--numstat")
+	numbers, _ := m.diff(ctx, a, r, "--numstat")
 	for line := range strings.Lines(numbers) {
 		words := append(strings.Fields(line), "", "")
 		added, _ := strconv.Atoi(words[0])
 		deleted, _ := strconv.Atoi(words[1])
-		p.Totals = Totals{p.Files + 1, p.Additions + added, p.Deletions + deleted}
+		p.Totals = p.Add(Totals{Files: 1, Additions: added, Deletions: deleted})
 	}
 	if err := m.checkWorktree(ctx, a, r); err != nil {
 		p.Problem = err.Error() + ". " + fault.From(err).Suggestion
-	} else if !hasWorktree(r) && a.CleanedAt.IsZero() && !a.SetUpAt.IsZero() {
+	} else if !hasWorktree(r) && !a.IsCleaned() && !a.SetUpAt.IsZero() {
 		p.Problem = fmt.Sprintf("the worktree of %s is gone; a follow-up makes it again from the branch", r.Name)
 	}
 	return p
@@ -86,8 +91,26 @@ func (m *Manager) onOwnBranch(ctx context.Context, a *Attempt, r *Repo) error {
 	return nil
 }
 
-// Diff returns all that an attempt has changed in a repository, committed or not, in a format such as --patch.
-func (m *Manager) Diff(ctx context.Context, a *Attempt, r *Repo, format ...string) (string, error) {
+// WholeDiff joins the diffs of all of an attempt's repositories, in a style such as --patch.
+// If there are several, each path starts with its repository's name.
+func (m *Manager) WholeDiff(ctx context.Context, a *Attempt, style string) (string, error) {
+	var whole strings.Builder
+	for _, r := range a.Repos {
+		folder := ""
+		if len(a.Repos) > 1 {
+			folder = r.Name + "/"
+		}
+		diff, err := m.diff(ctx, a, r, style, "--src-prefix=a/"+folder, "--dst-prefix=b/"+folder)
+		if err != nil {
+			return "", err
+		}
+		whole.WriteString(diff)
+	}
+	return whole.String(), nil
+}
+
+// diff returns all that an attempt has changed in a repository, committed or not, in a format such as --patch.
+func (m *Manager) diff(ctx context.Context, a *Attempt, r *Repo, format ...string) (string, error) {
 	args := append([]string{"diff", "--no-color", "--no-ext-diff", "--no-textconv"}, format...)
 	if !hasWorktree(r) {
 		out, err := m.git(ctx, r.Path, append(args, m.Fork(ctx, a, r), cmp.Or(m.tip(ctx, a, r), r.Start), "--")...)
@@ -106,7 +129,7 @@ func (m *Manager) Diff(ctx context.Context, a *Attempt, r *Repo, format ...strin
 
 // ChangedPaths lists the files that differ in a worktree since Fork, and reports whether there is a worktree.
 func (m *Manager) ChangedPaths(ctx context.Context, a *Attempt, r *Repo) ([]string, bool) {
-	out, err := m.Diff(ctx, a, r, "--name-only", "-z", "--no-renames")
+	out, err := m.diff(ctx, a, r, "--name-only", "-z", "--no-renames")
 	return splitNul(out), err == nil && hasWorktree(r)
 }
 

@@ -48,7 +48,7 @@ func (m *Manager) program(a *Attempt, settings userconfig.Config, name string) (
 }
 
 // runAgent resumes the conversation if it can, and otherwise begins one with the briefing.
-func (m *Manager) runAgent(ctx context.Context, a *Attempt, settings userconfig.Config, brief func(*Attempt) (string, error), followUp string) error {
+func (m *Manager) runAgent(ctx context.Context, a *Attempt, settings userconfig.Config, brief Briefer, followUp string) error {
 	e, err := executorOf(settings, a.Executor, a.Variant)
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (m *Manager) runAgent(ctx context.Context, a *Attempt, settings userconfig.
 	// A prompt starts with our own words, so that it cannot pass for an option.
 	command, prompt := e.Resume, "A follow-up on this task:\n\n"+followUp+"\n"
 	if values["{session}"] = a.session(); followUp == "" || command == nil || values["{session}"] == "" && slices.Contains(command, "{session}") {
-		briefing, err := brief(a)
+		briefing, err := brief(ctx, a)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (m *Manager) RunDevScript(ctx context.Context, id string) (*Attempt, error)
 		if err = cmp.Or(unread, err, m.restoreWorktrees(ctx, a)); err != nil {
 			return err
 		}
-		if last := a.LastRun(true); last != nil && a.StateOf(*last) == Running {
+		if a.IsDevScriptRunning() {
 			return fault.New(fault.Conflict, "the dev script is running already").Suggest("Stop the attempt first.")
 		}
 		if project.Info.DevScript == "" {
@@ -179,7 +179,7 @@ func (m *Manager) contain(a *Attempt, c userconfig.Container, cli string, run Ru
 }
 
 // FollowUp gives the agent more to do, in the same conversation if it has one.
-func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief func(*Attempt) (string, error)) (*Attempt, error) {
+func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief Briefer) (*Attempt, error) {
 	if strings.TrimSpace(prompt) == "" || len(prompt) > maxPrompt || strings.ContainsRune(prompt, 0) {
 		return nil, fault.New(fault.InvalidArgument, "the prompt must be text of 1 to %d bytes", maxPrompt).With("field", "prompt").Suggest("Say what the agent should do next.")
 	}

@@ -24,7 +24,7 @@ func (m *Manager) Merge(ctx context.Context, id string, d Delivery, approve func
 		if a.IsActive() {
 			return errRunning(a)
 		}
-		_, _, _ = m.TaskOf(ctx, a) // for its number; deliver reports a task that is not there
+		m.Renumber(ctx, a) // deliver reports a task that is not there
 		plans, err := m.planMerges(ctx, a, d)
 		if err != nil {
 			return err

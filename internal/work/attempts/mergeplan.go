@@ -55,8 +55,8 @@ func (m *Manager) planMerge(ctx context.Context, a *Attempt, r *Repo, message st
 	if err != nil {
 		return nil, err
 	}
-	if len(o.left) > 0 {
-		return nil, errUncommitted(r, o.left)
+	if len(o.uncommitted) > 0 {
+		return nil, errUncommitted(r, o.uncommitted)
 	}
 	head := o.commit
 	undoing := m.undoneMerge(ctx, r, head)

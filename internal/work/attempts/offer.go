@@ -21,8 +21,8 @@ type offer struct {
 	commit string
 	// isDraft is set if the commit is on no branch, and only stands for the one that Manager.commit has yet to make.
 	isDraft bool
-	// left lists the uncommitted files that the commit lacks.
-	left []string
+	// uncommitted lists the changed files that the commit lacks.
+	uncommitted []string
 }
 
 // offerOf checks that a repository's work is fit to leave the attempt. It changes no branch, index or file.
@@ -35,14 +35,14 @@ func (m *Manager) offerOf(ctx context.Context, a *Attempt, r *Repo, message stri
 		return o, fault.New(fault.NotFound, "the branch %s is gone from %s", a.Branch, r.Name).Suggest("Start another attempt.")
 	}
 	if hasWorktree(r) {
-		o.left, err = m.uncommitted(ctx, r.Worktree, "all")
+		o.uncommitted, err = m.uncommitted(ctx, r.Worktree, "all")
 		if err != nil {
 			return o, err
 		}
 	}
 	fork := m.mergeBase(ctx, r, r.TargetRef, o.commit)
 	switch {
-	case len(o.left) == 0:
+	case len(o.uncommitted) == 0:
 	case strings.TrimSpace(message) == "":
 		// These edits stay behind, but a conflict in them is still one that the attempt has not resolved.
 		draft, err := m.draft(ctx, a, r, o.commit, "--update")
@@ -53,7 +53,7 @@ func (m *Manager) offerOf(ctx context.Context, a *Attempt, r *Repo, message stri
 			return o, err
 		}
 	default:
-		if err := checkUntrackedRepositories(r, o.left); err != nil {
+		if err := checkUntrackedRepositories(r, o.uncommitted); err != nil {
 			return o, err
 		}
 		draft, err := m.draft(ctx, a, r, o.commit, "--all")

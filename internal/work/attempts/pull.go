@@ -22,21 +22,21 @@ func (m *Manager) forgeOf(ctx context.Context, r *Repo) (*forge.Client, error) {
 	return forge.Open(ctx, address, settings.Forges, m.Env)
 }
 
-// Followed is a pull request after something was done about it.
-type Followed struct {
+// PullUpdate is a pull request after something was done about it.
+type PullUpdate struct {
 	*forge.Pull
 	// Previous is the status that was known before, or "none".
 	Previous string
 	// TaskUpdated is set if the task was moved. Note may say why it was not.
 	TaskUpdated bool
 	Note        string
-	// Left lists the files that are not committed, and so are not in a pull request that was just opened.
-	Left []string
+	// Uncommitted lists the files that are not committed, and so are not in a pull request that was just opened.
+	Uncommitted []string
 }
 
 // OpenPull opens a pull request for the attempt's branch, or takes over the one that it has.
 // With push, it first pushes the branch, and takes that back if the forge refuses.
-func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool, proposal forge.Proposal) (result Followed, err error) {
+func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool, proposal forge.Proposal) (result PullUpdate, err error) {
 	err = m.withRepo(ctx, id, d.Repo, func(a *Attempt, r *Repo) error {
 		o, err := m.offerOf(ctx, a, r, d.CommitMessage)
 		if err != nil {
@@ -59,7 +59,7 @@ func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool
 			return err
 		}
 		result, err = m.follow(ctx, a, r, pull)
-		result.Left = o.left
+		result.Uncommitted = o.uncommitted
 		return err
 	})
 	return result, err
@@ -101,7 +101,7 @@ func (m *Manager) pushAndPropose(ctx context.Context, a *Attempt, r *Repo, messa
 }
 
 // RefreshPull asks the forge. It also finds a pull request that was opened without xfile.
-func (m *Manager) RefreshPull(ctx context.Context, id, repo string) (result Followed, err error) {
+func (m *Manager) RefreshPull(ctx context.Context, id, repo string) (result PullUpdate, err error) {
 	err = m.withRepo(ctx, id, repo, func(a *Attempt, r *Repo) error {
 		pull, err := m.currentPull(ctx, a, r)
 		if err != nil {
@@ -139,8 +139,8 @@ func (m *Manager) currentPull(ctx context.Context, a *Attempt, r *Repo) (pull *f
 }
 
 // follow records what the forge has said, and moves the task.
-func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.Pull) (Followed, error) {
-	result := Followed{Pull: pull, Previous: "none"}
+func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.Pull) (PullUpdate, error) {
+	result := PullUpdate{Pull: pull, Previous: "none"}
 	isKnown := r.Pull != nil && r.Pull.Number == pull.Number
 	if r.Pull != nil {
 		result.Previous = r.Pull.Status

@@ -11,8 +11,8 @@ import (
 // Pushed is the outcome of a push.
 type Pushed struct {
 	Branch, Remote string
-	// Left lists the files that are not committed, and so were not pushed.
-	Left []string
+	// Uncommitted lists the files that are not committed, and so were not pushed.
+	Uncommitted []string
 
 	// undo takes back the push, and any commit that was made for it.
 	undo func() error
@@ -59,15 +59,15 @@ func (m *Manager) push(ctx context.Context, a *Attempt, r *Repo, message string,
 		r.Pushed, r.Proposed = pushedBefore, proposedBefore
 		return cmp.Or(undoCommit(), a.save())
 	}
-	return Pushed{Branch: a.Branch, Remote: m.Env.Redactor()(address), Left: o.left, undo: undo}, a.save()
+	return Pushed{Branch: a.Branch, Remote: m.Env.Redactor()(address), Uncommitted: o.uncommitted, undo: undo}, a.save()
 }
 
 // send pushes the very commit that was checked, since a running agent may move the branch.
 // It returns the commit that the remote's branch was at before, or "" if there was none.
 func (m *Manager) send(ctx context.Context, a *Attempt, r *Repo, remote string, o offer, force bool) (replaced string, err error) {
 	switch {
-	case o.commit == r.Start && len(o.left) > 0:
-		return "", errUncommitted(r, o.left)
+	case o.commit == r.Start && len(o.uncommitted) > 0:
+		return "", errUncommitted(r, o.uncommitted)
 	case o.commit == r.Start:
 		return "", fault.New(fault.Conflict, "the attempt has no commits in %s", r.Name).Suggest("There is nothing to push yet.")
 	}

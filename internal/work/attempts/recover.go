@@ -61,8 +61,8 @@ func (m *Manager) Current(ctx context.Context, id string) (*Attempt, error) {
 	return m.with(ctx, id, func(*Attempt) error { return nil })
 }
 
-// Recovered returns what List does, after recovering from any crash.
-func (m *Manager) Recovered(ctx context.Context, projectID string) []*Attempt {
+// recovered returns what List does, after recovering from any crash.
+func (m *Manager) recovered(ctx context.Context, projectID string) []*Attempt {
 	all := m.List(projectID)
 	isOutdated := false
 	for _, a := range all {

@@ -50,11 +50,15 @@ type Plan struct {
 	// Bases defaults to the project's own repository.
 	Bases []Base
 	// Checkout is the worktree of that whose branch is the default.
-	Checkout  string
+	Checkout string
+	// AgentName, if set, is recorded in the task's journal.
+	AgentName string
 	DevScript bool
-	// Brief returns the task's briefing, once the worktrees are there.
-	Brief func(*Attempt) (string, error)
+	Brief     Briefer
 }
+
+// Briefer returns the briefing on an attempt's task. It is called once the worktrees are there.
+type Briefer func(context.Context, *Attempt) (string, error)
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9 _-]+`)
 
@@ -64,8 +68,28 @@ func branchName(id, title string) string {
 	return strings.TrimRight("vk-"+id+"-"+slug[:min(len(slug), 40)], "-")
 }
 
-// Start makes an attempt and runs its agent, or leaves nothing behind.
-func (m *Manager) Start(ctx context.Context, plan Plan) (*Attempt, error) {
+// Start makes an attempt and runs its agent, or leaves nothing behind. Once the agent runs, a failure is only a warning.
+// It also cleans up the project's idle attempts.
+func (m *Manager) Start(ctx context.Context, plan Plan) (a *Attempt, warnings []string, err error) {
+	a, err = m.startAgent(ctx, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	if plan.AgentName != "" {
+		if _, err := plan.Project.AddActivity(ctx, plan.AgentName, plan.TaskID, "started", "Attempt "+a.ID); err != nil {
+			warnings = append(warnings, err.Error())
+		}
+	}
+	if plan.DevScript {
+		if _, err := m.RunDevScript(ctx, a.ID); err != nil {
+			warnings = append(warnings, err.Error())
+		}
+	}
+	m.Clean(ctx, m.List(a.ProjectID), IdleTime)
+	return a, warnings, nil
+}
+
+func (m *Manager) startAgent(ctx context.Context, plan Plan) (*Attempt, error) {
 	settings, err := userconfig.Read(m.Folders.Config)
 	if err != nil {
 		return nil, err

@@ -58,13 +58,16 @@ func (m *Manager) TaskOf(ctx context.Context, a *Attempt) (project *tasks.Projec
 	if project, err = m.projectOf(ctx, a); err == nil {
 		task, err = project.WithUID(ctx, a.TaskUID)
 	}
-	a.NoteTask(task, err)
+	a.noteTask(task, err)
 	return project, task, err
 }
 
-// NoteTask takes the outcome of looking up the attempt's task by its uid. A task that merely
+// Renumber gives an attempt the number that its task has now, if that can be found.
+func (m *Manager) Renumber(ctx context.Context, a *Attempt) { _, _, _ = m.TaskOf(ctx, a) }
+
+// noteTask takes the outcome of looking up the attempt's task by its uid. A task that merely
 // cannot be found, as when a team's server is away or has yet to import it, is not deleted.
-func (a *Attempt) NoteTask(task tasks.Task, err error) {
+func (a *Attempt) noteTask(task tasks.Task, err error) {
 	if err == nil {
 		a.TaskID, a.TaskDeleted = task.ID, false
 		return

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"xfile/graph"
+	"xfile/internal/base/lists"
+	"xfile/internal/checkout/workspace"
+	"xfile/internal/query/changes"
+)
+
+// maxPlaces is how many places each list of an Alteration has.
+const maxPlaces = 10
+
+// Alteration is a declaration that has changed, with the places, as path:line, that use it.
+type Alteration struct {
+	Symbol    string               `json:"symbol"`
+	Change    graph.AlterationKind `json:"change"`
+	Line      int                  `json:"line,omitempty"`
+	Signature string               `json:"signature,omitempty"`
+	// Was is the earlier signature or, after a rename or a move, the earlier symbol.
+	Was     string   `json:"was,omitempty"`
+	Callers []string `json:"callers,omitempty"`
+	// IndirectCallers reach it through an interface or a base class.
+	IndirectCallers []string `json:"indirect_callers,omitempty"`
+	Overrides       []string `json:"overrides,omitempty"`
+	Mentions        []string `json:"mentions,omitempty"`
+}
+
+// listedLater has the kinds that break no use. All others come before them.
+var listedLater = map[graph.AlterationKind]int{graph.BodyChanged: 1, graph.Added: 2}
+
+// worthListing leaves out the members of what came or went as a whole, and puts first what can break others.
+func worthListing(all []graph.Alteration) (listed []graph.Alteration) {
+	cameOrWent := map[string]bool{}
+	for _, a := range all { // an owner comes before its members
+		if !isEditedInPlace(a) {
+			symbol := cmp.Or(a.After, a.Before)
+			cameOrWent[symbol.String()] = true
+			isMember := symbol.Name != symbol.QualifiedName
+			if isMember && cameOrWent[strings.TrimSuffix(symbol.String(), "."+symbol.Name)] {
+				continue
+			}
+		}
+		listed = append(listed, a)
+	}
+	slices.SortStableFunc(listed, func(a, b graph.Alteration) int { return listedLater[a.Kind] - listedLater[b.Kind] })
+	return listed
+}
+
+func isEditedInPlace(a graph.Alteration) bool {
+	return a.Kind == graph.BodyChanged || a.Kind == graph.SignatureChanged
+}
+
+func describe(result *changes.Result, a graph.Alteration) Alteration {
+	described := Alteration{Symbol: cmp.Or(a.After, a.Before).String(), Change: a.Kind}
+	switch a.Kind {
+	case graph.Removed, graph.SignatureChanged:
+		described.Was = a.Before.Signature
+	case graph.Renamed, graph.Moved:
+		described.Was = a.Before.String()
+	}
+	// These are no breaks, but they still go by the old name.
+	if a.Kind == graph.Removed || a.Kind == graph.Renamed || a.Kind == graph.Moved {
+		overrides, mentions := result.FormerUsers(a.Before)
+		described.Overrides = placesOf(overrides)
+		described.Mentions = placesOf(mentions)
+	}
+	if a.After == nil {
+		return described
+	}
+	described.Line = a.After.NameRange.Start.Line
+	described.Signature = a.After.Signature
+	callers, overrides := usersOf(result.View, a.After)
+	described.Callers = placesOf(callers)
+	if isEditedInPlace(a) {
+		described.Overrides = placesOf(overrides)
+		described.IndirectCallers = placesOf(result.View.Index.IndirectUsers(a.After))
+		described.Mentions = placesOf(result.View.Index.Mentions(a.After))
+	}
+	return described
+}
+
+// usersOf puts code before tests.
+func usersOf(view *workspace.View, symbol *graph.Symbol) (callers, overrides []graph.Relationship) {
+	uses := view.Index.Users(symbol)
+	slices.SortStableFunc(uses, func(a, b graph.Relationship) int { return lists.TrueLast(view.IsTest(a.Path), view.IsTest(b.Path)) })
+	for _, use := range uses {
+		isDeclaration := use.Path == symbol.Path && use.Range == symbol.NameRange // a field's first assignment
+		switch {
+		case use.Type == graph.Override:
+			overrides = append(overrides, use)
+		case use.Type != graph.Import && !isDeclaration:
+			callers = append(callers, use)
+		}
+	}
+	return callers, overrides
+}
+
+func placesOf(uses []graph.Relationship) []string {
+	places := lists.Map(uses, func(use graph.Relationship) string { return placeOf(use.Path, use.Range) })
+	return lists.Abridge(slices.Compact(places), maxPlaces)
+}

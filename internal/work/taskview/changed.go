@@ -1,0 +1,80 @@
+package taskview
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"xfile/graph"
+	"xfile/internal/base/lists"
+	"xfile/internal/query/changes"
+	"xfile/internal/work/pins"
+	"xfile/tasks"
+)
+
+// TaskOnCode is an open task on something that has changed.
+type TaskOnCode struct {
+	ID     int          `json:"id"`
+	Title  string       `json:"title"`
+	Status tasks.Status `json:"status"`
+	On     string       `json:"on"`
+}
+
+const (
+	maxTasksOnChanges = 20
+	// maxChangedFiles bounds the work for a change to a whole repository.
+	maxChangedFiles = 300
+)
+
+// OnChanges returns the open tasks that are linked to what a comparison has found changed.
+// If the tasks cannot be had it returns none, since a check must work without them.
+func OnChanges(ctx context.Context, registry *tasks.Registry, result *changes.Result) (found []TaskOnCode) {
+	if len(result.Paths) == 0 {
+		return nil
+	}
+	code := pins.Code{Checkout: result.View.Checkout}
+	project, err := registry.Find(ctx, code.Checkout.Project)
+	if err != nil {
+		return nil
+	}
+	changed := changedDeclarations(result.Alterations)
+	for _, path := range lists.First(result.Paths, maxChangedFiles) {
+		inFile, _ := code.InFile(ctx, project, path)
+		for _, pin := range inFile {
+			on := path
+			if pin.Name != "" {
+				on += "::" + pin.Name
+			}
+			isChanged := pin.Name == "" || changed[on]
+			isListed := slices.ContainsFunc(found, func(listed TaskOnCode) bool { return listed.ID == pin.Task.ID })
+			if isChanged && !isListed {
+				found = append(found, TaskOnCode{ID: pin.Task.ID, Title: pin.Task.Title, Status: pin.Task.Status, On: on})
+			}
+			if len(found) == maxTasksOnChanges {
+				return found
+			}
+		}
+	}
+	return found
+}
+
+// changedDeclarations has each as path::Qualified.name, from before and after. A class changes with its members.
+func changedDeclarations(alterations []graph.Alteration) map[string]bool {
+	changed := map[string]bool{}
+	for _, alteration := range alterations {
+		for _, symbol := range []*graph.Symbol{alteration.Before, alteration.After} {
+			if symbol == nil {
+				continue
+			}
+			for name := symbol.QualifiedName; name != ""; name = ownerOf(name) {
+				changed[symbol.Path+"::"+name] = true
+			}
+		}
+	}
+	return changed
+}
+
+// ownerOf returns "" for a top-level name.
+func ownerOf(qualifiedName string) string {
+	return qualifiedName[:max(0, strings.LastIndexByte(qualifiedName, '.'))]
+}
