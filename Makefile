@@ -1,4 +1,4 @@
-.PHONY: build install test race lint bench stress docs dist screenshot ci clean
+.PHONY: build install test race lint bench stress docs record-release dist screenshot ci clean
 
 DIST ?= dist
 packages := editors/vscode/node_modules/.package-lock.json
@@ -33,6 +33,10 @@ bench: build
 docs:
 	go test ./internal/ops -run TestTheToolReferenceIsCurrent -update
 	go test ./internal/front/web -run TestTheOpenAPIFile -update
+
+# Records what a commit offers and stores, for later code to be held to. See e2e/testdata/releases/README.md.
+record-release:
+	go test ./e2e -count=1 -run TestRecordARelease -release "$(or $(COMMIT),$(error name a commit: make record-release COMMIT=…))"
 
 # An archive and a .vsix for this platform, or for another: make dist GOOS=windows
 dist: $(packages)

@@ -37,8 +37,20 @@ func newSandbox(t *testing.T, archive string) *sandbox {
 func sandboxOf(t *testing.T, files map[string]string) *sandbox {
 	t.Helper()
 	t.Parallel()
+	return newUser(t).repository("project", files)
+}
+
+// newUser returns a sandbox that has no project yet.
+func newUser(t *testing.T) *sandbox {
+	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
+	return userIn(t, base)
+}
+
+// userIn is newUser in a given folder.
+func userIn(t *testing.T, base string) *sandbox {
+	t.Helper()
 	s := &sandbox{t: t, base: base, home: filepath.Join(base, "xfile-home"), served: &sync.Map{}, env: []string{
 		"HOME=" + filepath.Join(base, "user"),
 		"PATH=" + commands + string(os.PathListSeparator) + os.Getenv("PATH"),
@@ -48,7 +60,7 @@ func sandboxOf(t *testing.T, files map[string]string) *sandbox {
 	}}
 	must(t, os.Mkdir(filepath.Join(base, "user"), 0o700))
 	t.Cleanup(s.close)
-	return s.repository("project", files)
+	return s
 }
 
 // otherProject gives the same user one more repository.
