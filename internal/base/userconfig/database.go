@@ -42,7 +42,8 @@ func ReadProjects(path string) (map[string]Project, error) {
 // ErrNoDatabase is for a client that has no server for a project that is known to be a team's.
 func ErrNoDatabase(teamProject string) error {
 	return fault.New(fault.Unavailable, "the attempt's task is in the team project %s, and no server is set here", teamProject).
-		Suggest("Set %s, or database_url in your config.yml. If the tasks have moved to this machine, set it to %s.", DatabaseVariable, LocalDatabase)
+		Suggest("Set %s, or database_url in your config.yml. If the tasks have moved to this machine, set it to %s.",
+			DatabaseVariable, LocalDatabase)
 }
 
 // postgresVariables are PostgreSQL's own, each with the keyword that sets the same in an address.
