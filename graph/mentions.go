@@ -10,48 +10,59 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// This file searches the files that are not analysed for the names of symbols.
+// This file searches the files that are not analysed, such as templates and settings, for the names of symbols.
 
 var (
 	// These hold no use of code: they are media, or tools write them, or they tell of the past.
-	isInertEnding = lang.Words(`.png .jpg .jpeg .gif .webp .avif .ico .svg .woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .wav .ogg .pdf
-		.zip .gz .tgz .jar .wasm .so .a .o .mo .po .pot .xlf .xliff .lock .sum .map .snap .patch .diff .log .csv .tsv`)
-	isInertName = lang.Words("changelog changes history news license package-lock pnpm-lock npm-shrinkwrap")
-	// In these, a word is seldom a name unless it is written like one.
-	isProseEnding = lang.Words(".md .mdx .rst .txt .adoc .json .jsonl .xml .css .scss .less .sql")
-	isDocEnding   = lang.Words(".md .mdx .rst .txt .adoc")
+	isUnsearchedEnding = lang.Words(`.png .jpg .jpeg .gif .webp .avif .ico .svg .woff .woff2 .ttf .otf .eot
+		.mp3 .mp4 .webm .wav .ogg .pdf .zip .gz .tgz .jar .wasm .so .a .o .mo .po .pot .xlf .xliff
+		.lock .sum .map .snap .patch .diff .log .csv .tsv`)
+	isUnsearchedName = lang.Words("changelog changes history news license package-lock pnpm-lock npm-shrinkwrap")
+
+	// In docs and data, a word is seldom a name unless it is written like one.
+	isDocEnding  = lang.Words(".md .mdx .rst .txt .adoc")
+	isDataEnding = lang.Words(".json .jsonl .xml .css .scss .less .sql")
 )
 
-func isInert(file string) bool {
+func isSearched(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return isInertEnding(path.Ext(name)) || isInertName(lang.Stem(name))
+	return !isUnsearchedEnding(path.Ext(name)) && !isUnsearchedName(lang.Stem(name))
 }
 
-func (s *search) inOtherFiles() []Unseen {
-	found := make([][]Unseen, len(s.others))
-	inParallel(len(s.others), 64, func(i int) {
-		if file := s.others[i]; !isInert(file) {
-			found[i] = s.inText(file, func(content []byte, offset int, name string) bool { return s.isMention(file, content, offset, name) })
+func (s *nameSearch) inOtherFiles() []Unseen {
+	files := s.index.others
+	found := make([][]Unseen, len(files))
+	inParallel(len(files), filesPerSearcher, func(i int) {
+		if isSearched(files[i]) {
+			found[i] = s.inText(files[i], s.isMention)
 		}
 	})
 	return slices.Concat(found...)
 }
 
+// wordInText is a whole word of a file, with all the text on either side.
+type wordInText struct {
+	path, word    string
+	before, after []byte
+}
+
 // inText returns the lines of a file that have one of the names as a whole word, where counts agrees.
-func (s *search) inText(file string, counts func(content []byte, offset int, name string) bool) (found []Unseen) {
-	summary := s.snapshot.summaryOf(file)
+func (s *nameSearch) inText(file string, counts func(wordInText) bool) (found []Unseen) {
+	snapshot := s.index.snapshot
+	summary := snapshot.summaryOf(file)
 	var content []byte
 	for name := range s.symbols {
 		if name == "" || !summary.mayHave(name) {
 			continue
 		}
 		if content == nil {
-			content, _ = s.snapshot.textOf(file) // it was readable a moment ago
+			content, _ = snapshot.textOf(file) // it was readable a moment ago
 		}
-		line, counted := 1, 0
-		for offset := range occurrences(content, name) {
-			line, counted = line+bytes.Count(content[counted:offset], []byte("\n")), offset
-			if counts(content, offset, name) {
+		line, previous := 1, 0
+		for offset := range wholeWordOffsets(content, name) {
+			line += bytes.Count(content[previous:offset], []byte("\n"))
+			previous = offset
+			if counts(wordInText{path: file, word: name, before: content[:offset], after: content[offset+len(name):]}) {
 				found = append(found, Unseen{Kind: TextMention, Name: name, Path: file, Line: line})
 			}
 		}
@@ -59,16 +70,18 @@ func (s *search) inText(file string, counts func(content []byte, offset int, nam
 	return found
 }
 
-func occurrences(content []byte, word string) iter.Seq[int] {
+func wholeWordOffsets(content []byte, word string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for from := 0; ; {
 			i := bytes.Index(content[from:], []byte(word))
 			if i < 0 {
 				return
 			}
-			start, end := from+i, from+i+len(word)
-			isWhole := (start == 0 || !isWordByte(content[start-1])) && (end == len(content) || !isWordByte(content[end]))
-			if isWhole && !yield(start) {
+			start := from + i
+			end := start + len(word)
+			startsWord := start == 0 || !isWordByte(content[start-1])
+			endsWord := end == len(content) || !isWordByte(content[end])
+			if startsWord && endsWord && !yield(start) {
 				return
 			}
 			from = end
@@ -77,36 +90,52 @@ func occurrences(content []byte, word string) iter.Seq[int] {
 }
 
 // isMention weighs a word in a file that is not analysed. A plain word such as `save` must look like code.
-func (s *search) isMention(file string, content []byte, offset int, name string) bool {
-	ending := strings.ToLower(path.Ext(file))
-	symbols := s.symbols[name]
-	isPublic := func(symbol *Symbol) bool {
-		return canReach(&lang.File{Path: file, Language: symbol.file.Language}, symbol)
-	}
-	if isDocEnding(ending) && !s.inProse[name] || !slices.ContainsFunc(symbols, isPublic) {
+func (s *nameSearch) isMention(w wordInText) bool {
+	ending := strings.ToLower(path.Ext(w.path))
+	if isDocEnding(ending) && !s.countsInDocs[w.word] {
 		return false
 	}
-	before, after := string(content[max(0, offset-2):offset]), string(content[offset+len(name):min(len(content), offset+len(name)+3)])
-	if !slices.ContainsFunc(symbols, func(symbol *Symbol) bool { return !isWholeModule(symbol) }) {
-		return strings.HasPrefix(after, path.Ext(symbols[0].Path)) || isDistinctive(name) || isAfterQualifier(before, ".")
+	symbols := s.symbols[w.word]
+	// The file is taken to see what a source file in its place would.
+	isVisible := func(symbol *Symbol) bool {
+		return canUse(&lang.File{Path: w.path, Language: symbol.file.Language}, symbol)
 	}
-	isCode := isAfterQualifier(before, ".:#") || strings.HasPrefix(after, "(")
-	if isProseEnding(ending) {
-		return isDistinctive(name) || isCode && isDocEnding(ending)
+	if !slices.ContainsFunc(symbols, isVisible) {
+		return false
 	}
-	return isDistinctive(name) || isCode || isInExpression(content, offset, len(name))
+	if isDistinctive(w.word) {
+		return true
+	}
+	areAllModules := !slices.ContainsFunc(symbols, func(symbol *Symbol) bool { return !isWholeModule(symbol) })
+	if areAllModules { // cart.py, or shop.cart
+		return w.isBefore(path.Ext(symbols[0].Path)) || w.isQualifiedBy(".")
+	}
+	looksLikeCode := w.isQualifiedBy(".:#") || w.isBefore("(")
+	switch {
+	case isDataEnding(ending):
+		return false
+	case isDocEnding(ending):
+		return looksLikeCode
+	}
+	return looksLikeCode || w.standsAlone()
 }
 
-func isAfterQualifier(before, separators string) bool {
-	return len(before) == 2 && strings.IndexByte(separators, before[1]) >= 0 && before[0] > ' '
+func (w wordInText) isBefore(text string) bool { return bytes.HasPrefix(w.after, []byte(text)) }
+
+// isQualifiedBy reports a word that one of some separators joins to the text before it, as in cart.save.
+func (w wordInText) isQualifiedBy(separators string) bool {
+	n := len(w.before)
+	return n >= 2 && isOneOf(w.before[n-1], separators) && w.before[n-2] > ' '
 }
 
-// isInExpression reports a word that stands alone in braces, quotes or a tag, or after `=`, `|` or `: `, as in templates and settings.
-func isInExpression(content []byte, offset, length int) bool {
-	before := bytes.TrimRight(content[max(0, offset-40):offset], " \t")
-	after := bytes.TrimLeft(content[offset+length:min(len(content), offset+length+40)], " \t")
-	opens := len(before) > 0 && bytes.IndexByte([]byte(`{"'(<|=:,%`), before[len(before)-1]) >= 0
-	closes := len(after) == 0 || bytes.IndexByte([]byte("}\"'),|/>.%\n"), after[0]) >= 0
+// standsAlone reports a word by itself in braces, quotes or a tag, or after `=`, `|` or `: `, as in templates and settings.
+func (w wordInText) standsAlone() bool {
+	before := bytes.TrimRight(w.before, " \t")
+	after := bytes.TrimLeft(w.after, " \t")
+	opens := len(before) > 0 && isOneOf(before[len(before)-1], `{"'(<|=:,%`)
+	closes := len(after) == 0 || isOneOf(after[0], "}\"'),|/>.%\n")
 	isKeyOfData := bytes.HasPrefix(after, []byte(`":`))
 	return opens && closes && !isKeyOfData
 }
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }

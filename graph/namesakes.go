@@ -17,7 +17,7 @@ import (
 // With more names than this, asking a file about each costs more than a pass over its records.
 const maxNamesAsked = 8
 
-func (s *search) mayBeIn(f *lang.File) bool {
+func (s *nameSearch) mayBeIn(f *lang.File) bool {
 	if len(s.symbols) > maxNamesAsked {
 		return true
 	}
@@ -30,30 +30,21 @@ func (s *search) mayBeIn(f *lang.File) bool {
 }
 
 // inSource finds the namesakes and the strings in one source file.
-func (s *search) inSource(d *describer) (found []Unseen) {
+func (s *nameSearch) inSource(d *describer) (found []Unseen) {
 	f := d.file
 	if !s.mayBeIn(f) {
 		return nil
 	}
-	named := sync.OnceValue(d.named)
-	s.Query().withEngine(func(e *infer.Engine) {
+	s.index.Query().withEngine(func(e *infer.Engine) {
+		source := searchedSource{file: f, engine: e, hasEdge: sync.OnceValue(d.named)}
 		for i := range f.Exprs {
-			x, id := &f.Exprs[i], facts.ExprID(i)
+			x := &f.Exprs[i]
 			if x.Name == 0 || x.Start == 0 {
 				continue
 			}
-			spelled := f.Text(x.Name)
-			name := spelled[strings.LastIndexAny(spelled, ".:/")+1:]
+			name := lastPart(f.Text(x.Name))
 			for _, symbol := range s.symbols[name] {
-				var kind UnseenKind
-				switch {
-				case !canReach(f, symbol):
-				case x.Op == facts.OpString || x.Op == facts.OpLiteral:
-					kind = keepIf(TextMention, mayNameInString(e, f, id, symbol))
-				case x.Role != facts.NoRole && x.Role != facts.Echoed && x.Role != facts.Patched && !named()[id]:
-					kind = keepIf(Namesake, isNamesake(e, f, id, symbol))
-				}
-				if kind != "" {
+				if kind, mayUse := source.mayUse(facts.ExprID(i), symbol); mayUse {
 					found = append(found, Unseen{Kind: kind, Name: name, Path: f.Path, Line: f.Line(x.Start)})
 				}
 			}
@@ -62,15 +53,35 @@ func (s *search) inSource(d *describer) (found []Unseen) {
 	return found
 }
 
-func keepIf(kind UnseenKind, keep bool) UnseenKind {
-	if keep {
-		return kind
-	}
-	return ""
+// pathSeparators join the parts of a path to a symbol, in an import or in a string: "shop/cart", "shop.cart:total".
+const pathSeparators = ".:/"
+
+func lastPart(spelled string) string {
+	return spelled[strings.LastIndexAny(spelled, pathSeparators)+1:]
 }
 
-// canReach reports whether the language lets a file use a symbol at all.
-func canReach(f *lang.File, symbol *Symbol) bool {
+// searchedSource is a file whose expressions are being weighed as uses.
+type searchedSource struct {
+	file    *lang.File
+	engine  *infer.Engine
+	hasEdge func() map[facts.ExprID]bool
+}
+
+// mayUse weighs an expression that ends in the word for a symbol.
+func (s searchedSource) mayUse(id facts.ExprID, symbol *Symbol) (kind UnseenKind, may bool) {
+	x := &s.file.Exprs[id]
+	if !canUse(s.file, symbol) {
+		return "", false
+	}
+	if x.Op == facts.OpString || x.Op == facts.OpLiteral {
+		return TextMention, s.mayNameInString(id, symbol)
+	}
+	isUse := x.Role != facts.NoRole && x.Role != facts.Echoed && x.Role != facts.Patched
+	return Namesake, isUse && !s.hasEdge()[id] && s.isNamesake(id, symbol)
+}
+
+// canUse reports whether the language lets a file use a symbol at all.
+func canUse(f *lang.File, symbol *Symbol) bool {
 	language := symbol.file.Language
 	if f.Language.Family() != language.Family() {
 		return false
@@ -84,78 +95,115 @@ func canReach(f *lang.File, symbol *Symbol) bool {
 	return true
 }
 
-func isNamesake(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) bool {
-	op := f.Exprs[id].Op
-	isOnObject := symbol.ownerName() != "" && !isConstructor(symbol)
-	switch {
-	case op == facts.OpImport:
-		specifier := f.Text(f.Exprs[id].Name)
-		return isWholeModule(symbol) && !e.Imports(f, specifier) && mayMean(specifier, symbol)
-	case isWholeModule(symbol), isOnObject && (op == facts.OpName || op == facts.OpExport):
-		return false
-	case op == facts.OpKeyword && !symbol.decl().Is(facts.Argument) && symbol.Kind != "parameter":
-		return false
-	case op == facts.OpKey && symbol.Kind != "field":
+// isNamesake reports a reference without an edge that could mean a symbol, for all that we know of it.
+func (s searchedSource) isNamesake(id facts.ExprID, symbol *Symbol) bool {
+	x := &s.file.Exprs[id]
+	if x.Op == facts.OpImport {
+		specifier := s.file.Text(x.Name)
+		return isWholeModule(symbol) && !s.engine.Imports(s.file, specifier) && mayLeadTo(specifier, symbol)
+	}
+	if !hasFormToName(x, symbol) {
 		return false
 	}
-	specifier, isUnresolved := e.Unresolved(f, id)
+	failedImport, isUnresolved := s.engine.Unresolved(s.file, id)
 	switch {
-	case specifier != "":
-		return mayMean(specifier, symbol)
-	case op == facts.OpName || isOnObject:
+	case failedImport != "":
+		return mayLeadTo(failedImport, symbol)
+	case x.Op == facts.OpName || isReachedThroughObject(symbol):
 		return isUnresolved
 	}
 	// Where a module is a value, an object of unknown type may be one. That is rare, so a plain word counts only if it is called.
-	isTelling := isDistinctive(symbol.Name) || f.Exprs[id].Role == facts.Called
-	return isUnresolved && isTelling && symbol.file.Language.ModulesAreValues()
+	isUnlikelyChance := isDistinctive(symbol.Name) || x.Role == facts.Called
+	return isUnresolved && isUnlikelyChance && symbol.file.Language.ModulesAreValues()
 }
 
-// mayMean reports an import that was not found, and whose last part is the name of a symbol's file or of a folder above it.
-func mayMean(specifier string, symbol *Symbol) bool {
-	parts := strings.FieldsFunc(specifier, func(r rune) bool { return r == '/' || r == '.' })
-	parts = slices.DeleteFunc(parts, lang.Words("js jsx ts tsx mjs cjs index"))
-	folders := strings.Split(strings.TrimSuffix(symbol.Path, path.Ext(symbol.Path)), "/")
-	return len(parts) == 0 || slices.Contains(folders, strings.TrimLeft(parts[len(parts)-1], "@~#$"))
+func isReachedThroughObject(symbol *Symbol) bool {
+	return symbol.ownerName() != "" && !isConstructor(symbol)
+}
+
+// hasFormToName reports whether a reference is written as one to a symbol can be. A plain name, say, is never a member.
+func hasFormToName(x *facts.Expr, symbol *Symbol) bool {
+	d := symbol.decl()
+	if isWholeModule(symbol) {
+		return false
+	}
+	// Where a type and a value share a name, each use says which it means.
+	if symbol.IsAmbiguous() && !x.Space().Admits(d.Space) {
+		return false
+	}
+	switch x.Op {
+	case facts.OpName, facts.OpExport:
+		return !isReachedThroughObject(symbol)
+	case facts.OpKeyword:
+		return d.Kind == facts.KindParameter || d.Is(facts.Argument)
+	case facts.OpKey:
+		return d.Kind == facts.KindField
+	}
+	return true
+}
+
+// mayLeadTo takes an import that was not found. It reports whether that names a symbol's file, or a folder above it.
+func mayLeadTo(specifier string, symbol *Symbol) bool {
+	name := symbol.file.Language.NameInSpecifier(specifier)
+	parts := strings.Split(strings.TrimSuffix(symbol.Path, path.Ext(symbol.Path)), "/")
+	return name == "" || slices.Contains(parts, name)
 }
 
 // isDistinctive reports a name of several words, which a text is unlikely to have by chance.
 func isDistinctive(name string) bool {
 	inner := strings.Trim(name, "_")
-	hasInnerCapital := len(inner) > 1 && strings.ContainsFunc(inner[1:], unicode.IsUpper) && strings.ContainsFunc(inner, unicode.IsLower)
-	return hasInnerCapital || strings.ContainsAny(inner, "_-")
+	hasInnerCapital := len(inner) > 1 && strings.ContainsFunc(inner[1:], unicode.IsUpper)
+	isCamelCase := hasInnerCapital && strings.ContainsFunc(inner, unicode.IsLower)
+	return isCamelCase || strings.ContainsAny(inner, "_-")
 }
 
 // mayNameInString reports a string that spells a symbol's dotted path, or its name where that is no chance.
-func mayNameInString(e *infer.Engine, f *lang.File, id facts.ExprID, symbol *Symbol) bool {
-	spelled := f.Text(f.Exprs[id].Name)
-	if f.Exprs[id].Role == facts.Mentioned {
-		if target, declared := e.Mentioned(f, spelled); target != nil {
-			return target.Path == symbol.Path && target.QualifiedName(declared) == symbol.QualifiedName
+func (s searchedSource) mayNameInString(id facts.ExprID, symbol *Symbol) bool {
+	literal := &s.file.Exprs[id]
+	spelled := s.file.Text(literal.Name)
+	if literal.Role == facts.Mentioned {
+		file, target := s.engine.Mentioned(s.file, spelled)
+		if file != nil {
+			return file.Path == symbol.Path && file.QualifiedName(target) == symbol.QualifiedName
 		}
 	}
-	if qualifier, isQualified := strings.CutSuffix(spelled, spelledAs(symbol)); isQualified && qualifier != "" {
-		isOwner := symbol.ownerName() != "" && strings.HasSuffix(strings.TrimRight(qualifier, ".:"), symbol.ownerName())
-		return isOwner || strings.ContainsFunc(qualifier, unicode.IsLetter) && mayMean(strings.TrimRight(qualifier, ".:/"), symbol)
+	qualifier, endsInWord := strings.CutSuffix(spelled, wordFor(symbol))
+	if endsInWord && qualifier != "" {
+		return mayQualify(qualifier, symbol)
 	}
-	return !isWholeModule(symbol) && !isReference(f, id) && (isDistinctive(spelled) || isLookedUp(f, id, symbol))
+	if isWholeModule(symbol) || s.isAlsoReference(literal) {
+		return false
+	}
+	return isDistinctive(spelled) || s.isLookedUp(id, symbol)
 }
 
-// isReference reports a string that the walk has also read as a member, as in patch.object(a, "b").
-func isReference(f *lang.File, literal facts.ExprID) bool {
-	start := f.Exprs[literal].Start
-	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
-		return x.Op == facts.OpMember && x.Role != facts.NoRole && x.Start == start
+// mayQualify reports text that can stand before a symbol's name: "Cart." or "shop.cart:".
+func mayQualify(qualifier string, symbol *Symbol) bool {
+	owner := symbol.ownerName()
+	if owner != "" && strings.HasSuffix(strings.TrimRight(qualifier, ".:"), owner) {
+		return true
+	}
+	return strings.ContainsFunc(qualifier, unicode.IsLetter) && mayLeadTo(strings.TrimRight(qualifier, pathSeparators), symbol)
+}
+
+// isAlsoReference reports a string that the walk has also read as a member, as in patch.object(a, "b").
+func (s searchedSource) isAlsoReference(literal *facts.Expr) bool {
+	return slices.ContainsFunc(s.file.Exprs, func(x facts.Expr) bool {
+		return x.Op == facts.OpMember && x.Role != facts.NoRole && x.Start == literal.Start
 	})
 }
 
-var looksUp = lang.Words("getattr hasattr delattr attrgetter methodcaller MethodByName FieldByName")
-
-// isLookedUp reports a string that is the name in getattr(a, "b"), in a.MethodByName("B") or, for a method, in a["b"].
-func isLookedUp(f *lang.File, literal facts.ExprID, symbol *Symbol) bool {
+// isLookedUp reports a string that is the name in getattr(a, "b") and its like or, for a method, in a["b"].
+func (s searchedSource) isLookedUp(literal facts.ExprID, symbol *Symbol) bool {
+	f := s.file
 	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
-		if x.Op == facts.OpLookup {
-			return symbol.Kind == "method" && x.B == int32(literal)
+		switch x.Op {
+		case facts.OpLookup:
+			return symbol.decl().Kind == facts.KindMethod && facts.ExprID(x.B) == literal
+		case facts.OpCall:
+			callee := f.Text(f.Exprs[x.A].Name)
+			return f.Language.LooksUpByName(callee) && slices.Contains(f.ExprList(facts.List(x.B)), literal)
 		}
-		return x.Op == facts.OpCall && looksUp(f.Text(f.Exprs[x.A].Name)) && slices.Contains(f.ExprList(facts.List(x.B)), literal)
+		return false
 	})
 }

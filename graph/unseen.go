@@ -39,65 +39,86 @@ const (
 	Unchecked UnseenKind = "unchecked"
 )
 
+// fileLine is a line of a file.
+type fileLine struct {
+	path string
+	line int
+}
+
 // Unseen returns what could hide a user of a symbol.
 func (x *Index) Unseen(symbol *Symbol) []Unseen {
-	s := newSearch(x)
-	s.add(symbol, true)
-	found := s.run()
+	search := newNameSearch(x)
+	search.add(symbol, inCodeAndDocs)
+	found := search.run()
 	if len(x.Users(symbol)) == 0 {
 		found = append(found, x.calledFromOutside(symbol)...)
 	}
-	// Those are listed as what they are.
-	mentions := x.Mentions(symbol)
-	return sortUnseen(slices.DeleteFunc(found, func(u Unseen) bool {
-		return slices.ContainsFunc(mentions, func(m Relationship) bool { return m.Path == u.Path && m.Range.Start.Line == u.Line })
-	}))
+	// The strings that are known to mean the symbol are listed as what they are.
+	isMention := map[fileLine]bool{}
+	for _, mention := range x.Mentions(symbol) {
+		isMention[fileLine{mention.Path, mention.Range.Start.Line}] = true
+	}
+	found = slices.DeleteFunc(found, func(u Unseen) bool { return isMention[fileLine{u.Path, u.Line}] })
+	return sortUnseen(found)
 }
 
+// sortUnseen also drops repeats.
 func sortUnseen(all []Unseen) []Unseen {
 	slices.SortFunc(all, func(a, b Unseen) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path), a.Line-b.Line)
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 	return slices.Compact(all)
 }
 
 // calledFromOutside reports a method that may override a library's, which the library then calls.
 // It is worth saying of one that the project itself does not use.
-func (x *Index) calledFromOutside(method *Symbol) (found []Unseen) {
+func (x *Index) calledFromOutside(method *Symbol) []Unseen {
 	q := x.Query()
-	class := q.Lookup(method.Path, method.ownerName())
-	language := method.file.Language
-	mayOverride := language.CanOverride(method.Name) && !language.IsUniversalMember(method.Name)
-	if method.Kind != "method" || class == nil || class.Kind != "class" || !mayOverride {
+	class := q.classOfOverridable(method)
+	if class == nil || class.decl().Kind != facts.KindClass || method.file.Language.IsUniversalMember(method.Name) {
 		return nil
 	}
-	q.withEngine(func(e *infer.Engine) {
-		if e.HasUnseenBase(class.declaration()) {
-			reason := class.QualifiedName + " has a base outside the project, which may call " + method.Name
-			found = []Unseen{{Kind: Outside, Name: method.Name, Path: class.Path, Line: class.NameRange.Start.Line, Reason: reason}}
-		}
-	})
-	return found
+	var hasUnseenBase bool
+	q.withEngine(func(e *infer.Engine) { hasUnseenBase = e.HasUnseenBase(class.declaration()) })
+	if !hasUnseenBase {
+		return nil
+	}
+	reason := class.QualifiedName + " has a base outside the project, which may call " + method.Name
+	return []Unseen{{Kind: Outside, Name: method.Name, Path: class.Path, Line: class.NameRange.Start.Line, Reason: reason}}
 }
 
-// search looks for the names of some symbols, wherever they are spelled without a known meaning.
-type search struct {
-	*Index
-	// symbols holds those that are looked for by name, and inProse the names that count in docs and data too.
+// nameSearch looks for the names of some symbols, wherever they are spelled without a known meaning: in
+// analysed files (namesakes.go), in other files (mentions.go), and in what could not be read (gaps.go).
+type nameSearch struct {
+	index *Index
+	// symbols holds those that are looked for, by the word that spells them.
 	symbols map[string][]*Symbol
-	inProse map[string]bool
+	// countsInDocs has the words for which a mention in documentation counts.
+	countsInDocs map[string]bool
 }
 
-func newSearch(x *Index) *search { return &search{x, map[string][]*Symbol{}, map[string]bool{}} }
+// searchScope says where a mention of a name counts.
+type searchScope int
 
-func (s *search) add(symbol *Symbol, inProse bool) {
-	name := spelledAs(symbol)
-	s.symbols[name] = append(s.symbols[name], symbol)
-	s.inProse[name] = s.inProse[name] || inProse
+const (
+	inCodeOnly searchScope = iota
+	inCodeAndDocs
+)
+
+func newNameSearch(x *Index) *nameSearch {
+	return &nameSearch{index: x, symbols: map[string][]*Symbol{}, countsInDocs: map[string]bool{}}
 }
 
-// spelledAs returns the word by which others use a symbol: for a module that is its file's name, and for a constructor its class's.
-func spelledAs(symbol *Symbol) string {
+func (s *nameSearch) add(symbol *Symbol, scope searchScope) {
+	word := wordFor(symbol)
+	s.symbols[word] = append(s.symbols[word], symbol)
+	if scope == inCodeAndDocs {
+		s.countsInDocs[word] = true
+	}
+}
+
+// wordFor returns the word by which others use a symbol: for a module that is its file's name, and for a constructor its class's.
+func wordFor(symbol *Symbol) string {
 	switch {
 	case isWholeModule(symbol):
 		return symbol.file.Language.ImportName(symbol.Path)
@@ -113,24 +134,28 @@ func isWholeModule(symbol *Symbol) bool {
 }
 
 func isConstructor(symbol *Symbol) bool {
-	return symbol.Kind == "method" && symbol.file.Language.IsConstructor(symbol.Name)
+	return symbol.decl().Kind == facts.KindMethod && symbol.file.Language.IsConstructor(symbol.Name)
 }
 
-func (s *search) run() []Unseen {
+// filesPerSearcher is how many files make another goroutine worth its cost.
+const filesPerSearcher = 64
+
+func (s *nameSearch) run() []Unseen {
 	if len(s.symbols) == 0 {
 		return nil
 	}
-	found := make([][]Unseen, len(s.results))
-	inParallel(len(s.results), 64, func(i int) {
-		if d := describe(s.results[i]); d != nil {
-			found[i] = slices.Concat(s.inSource(d), s.unreadSource(d))
+	results := s.index.results
+	inSources := make([][]Unseen, len(results))
+	inParallel(len(results), filesPerSearcher, func(i int) {
+		if d := describe(results[i]); d != nil {
+			inSources[i] = slices.Concat(s.inSource(d), s.inUnreadSource(d))
 		}
 	})
-	var families []string
+	families := map[string]bool{}
 	for _, symbols := range s.symbols {
 		for _, symbol := range symbols {
-			families = append(families, symbol.file.Language.Family())
+			families[symbol.file.Language.Family()] = true
 		}
 	}
-	return slices.Concat(slices.Concat(found...), s.inOtherFiles(), s.unreadProjectFiles(families))
+	return slices.Concat(slices.Concat(inSources...), s.inOtherFiles(), s.index.unreadProjectFiles(families))
 }

@@ -64,7 +64,7 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 		}
 	}
 	for _, a := range result.Alterations {
-		uses := slices.DeleteFunc(slices.Clone(breaks), func(b graph.Break) bool { return !changes.IsCause(a, b) })
+		uses := slices.DeleteFunc(slices.Clone(breaks), func(b graph.Break) bool { return !b.IsCausedBy(a) })
 		if len(uses) == 0 {
 			continue
 		}

@@ -164,18 +164,3 @@ func InEditor(ctx context.Context, checkout *workspace.Checkout, edits []graph.C
 	}
 	return compare(ctx, view, head, difference, checkout.GiveWay) // nobody waits for it
 }
-
-// IsCause reports whether an alteration is what a use does not fit.
-func IsCause(a graph.Alteration, b graph.Break) bool {
-	switch {
-	case b.Kind == graph.UnknownName || a.Kind == graph.BodyChanged:
-		return false
-	case b.Kind == graph.MissingField || b.Kind == graph.MissingMethod: // a member that is new, or has a new name, is now required
-		return a.After != nil && a.After.String() == b.Symbol.String()
-	case a.Before == nil:
-		return false
-	case a.Kind != graph.SignatureChanged:
-		return b.IsGone && a.Before.String() == b.Symbol.String()
-	}
-	return !b.IsGone && slices.ContainsFunc([]*graph.Symbol{b.Symbol, b.Constructor}, func(s *graph.Symbol) bool { return s != nil && s.String() == a.After.String() })
-}

@@ -147,7 +147,7 @@ func isAmong(b graph.Break, comparison *graph.Comparison) bool {
 func (t *trial) clashOf(kind ClashKind, b graph.Break) Clash {
 	c := Clash{Kind: kind, Symbol: b.Symbol.String(), Reason: b.Reason,
 		Here: fmt.Sprintf("%s:%d", b.Symbol.Path, b.Symbol.NameRange.Start.Line), There: fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line)}
-	causes := func(a graph.Alteration) bool { return IsCause(a, b) }
+	causes := func(a graph.Alteration) bool { return b.IsCausedBy(a) }
 	if i := slices.IndexFunc(t.ours.alterations, causes); i >= 0 {
 		c.Here = placeOf(t.ours.alterations[i])
 	} else if i := slices.IndexFunc(t.theirs.alterations, causes); i >= 0 {

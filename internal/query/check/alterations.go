@@ -3,11 +3,9 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"xfile/graph"
 	"xfile/internal/base/lists"
-	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/changes"
 )
 
@@ -34,18 +32,7 @@ var listedLater = map[graph.AlterationKind]int{graph.BodyChanged: 1, graph.Added
 
 // worthListing leaves out the members of what came or went as a whole, and puts first what can break others.
 func worthListing(all []graph.Alteration) (listed []graph.Alteration) {
-	cameOrWent := map[string]bool{}
-	for _, a := range all { // an owner comes before its members
-		if !isEditedInPlace(a) {
-			symbol := cmp.Or(a.After, a.Before)
-			cameOrWent[symbol.String()] = true
-			isMember := symbol.Name != symbol.QualifiedName
-			if isMember && cameOrWent[strings.TrimSuffix(symbol.String(), "."+symbol.Name)] {
-				continue
-			}
-		}
-		listed = append(listed, a)
-	}
+	listed = graph.WithoutImplied(all)
 	slices.SortStableFunc(listed, func(a, b graph.Alteration) int { return listedLater[a.Kind] - listedLater[b.Kind] })
 	return listed
 }
@@ -73,7 +60,7 @@ func describe(result *changes.Result, a graph.Alteration) Alteration {
 	}
 	described.Line = a.After.NameRange.Start.Line
 	described.Signature = a.After.Signature
-	callers, overrides := usersOf(result.View, a.After)
+	callers, overrides := usersOf(result, a)
 	described.Callers = placesOf(callers)
 	if isEditedInPlace(a) {
 		described.Overrides = placesOf(overrides)
@@ -84,8 +71,9 @@ func describe(result *changes.Result, a graph.Alteration) Alteration {
 }
 
 // usersOf puts code before tests.
-func usersOf(view *workspace.View, symbol *graph.Symbol) (callers, overrides []graph.Relationship) {
-	uses := view.Index.Users(symbol)
+func usersOf(result *changes.Result, altered graph.Alteration) (callers, overrides []graph.Relationship) {
+	view, symbol := result.View, altered.After
+	uses := result.UsersOf(altered)
 	slices.SortStableFunc(uses, func(a, b graph.Relationship) int { return lists.TrueLast(view.IsTest(a.Path), view.IsTest(b.Path)) })
 	for _, use := range uses {
 		isDeclaration := use.Path == symbol.Path && use.Range == symbol.NameRange // a field's first assignment
