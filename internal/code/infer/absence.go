@@ -13,6 +13,10 @@ type Absence struct {
 	// that only leads to it, through an import or a re-export.
 	File *lang.File
 	Expr facts.ExprID
+	// Name is what is missing: a name or, for an import, a specifier.
+	Name string
+	// Module is the one that lacks the name, if it is no member of an object.
+	Module *lang.Module
 	// Owners are the classes, or the modules' files, that lack the name. There are none for
 	// an import, or for a name that is not qualified.
 	Owners []Ref
@@ -20,10 +24,6 @@ type Absence struct {
 	Objects []Ref
 	// Exact is set if no subclass of theirs could supply the member.
 	Exact bool
-	// Name is what is missing: a name or, for an import, a specifier.
-	Name string
-	// Module is the one that lacks the name, if it is no member of an object.
-	Module *lang.Module
 	// Open is set if the owners lack a member, but have bases or parts that we cannot see into.
 	// Indexed is set too if a signature for any key covers it.
 	Open, Indexed bool
@@ -33,90 +33,108 @@ type Absence struct {
 }
 
 // Absent reports a reference that certainly names nothing. Failing to resolve is not enough:
-// a syntax error, an unknown base or an unknown star import may hide the name. For an import
-// that is not of the project, and an unqualified name that the project does not declare, the
-// platform may have it; so there the caller must know that it was the project's. If it reports
-// false for an absence that is Open, that still says where the member was looked for.
-func (e *Engine) Absent(f *lang.File, id facts.ExprID) (Absence, bool) {
-	e.startQuestion(f)
-	absence, ok := e.absent(f, id, 0)
-	absence.Open = absence.Open && e.lowest == settled
-	return absence, ok && e.lowest == settled
-}
-
-const maxAbsenceChain = 20
-
-func (e *Engine) absent(f *lang.File, id facts.ExprID, depth int) (absence Absence, ok bool) {
-	if id == 0 || depth > maxAbsenceChain {
+// a syntax error, an unknown base or an unknown star import may hide the name.
+//
+// The platform may have an import that is not of the project, or an unqualified name that the
+// project does not declare; so there the caller must know that it was the project's. If Absent
+// reports false for an absence that is Open, that still says where the member was looked for.
+func (e *Engine) Absent(f *lang.File, reference facts.ExprID) (absence Absence, isAbsent bool) {
+	e.StartQuestion(f)
+	absence, isAbsent = e.absent(f, reference, 0)
+	if !e.IsSettled() {
+		absence.Open = false
 		return absence, false
 	}
-	ok = true
-	f.Alternatives(id, func(leaf facts.ExprID, x *facts.Expr) {
-		if ok {
-			absence, ok = e.absentLeaf(f, leaf, depth)
-		}
-	})
-	return absence, ok
+	return absence, isAbsent
 }
 
-func (e *Engine) absentLeaf(f *lang.File, id facts.ExprID, depth int) (Absence, bool) {
-	x, rules, here := &f.Exprs[id], f.Language.Rules(), Absence{File: f, Expr: id}
-	name := f.Text(x.Name)
-	here.Name = name
+// maxAbsenceChain bounds the imports and re-exports between a reference and the one that fails.
+const maxAbsenceChain = 20
+
+// absent wants every value that can flow into an expression to be absent.
+func (e *Engine) absent(f *lang.File, id facts.ExprID, depth int) (absence Absence, isAbsent bool) {
+	if id == 0 || depth > maxAbsenceChain {
+		return Absence{}, false
+	}
+	isAbsent = true
+	f.Alternatives(id, func(alternative facts.ExprID, _ *facts.Expr) {
+		if isAbsent {
+			absence, isAbsent = e.absentAlternative(f, alternative, depth)
+		}
+	})
+	return absence, isAbsent
+}
+
+func (e *Engine) absentAlternative(f *lang.File, id facts.ExprID, depth int) (Absence, bool) {
+	x := &f.Exprs[id]
+	operand := facts.ExprID(x.A)
+	here := Absence{File: f, Expr: id, Name: f.Text(x.Name)}
 	switch x.Op {
 	case facts.OpBinding, facts.OpDeclared:
 		if d := &f.Decls[x.A]; d.Kind == facts.KindImport || d.Is(facts.Forwarding|facts.Exporting) {
 			return e.absent(f, d.Value, depth+1)
 		}
 	case facts.OpWhole:
-		if t := e.value(f, facts.ExprID(x.A)); t != nil && t.kind == module && len(t.module.Files) == 1 {
-			if file := e.reader.Source(t.module.Files[0]); file != nil {
-				return e.absent(file, e.reader.Export(file, rules.WholeExport), depth+1)
-			}
+		if file := e.onlyFileOf(e.Value(f, operand)); file != nil {
+			return e.absent(file, e.policies.Exports.Whole(e, file), depth+1)
 		}
-		return e.absent(f, facts.ExprID(x.A), depth+1)
+		return e.absent(f, operand, depth+1)
 	case facts.OpImport:
-		isDescribed := slices.ContainsFunc(e.meaningsOf(f, id), isNamespace)
-		return here, !isDescribed && !f.Language.Import(e.reader, f, name).InProject()
+		isDescribed := slices.ContainsFunc(e.MeaningsOf(f, id), Meaning.IsNamespace)
+		return here, !isDescribed && !e.Imports(f, here.Name)
 	case facts.OpName:
-		if imported := e.unnamedImport(f, id); imported != 0 {
-			return e.absent(f, imported, depth+1)
-		}
-		isProjects := func(m meaning) bool { return m.id != 0 || m.other.kind == module || m.other.module != nil }
-		if slices.ContainsFunc(e.meaningsOf(f, id), isProjects) || rules.Edits.Predefined(name, false) {
-			return here, false
-		}
-		here.Dynamic = f.Flags&facts.OpenExports != 0
-		if rules.MethodsBesideType {
-			here.Module = &f.Language.Ambient(e.reader, f)[0]
-		}
-		if rules.StarsOnlyExport {
-			return here, true
-		}
-		return e.absentFromStars(f, name, here, depth)
+		return e.absentName(here, depth)
 	case facts.OpExport, facts.OpMember:
-		if gone, ok := e.absent(f, facts.ExprID(x.A), depth+1); ok && gone.File.Exprs[gone.Expr].Op == facts.OpImport {
-			return gone, true
+		// What is read from a module that is gone fails at the import.
+		if cause, ok := e.absent(f, operand, depth+1); ok && cause.File.Exprs[cause.Expr].Op == facts.OpImport {
+			return cause, true
 		}
-		return e.absentMember(f, id, depth)
+		return e.absentMember(here, depth)
 	case facts.OpKey:
-		literal := e.value(f, facts.ExprID(x.A))
-		if literal == nil || literal.kind == external { // the key may name a field or a constant
+		literal := e.Value(f, operand)
+		if literal == nil || literal.Kind == External { // the key may name a field or a constant
 			return here, false
 		}
-		if len(e.member(f, literal, rules.Index)) > 0 {
+		if e.isIndexable(literal) {
 			return e.absent(f, facts.ExprID(x.B), depth+1)
 		}
-		return e.absentMember(f, id, depth)
+		return e.absentMember(here, depth)
 	}
 	return here, false
 }
 
+func (e *Engine) onlyFileOf(t *Type) *lang.File {
+	if !t.Is(Module) || len(t.Module.Files) != 1 {
+		return nil
+	}
+	return e.reader.Source(t.Module.Files[0])
+}
+
+// absentName is for a name that its file does not bind.
+func (e *Engine) absentName(here Absence, depth int) (Absence, bool) {
+	f := here.File
+	found := e.MeaningsOf(f, here.Expr)
+	if imported := unnamedImport(f, found); imported != 0 {
+		return e.absent(f, imported, depth+1)
+	}
+	if slices.ContainsFunc(found, Meaning.isKnownToExist) || f.Language.IsPredeclared(here.Name) {
+		return here, false
+	}
+	here.Dynamic = f.Flags&facts.OpenExports != 0
+	if own, isShared := f.Language.Package(f); isShared {
+		here.Module = &own
+	}
+	return e.absentFromStars(f, e.policies.Exports.StarImports(f), here, depth)
+}
+
 // unnamedImport returns the import that binds a name without spelling it, if its module is not in the project.
-func (e *Engine) unnamedImport(f *lang.File, name facts.ExprID) facts.ExprID {
-	for _, m := range e.meaningsOf(f, name) {
+func unnamedImport(f *lang.File, found []Meaning) facts.ExprID {
+	for _, m := range found {
+		if m.IsDeclaration() || m.Other.Module == nil {
+			continue
+		}
 		for _, imported := range f.ExprList(f.Unnamed) {
-			if m.id == 0 && m.other.module != nil && m.other.module.External == f.Text(f.Exprs[imported].Name) {
+			if m.Other.Module.External == f.Text(f.Exprs[imported].Name) {
 				return imported
 			}
 		}
@@ -124,146 +142,55 @@ func (e *Engine) unnamedImport(f *lang.File, name facts.ExprID) facts.ExprID {
 	return 0
 }
 
-func (e *Engine) absentMember(f *lang.File, id facts.ExprID, depth int) (absence Absence, ok bool) {
-	x := &f.Exprs[id]
-	name, object := f.Text(x.Name), e.reduced(e.value(f, facts.ExprID(x.A)))
-	absence = Absence{File: f, Expr: id, Name: name, Approximate: e.approximate}
-	if object != nil && object.kind == module {
-		absence.Module = object.module
-		if edits := &f.Language.Rules().Edits; x.Role == facts.Patched && edits.Predefined(name, false) {
-			return absence, false // a test may patch a built-in in any module
-		}
-		if found := e.meaningsOf(f, id); slices.ContainsFunc(found, func(m meaning) bool { return m.id != 0 && !m.decl().Is(facts.Forwarding|facts.Exporting) }) ||
-			f.Language.Submodule(e.reader, f, *object.module, name).InProject() {
-			return absence, false
-		}
-		paths := slices.Concat(object.module.Files, f.Language.Providers(e.reader, e.origin, *object.module, name))
-		for _, path := range paths {
-			if file := e.reader.Source(path); file != nil {
-				absence.Owners = append(absence.Owners, Ref{file, facts.Module})
-			}
-		}
-		here := absence
-		for _, owner := range here.Owners {
-			deeper, ok := e.absentFromFile(owner.File, name, here, depth)
-			if !ok {
-				return here, false
-			}
-			absence = absence.or(deeper, here)
-		}
-		return absence, true
+func (e *Engine) absentMember(here Absence, depth int) (Absence, bool) {
+	f := here.File
+	objectExpr := facts.ExprID(f.Exprs[here.Expr].A)
+	object := e.Reduced(e.Value(f, objectExpr))
+	here.Approximate = e.IsApproximate()
+	if object.Is(Module) {
+		here.Module = object.Module
+		return e.absentFromModule(here, depth)
 	}
-	if found := e.meaningsOf(f, id); len(found) == 1 && found[0].id != 0 && found[0].decl().Is(facts.Forwarding|facts.Exporting) {
-		return e.absent(found[0].file, found[0].decl().Value, depth+1)
-	} else if slices.ContainsFunc(found, isDeclared) || object.isVacant() || e.isPredefinedOn(f, object, name) {
-		return absence, false
-	} else if len(found) > 0 { // only an index signature covers it
-		absence.Open, absence.Indexed = true, true
+	found := e.MeaningsOf(f, here.Expr)
+	if len(found) == 1 && found[0].isForwarding() {
+		return e.absent(found[0].File, found[0].Decl().Value, depth+1)
 	}
-	// Where bases are merged, a subclass can put another class behind super.
-	absence.Exact = object.kind == super && object.rules().Order != lang.C3 || object.kind == class && e.namesCode(f, facts.ExprID(x.A))
-	for _, t := range object.alternatives() {
-		if len(t.items) > 0 { // the several results of a call, whose count is the fault
-			return absence, false
-		}
-		absence.Open = absence.Open || !e.isClosed(t) && !e.lacksEnumMember(t, name)
-		owners := e.ownersOf(t)
-		absence.Owners = append(absence.Owners, owners...)
-		absence.Objects = append(absence.Objects, owners[:min(1, len(owners))]...)
-	}
-	absence.Dynamic = slices.ContainsFunc(absence.Owners, e.isDynamic)
-	return absence, !absence.Open
-}
-
-// isDeclared reports a member that the project or a library has by that name.
-func isDeclared(m meaning) bool {
-	return m.id != 0 || m.other.kind == external && m.other.module != nil
-}
-
-// isPredefinedOn reports a member that the language gives every object of some kind.
-func (e *Engine) isPredefinedOn(f *lang.File, object *Type, name string) bool {
-	rules := f.Language.Rules()
-	if rules.Edits.Predefined(name, true) {
-		return true
-	}
-	return rules.Edits.OnClass != nil && rules.Edits.OnClass(name) && slices.ContainsFunc(object.alternatives(), func(t *Type) bool {
-		return t.kind == class || rules.Structural && len(e.member(f, t, rules.Call))+len(e.member(f, t, rules.New)) > 0
-	})
-}
-
-// or combines the outcomes of looking for a name in two files. One that a re-export leads to says more than the direct one.
-func (a Absence) or(other, direct Absence) Absence {
-	if other.File != direct.File || other.Expr != direct.Expr {
-		return other
-	}
-	a.Dynamic = a.Dynamic || other.Dynamic
-	return a
-}
-
-// absentFromFile returns the absence that is given, or the deeper one that a re-export leads to.
-func (e *Engine) absentFromFile(f *lang.File, name string, here Absence, depth int) (Absence, bool) {
-	rules := f.Language.Rules()
-	if value := e.reader.Export(f, name); value != 0 {
-		return e.absent(f, value, depth+1)
-	}
-	here.Dynamic = here.Dynamic || f.Flags&(facts.OpenExports|facts.Damaged) != 0
-	if f.Skipped != 0 || e.mayFallBack(f, name) {
+	if object.IsVacant() || slices.ContainsFunc(found, isDeclaredOrLibraryModule) || e.isGivenByLanguage(object, here.Name) {
 		return here, false
 	}
-	if whole := e.reader.Export(f, rules.WholeExport); rules.WholeExport != "" && whole != 0 {
-		value := e.value(f, whole)
-		here.Dynamic = here.Dynamic || value != nil && value.kind == function || f.Flags&facts.SetsMembers != 0
-		return here, value != nil && (value.kind == function || e.isClosed(value))
+	if len(found) > 0 { // only an index signature covers it
+		here.Open = true
+		here.Indexed = true
 	}
-	if rules.MethodsBesideType {
-		return here, true
-	}
-	return e.absentFromStars(f, name, here, depth)
+	isFixedSuper := object.Kind == Super && e.policies.Inheritance.HasFixedSuper()
+	here.Exact = isFixedSuper || object.Kind == Class && e.NamesCode(f, objectExpr)
+	return e.absentFromObject(here, object)
 }
 
-// mayFallBack reports a file with a function that can supply a name which it lacks.
-func (e *Engine) mayFallBack(f *lang.File, name string) bool {
-	isExported := func(fallback string) bool { return e.reader.Export(f, fallback) != 0 }
-	if !slices.ContainsFunc(f.Language.Rules().Edits.Fallbacks, isExported) {
-		return false
-	}
-	return f.Flags&facts.ListsFallbacks == 0 || slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
-		return x.Op == facts.OpString && f.Text(x.Name) == name
-	})
+func isDeclaredOrLibraryModule(m Meaning) bool {
+	return m.IsDeclaration() || m.Other.Kind == External && m.Other.Module != nil
 }
 
-func (e *Engine) absentFromStars(f *lang.File, name string, here Absence, depth int) (Absence, bool) {
-	if depth > maxAbsenceChain || !e.descend() {
-		return here, false
-	}
-	defer e.ascend()
-	absence := here
-	for _, star := range f.ExprList(f.Stars) {
-		source := e.value(f, star)
-		if source == nil || source.kind != module {
+// isGivenByLanguage reports a member that every object of some kind has.
+func (e *Engine) isGivenByLanguage(object *Type, name string) bool {
+	return e.origin.Language.IsUniversalMember(name) ||
+		object.Any(func(t *Type) bool { return e.policies.Closure.HasUndeclared(e, t, name) == Yes })
+}
+
+func (e *Engine) absentFromObject(here Absence, object *Type) (Absence, bool) {
+	for _, t := range object.Alternatives() {
+		if len(t.Items) > 0 { // the several results of a call, whose count is the fault
 			return here, false
 		}
-		if public := e.publicOfModule(source.module); public != nil && !public.open && !public.names[name] {
-			continue
+		if !here.Open && !e.IsClosed(t) && e.policies.Closure.HasUndeclared(e, t, here.Name) != No {
+			here.Open = true
 		}
-		for _, path := range source.module.Files {
-			if file := e.reader.Source(path); file != nil {
-				deeper, ok := e.absentFromFile(file, name, here, depth+1)
-				if !ok {
-					return here, false
-				}
-				absence = absence.or(deeper, here)
-			}
+		owners := e.OwnersOf(t)
+		here.Owners = append(here.Owners, owners...)
+		if len(owners) > 0 {
+			here.Objects = append(here.Objects, owners[0])
 		}
 	}
-	return absence, true
-}
-
-// FoldersOf returns the folders of the module that an expression is, if it is one.
-func (e *Engine) FoldersOf(f *lang.File, id facts.ExprID) []string {
-	e.startQuestion(f)
-	if t := e.value(f, id); t != nil && t.kind == module {
-		return t.module.Folders
-	}
-	return nil
+	here.Dynamic = slices.ContainsFunc(here.Owners, e.IsDynamic)
+	return here, !here.Open
 }

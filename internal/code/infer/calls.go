@@ -1,295 +1,176 @@
 package infer
 
-import (
-	"slices"
+import "slices"
 
-	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
-)
+// Every call, in every language, takes the same steps:
+//
+//  1. Candidates: Signatures lists what the callee offers.
+//  2. Applicability: bind pairs the arguments with each candidate's parameters (arguments.go).
+//  3. Choice: the Overloads policy picks one from each set of overloads (overloads.go).
+//  4. Type arguments: solve infers them from the arguments (inference.go).
+//  5. Result: they are put into what the signature returns.
 
-// arguments are evaluated only if the callee's result turns out to depend on them.
-type arguments struct {
-	file *lang.File
-	list []argument
-	// spread is set if some arguments come from unpacking, so that their number is unknown.
-	spread bool
-	// constructs is set if the call makes an object, in a language that says so.
-	constructs bool
-	// types are the written type arguments, and expected is what is wanted of the result.
-	types    []facts.ExprID
-	expected facts.ExprID
+// Signature is one way to call a value.
+type Signature struct {
+	// Function is nil for a class that has no constructor.
+	Function *Type
+	// Made is the instance that a constructor makes.
+	Made *Type
+	// infersMade is set if Made's type arguments are its class's type parameters, which the call is to give values.
+	infersMade bool
+	// IsCertain is set on an overload if the arguments leave no doubt that the call means it.
+	IsCertain bool
 }
 
-func (args arguments) isContextual(i int) bool {
-	return args.file.Exprs[args.list[i].expr].Flags&facts.Contextual != 0
-}
-
-type argument struct {
-	keyword string
-	expr    facts.ExprID
-	known   *Type
-}
-
-func argumentsOf(f *lang.File, list ...argument) arguments { return arguments{file: f, list: list} }
-
-func (e *Engine) arguments(f *lang.File, list facts.List) arguments {
-	args := arguments{file: f}
-	for _, id := range f.ExprList(list) {
-		switch x := &f.Exprs[id]; {
-		case x.Op == facts.OpSpread:
-			args.spread = true
-		case x.Op == facts.OpTypeArguments:
-			args.types = f.ExprList(facts.List(x.B))
-		case x.Op == facts.OpExpected:
-			args.expected = facts.ExprID(x.A)
-		case x.Op == facts.OpKeyword:
-			args.list = append(args.list, argument{keyword: f.Text(x.Name), expr: facts.ExprID(x.A)})
-		case !args.spread:
-			args.list = append(args.list, argument{expr: id})
-		}
-	}
-	return args
-}
-
-func (e *Engine) callArguments(f *lang.File, call *facts.Expr) arguments {
-	args := e.arguments(f, facts.List(call.B))
-	args.constructs = call.Flags&facts.Constructs != 0
-	return args
-}
-
-func (e *Engine) argumentType(args arguments, a argument) *Type {
-	if a.known != nil {
-		return a.known
-	}
-	return e.value(args.file, a.expr)
-}
-
-// maxCallChain stops an object whose __call__ is such an object again.
-const maxCallChain = 8
-
-func (e *Engine) call(callee *Type, args arguments) *Type {
-	if e.steps++; e.calling >= maxCallChain*(e.depth+1) || e.steps > e.stepLimit {
-		e.lowest = 0
+// Call returns the type of a call's result.
+func (e *Engine) Call(callee *Type, call *Call) (result *Type) {
+	if !e.Descend() {
 		return nil
 	}
-	e.calling++
-	defer func() { e.calling-- }()
-	if args.file.Language.Rules().Structural {
-		return e.invoke(callee, args)
+	defer e.Ascend()
+	// Most classes are not generic, and then their constructors need not even be read.
+	if callee.Is(Class) && e.policies.Calls.Instantiates(call.IsNew) && !e.awaitsTypeArguments(callee.Of) {
+		return callee.Of
 	}
-	return e.chooseOverloads(callee, args).each(func(t *Type) *Type {
-		switch t.kind {
-		case function:
-			return e.substitute(e.result(t.ref), e.solve(t, args), true)
-		case class:
-			return e.construct(t.of, args)
-		case instance, variable:
-			if defined := e.asFunction(t); defined != nil {
-				return e.call(defined, args)
-			}
-			return e.callMember(t, args.file.Language.Rules().Call, args)
-		case external:
-			return e.callForm(t, args)
+	for _, s := range e.chosenSignatures(callee, call) {
+		result = Join(result, e.resultOfCall(s, call))
+	}
+	for _, alternative := range callee.Alternatives() {
+		if alternative.Kind == External {
+			result = Join(result, e.policies.Calls.External(e, alternative, call))
+		}
+	}
+	return result
+}
+
+// CallMember calls a member of each alternative that is an object, as an operator does.
+func (e *Engine) CallMember(t *Type, name string, call *Call) *Type {
+	return e.Reduced(t).Each(func(object *Type) *Type {
+		switch object.Kind {
+		case Instance, Variable, Intersection, Merged:
+			return e.Call(e.TypeOfAll(e.Member(object, name)), call)
 		}
 		return nil
 	})
 }
 
-func (e *Engine) callForm(t *Type, args arguments) *Type {
-	switch form := e.formOf(args.file, t); {
-	case form == lang.FormCast && len(args.list) == 2:
-		return e.written(args.file, args.list[0].expr)
-	case form == lang.FormClass && len(args.list) == 1:
-		return classOf(e.argumentType(args, args.list[0]))
-	}
-	return nil
-}
+// ResultOfAnyCall returns what a callee gives when its arguments are not known.
+func (e *Engine) ResultOfAnyCall(callee *Type) *Type { return e.Call(callee, &Call{HasSpread: true}) }
 
-// result returns what calling a function gives, in terms of its type parameters.
-func (e *Engine) result(r ref) *Type {
-	return e.types.get(e, r.slot(askResult), func() *Type {
-		d, rules := r.decl(), r.rules()
-		t := e.written(r.file, d.Type)
-		if d.Type == 0 {
-			t = e.value(r.file, d.Value)
+// Signatures returns the candidates for a call of a value. isNew is set for a call that is marked as making an object.
+func (e *Engine) Signatures(callee *Type, isNew bool) (found []Signature) {
+	for _, t := range e.Apparent(callee).Alternatives() {
+		if t.Kind == Function && !isNew {
+			found = append(found, Signature{Function: t})
+		} else if e.Descend() { // an object may be called through a member that is such an object again
+			found = append(found, e.signaturesOfObject(t, isNew)...)
+			e.Ascend()
 		}
-		switch {
-		case d.Is(facts.Generator) && d.Type != 0:
-			return t
-		case d.Is(facts.Generator) && d.Is(facts.Async):
-			return e.builtin(r.file, rules.AsyncGenerator, t)
-		case d.Is(facts.Generator):
-			return e.builtin(r.file, rules.Generator, t)
-		case d.Is(facts.Async) && !rules.Structural: // there, the written result is the promise itself
-			return e.builtin(r.file, rules.Awaitable, t)
+	}
+	return found
+}
+
+func (e *Engine) signaturesOfObject(t *Type, isNew bool) []Signature {
+	switch t.Kind {
+	case Class:
+		if !e.policies.Calls.Instantiates(isNew) {
+			return nil
 		}
-		return t
-	})
-}
-
-func (e *Engine) construct(object *Type, args arguments) *Type {
-	if object.kind != instance || len(object.args) > 0 {
-		return object
-	}
-	params := e.typeParameters(object.ref)
-	if len(params) == 0 {
-		return object
-	}
-	var solved env
-	generic := &Type{ref: object.ref, args: params}
-	constructors := e.typeOfAll(e.member(args.file, generic, object.rules().Constructor))
-	if constructor := e.chooseOverloads(constructors, args); constructor != nil && constructor.kind == function {
-		e.match(constructor, args, func(param ref, a argument) {
-			wanted := e.substitute(e.written(param.file, param.decl().Type), constructor.env, false)
-			solved = e.unify(wanted, e.argumentType(args, a), solved, 0)
-		})
-	}
-	values := make([]*Type, len(params))
-	for i, param := range params {
-		values[i], _ = solved.lookup(param.ref)
-	}
-	return &Type{ref: object.ref, args: values}
-}
-
-// match pairs arguments with parameters, and reports whether their numbers and names fit.
-func (e *Engine) match(callee *Type, args arguments, pair func(param ref, a argument)) (fits bool) {
-	f := callee.file
-	params, list := f.DeclList(callee.detail().Params), args.list
-	if callee.of != nil && len(params) > 0 && (f.Decls[params[0]].Is(facts.Receiver) || callee.rules().Descriptor != "") {
-		list = append([]argument{{known: callee.of}}, list...)
-	}
-	given := make([]bool, len(params))
-	fits = true
-	position := 0
-	for _, a := range list {
-		i := -1
-		if a.keyword != "" {
-			i = slices.IndexFunc(params, func(p facts.DeclID) bool {
-				return f.Name(p) == a.keyword || f.Decls[p].Is(facts.KeywordRest)
-			})
-		} else if position < len(params) && !f.Decls[params[position]].Is(facts.KeywordOnly|facts.KeywordRest) {
-			if i = position; !f.Decls[params[i]].Is(facts.Variadic) {
-				position++
+		return e.constructorSignatures(t.Of)
+	case Intersection:
+		for _, part := range t.Args {
+			if found := e.Signatures(part, isNew); len(found) > 0 {
+				return found
 			}
 		}
-		if i < 0 {
-			fits = false
-			continue
-		}
-		given[i] = true
-		pair(ref{f, params[i]}, a)
-	}
-	for i, p := range params {
-		fits = fits && (given[i] || args.spread || f.Decls[p].Is(facts.Optional|facts.Variadic|facts.KeywordRest))
-	}
-	return fits
-}
-
-// solve gives a function's type parameters the values that the arguments imply.
-func (e *Engine) solve(callee *Type, args arguments) env {
-	solved := slices.Clip(callee.env)
-	if !mayMentionVariables(e.result(callee.ref), 0) {
-		return solved
-	}
-	e.match(callee, args, func(param ref, a argument) {
-		if wanted := e.written(param.file, param.decl().Type); mayMentionVariables(wanted, 0) {
-			solved = e.unify(wanted, e.argumentType(args, a), solved, 0)
-		}
-	})
-	// A bound such as S ~[]E gives E once S is known.
-	for _, param := range declaredParameters(callee.ref) {
-		if value, _ := solved.lookup(param.ref); value != nil {
-			solved = e.unify(e.bound(param), value, solved, 0)
-		}
-	}
-	return solved
-}
-
-// mayMentionVariables is true of the types whose parts are evaluated on demand, too.
-func mayMentionVariables(t *Type, depth int) bool {
-	if t == nil || depth > 6 {
-		return false
-	}
-	mentions := func(part *Type) bool { return mayMentionVariables(part, depth+1) }
-	return t.kind == variable && !t.decl().Kind.HasInstances() || t.kind == function || t.kind == instance && t.isNested() ||
-		mentions(t.of) || slices.ContainsFunc(t.args, mentions) || slices.ContainsFunc(t.items, mentions)
-}
-
-// parameterTypes returns what a function takes, besides its receiver.
-func (e *Engine) parameterTypes(t *Type) (types []*Type) {
-	if t == nil {
 		return nil
 	}
-	for _, id := range t.file.DeclList(t.detail().Params) {
-		if d := &t.file.Decls[id]; !d.Is(facts.Receiver) {
-			types = append(types, e.substitute(e.written(t.file, d.Type), t.env, false))
-		}
-	}
-	return types
+	return e.policies.Calls.Signatures(e, t, isNew)
 }
 
-// unify extends solved so that the wanted type describes the actual one.
-func (e *Engine) unify(wanted, actual *Type, solved env, depth int) env {
-	if wanted == nil || actual.isVacant() || depth > 8 {
-		return solved
+func (e *Engine) constructorSignatures(object *Type) (found []Signature) {
+	plain := Signature{Made: object}
+	if e.awaitsTypeArguments(object) {
+		generic := &Type{Ref: object.Ref, Args: e.TypeParameters(object.Ref), Env: object.Env}
+		plain = Signature{Made: generic, infersMade: true}
 	}
-	switch wanted.kind {
-	case variable:
-		if _, done := solved.lookup(wanted.ref); !done {
-			solved = append(solved, assignment{wanted.ref, actual})
-		}
-	case class:
-		solved = e.unify(wanted.of, instanceOf(actual), solved, depth+1)
-	case function:
-		if given := e.asFunction(actual); given != nil {
-			supplied := e.parameterTypes(given)
-			for i, param := range e.parameterTypes(wanted) {
-				if i < len(supplied) {
-					solved = e.unify(param, supplied[i], solved, depth+2)
-				}
-			}
-			result := e.substitute(e.result(wanted.ref), wanted.env, false)
-			solved = e.unify(result, e.substitute(e.result(given.ref), given.env, false), solved, depth+2)
-		}
-	case union:
-		// In T | list[T], a list must not be taken for the T.
-		for _, bare := range []bool{false, true} {
-			for _, option := range wanted.args {
-				if bare == (option.kind == variable) {
-					solved = e.unify(option, actual, solved, depth+1)
-				}
-			}
-		}
-	case instance:
-		if len(wanted.items) > 0 && len(wanted.items) == len(actual.items) && !e.isCallable(wanted) {
-			for i, item := range wanted.items {
-				solved = e.unify(item, actual.items[i], solved, depth+1)
-			}
-		}
-		for i, arg := range wanted.args {
-			supplied := actual.each(func(t *Type) *Type { return e.viewAs(t, wanted).arg(i) })
-			solved = e.unify(arg, supplied, solved, depth+1)
+	constructors := e.TypeOfAll(e.Member(plain.Made, e.policies.Vocabulary.Constructor))
+	for _, constructor := range constructors.Alternatives() {
+		if constructor.Kind == Function {
+			s := plain
+			s.Function = constructor
+			found = append(found, s)
 		}
 	}
-	return solved
+	if len(found) == 0 {
+		return []Signature{plain}
+	}
+	return found
 }
 
-func (e *Engine) isCallable(t *Type) bool {
-	return t.file.Builtin && t.file.Name(t.id) == t.rules().Callable
+// awaitsTypeArguments reports an instance of a generic class that has been given none.
+func (e *Engine) awaitsTypeArguments(object *Type) bool {
+	return lacksTypeArguments(object) && len(e.TypeParameters(object.Ref)) > 0
 }
 
-// viewAs returns t as an instance of the wanted class, which for a built-in callable
-// or iterable it need not extend.
-func (e *Engine) viewAs(t, wanted *Type) *Type {
-	if ancestor := e.ancestorAs(t, wanted.ref); ancestor != nil || !wanted.file.Builtin {
-		return ancestor
-	}
-	iterate := wanted.rules().Iterate
+// unknownsOf returns the type parameters that a call of a signature gives values.
+func (e *Engine) unknownsOf(s Signature) []*Type {
 	switch {
-	case e.isCallable(wanted):
-		return &Type{ref: wanted.ref, args: []*Type{e.call(t, arguments{file: wanted.file, spread: true})}}
-	case len(iterate) > 0 && wanted.file.Lookup(wanted.id, iterate[0]) != 0:
-		return &Type{ref: wanted.ref, args: []*Type{e.element(wanted.file, t, false)}}
+	case s.infersMade:
+		return s.Made.Args
+	case s.Made != nil:
+		return nil
 	}
-	return nil
+	// The receiver's class, or an instantiation, has settled some already.
+	isSettled := func(parameter *Type) bool {
+		_, isBound := s.Function.Env.Lookup(parameter.Ref)
+		return isBound
+	}
+	parameters := e.TypeParameters(s.Function.Ref)
+	if !slices.ContainsFunc(parameters, isSettled) {
+		return parameters
+	}
+	return slices.DeleteFunc(slices.Clone(parameters), isSettled)
+}
+
+func (e *Engine) resultOfCall(s Signature, call *Call) *Type {
+	if s.Made != nil && !s.infersMade {
+		return s.Made
+	}
+	if s.infersMade {
+		solved := e.solve(s, call, s.Made, len(call.Arguments))
+		return &Type{Ref: s.Made.Ref, Args: solved.Values(), Env: s.Made.Env}
+	}
+	result := e.Result(s.Function.Ref)
+	solved := e.solve(s, call, result, len(call.Arguments))
+	if len(solved) == 0 {
+		return e.Substitute(result, s.Function.Env)
+	}
+	// Both go in at once, or a variable in one's values could be taken for the other's.
+	return e.Substitute(result, slices.Concat(solved, s.Function.Env))
+}
+
+// Result returns what calling a function gives, in terms of the type parameters in its scope.
+func (e *Engine) Result(function Ref) *Type {
+	return e.types.get(e, function.slot(askResult), func() *Type {
+		d := function.Decl()
+		returned := e.Written(function.File, d.Type)
+		if d.Type == 0 {
+			returned = e.Value(function.File, d.Value)
+		}
+		return e.policies.Calls.Result(e, function, returned)
+	})
+}
+
+// resultOf is Result with the type arguments of what encloses the function in place.
+func (e *Engine) resultOf(function *Type) *Type {
+	return e.Substitute(e.Result(function.Ref), function.Env)
+}
+
+// outcomeOf returns what a signature gives, in terms of its unknowns.
+func (e *Engine) outcomeOf(s Signature) *Type {
+	if s.Made != nil {
+		return s.Made
+	}
+	return e.resultOf(s.Function)
 }

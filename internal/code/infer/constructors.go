@@ -1,75 +1,86 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
 )
 
-// constructor returns the constructor that calling a class runs, if someone wrote it.
-func (e *Engine) constructor(class ref) []meaning {
-	name := class.rules().Constructor
-	for _, ancestor := range e.ancestors(class) {
-		if ancestor.kind != instance || name == "" {
+// Constructor returns the constructor that calling a class runs, if someone wrote it.
+func (e *Engine) Constructor(class Ref) []Meaning {
+	key := e.policies.Vocabulary.Constructor
+	if key == "" {
+		return nil
+	}
+	for _, ancestor := range e.Ancestors(class) {
+		if ancestor.Kind != Instance {
 			break
 		}
-		if value := ancestor.file.Lookup(ancestor.id, name); value != 0 {
-			return e.meaningsOf(ancestor.file, value)
+		if value := ancestor.File.Lookup(ancestor.ID, key); value != 0 {
+			return e.MeaningsOf(ancestor.File, value)
 		}
-		if ancestor.decl().Is(facts.Record) {
+		if IsRecord(ancestor) {
 			break
 		}
 	}
 	return nil
 }
 
-// ConstructorArguments returns what callers of a class supply, as written. It reports
-// false if that depends on code that we cannot see.
-func (e *Engine) ConstructorArguments(f *lang.File, id facts.DeclID) ([]string, bool) {
-	e.startQuestion(f)
-	class := ref{f, id}
-	if found := e.constructor(class); len(found) > 0 {
-		m := found[0]
-		if m.id == 0 || m.file.Builtin || !m.decl().Kind.IsCallable() {
-			return nil, false
-		}
-		return []string{m.file.Text(m.detail().Arguments)}, true
-	}
-	line := e.ancestors(class)
-	var names, arguments []string
-	generated := false
-	for _, ancestor := range slices.Backward(line) {
-		if ancestor.kind != instance {
-			continue
-		}
-		// The fields of a class that extends a record count if its base makes them, as pydantic's does.
-		if !ancestor.decl().Is(facts.Record) && (!generated || !slices.ContainsFunc(line, isExternal)) {
-			continue
-		}
-		generated = true
-		for _, field := range fieldsOf(ancestor.ref) {
-			name, text := field.file.Name(field.id), field.file.Text(field.detail().Arguments)
-			if i := slices.Index(names, name); i >= 0 {
-				arguments[i] = text
-			} else {
-				names, arguments = append(names, name), append(arguments, text)
-			}
-		}
-	}
-	return arguments, generated
-}
+// IsRecord reports a class whose constructor is generated from its fields.
+func IsRecord(t *Type) bool { return t.Is(Instance) && t.Decl().Is(facts.Record) }
 
-func isExternal(t *Type) bool { return t.kind == external }
-
-func fieldsOf(class ref) (fields []ref) {
-	for _, member := range class.file.Entries(class.detail().Members) {
-		class.file.Reaching(member.Value, func(id facts.DeclID) {
-			if field := (ref{class.file, id}); field.decl().Kind == facts.KindField && field.decl().Is(facts.Argument) {
-				fields = append(fields, field)
+// ArgumentFields returns the fields of a class's own body that a generated constructor takes, in order.
+func (r Ref) ArgumentFields() (fields []Ref) {
+	for _, member := range r.OwnMembers() {
+		r.File.Reaching(member.Value, func(id facts.DeclID) {
+			if d := &r.File.Decls[id]; d.Kind == facts.KindField && d.Is(facts.Argument) {
+				fields = append(fields, Ref{r.File, id})
 			}
 		})
 	}
-	slices.SortFunc(fields, func(a, b ref) int { return int(a.id - b.id) })
+	slices.SortFunc(fields, func(a, b Ref) int { return cmp.Compare(a.ID, b.ID) })
 	return fields
+}
+
+// ConstructorArguments returns what callers of a class supply, as it is written for a reader. It
+// reports false if that depends on code that we cannot see.
+func (e *Engine) ConstructorArguments(f *lang.File, class facts.DeclID) (written []string, ok bool) {
+	e.StartQuestion(f)
+	var parameters []Ref
+	if constructors := e.Constructor(Ref{f, class}); len(constructors) > 0 {
+		first := constructors[0]
+		parameters, ok = []Ref{first.Ref}, first.IsInProject() && first.Decl().Kind.IsCallable()
+	} else {
+		parameters, ok = generatedParameters(e.Ancestors(Ref{f, class}))
+	}
+	if !ok {
+		return nil, false
+	}
+	for _, parameter := range parameters {
+		written = append(written, parameter.File.Text(parameter.Detail().Arguments))
+	}
+	return written, true
+}
+
+// generatedParameters lists the fields of a line of records, a base's first. One that a subclass declares again keeps its place.
+func generatedParameters(line []*Type) (fields []Ref, isGenerated bool) {
+	// A library's base may make a record of every subclass, as pydantic's does.
+	isInherited := slices.ContainsFunc(line, IsExternal)
+	for _, ancestor := range slices.Backward(line) {
+		if !IsRecord(ancestor) && (ancestor.Kind != Instance || !isGenerated || !isInherited) {
+			continue
+		}
+		isGenerated = true
+		for _, field := range ancestor.ArgumentFields() {
+			earlier := slices.IndexFunc(fields, func(other Ref) bool { return other.Name() == field.Name() })
+			if earlier >= 0 {
+				fields[earlier] = field
+			} else {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields, isGenerated
 }

@@ -4,277 +4,225 @@ import (
 	"slices"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
 )
 
 // maxInference is how deep into two types their parts are paired.
 const maxInference = 8
 
-// inference finds values for type parameters by laying a type that mentions them over
-// an actual one, in a structural language. The first value found for each holds.
-type inference struct {
+// Inference finds values for type parameters by laying a type that mentions them over an actual
+// one: List[T] over List[Item] gives T the value Item. The first value found for each holds.
+type Inference struct {
 	*Engine
-	file   *lang.File
-	solved env
-	// offered marks the parameters that some argument should have given a value.
-	offered []bool
-	// goal, if set, is the only type that the values are needed for.
+	// Solved has an entry for each type parameter, whose value is nil until one is found.
+	Solved Env
+
+	// The rest is for the inference of a call.
+
+	// goal is the only type that the values are needed for.
 	goal *Type
-	// fromExpected is set while the values come from what is wanted of a call's result.
-	fromExpected bool
+	// enclosing is the Env of the function that is called.
+	enclosing Env
+	// wasOffered marks the parameters that some argument should have given a value.
+	wasOffered []bool
+	// isFromExpected is set while the values come from what is wanted of the call's result.
+	isFromExpected bool
 }
 
-func (e *Engine) newInference(f *lang.File, params []*Type) *inference {
-	return &inference{Engine: e, file: f, solved: bindAll(params, nil), offered: make([]bool, len(params))}
+func (e *Engine) newInference(parameters []*Type) *Inference {
+	return &Inference{Engine: e, Solved: BindAll(parameters, nil), wasOffered: make([]bool, len(parameters))}
+}
+
+// isOpen reports a type that mentions a parameter which has no value yet.
+func (n *Inference) isOpen(t *Type) bool {
+	return slices.ContainsFunc(n.Solved, func(a Assignment) bool { return a.Value == nil && mentions(t, a.Variable, 0) })
 }
 
 // mentions may say yes of a type whose parts are evaluated on demand.
-func mentions(t *Type, v ref, depth int) bool {
-	switch {
-	case t == nil || depth > maxInference:
+func mentions(t *Type, variable Ref, depth int) bool {
+	if t == nil || depth > maxInference {
 		return false
-	case t.kind == variable:
-		return t.ref == v
-	case t.isDeferred():
-		if _, replaced := t.env.lookup(v); !replaced && t.isWithin(v) {
+	}
+	if t.Kind == Variable {
+		return t.Ref == variable
+	}
+	if t.isDeferred() {
+		if _, isReplaced := t.Env.Lookup(variable); !isReplaced && t.isInScopeOf(variable) {
 			return true
 		}
 	}
-	in := func(part *Type) bool { return mentions(part, v, depth+1) }
-	return t.kind == class && in(t.of) || slices.ContainsFunc(t.args, in) ||
-		slices.ContainsFunc(t.env, func(a assignment) bool { return in(a.value) })
+	inPart := func(part *Type) bool { return mentions(part, variable, depth+1) }
+	inValue := func(a Assignment) bool { return inPart(a.Value) }
+	return t.Kind == Class && inPart(t.Of) ||
+		slices.ContainsFunc(t.Args, inPart) || slices.ContainsFunc(t.Items, inPart) || slices.ContainsFunc(t.Env, inValue)
 }
 
-func (n *inference) isOpen(t *Type) bool {
-	return slices.ContainsFunc(n.solved, func(a assignment) bool { return a.value == nil && mentions(t, a.variable, 0) })
-}
-
-func (n *inference) isWanted() bool { return n.isOpen(n.goal) }
-
-// fromArguments takes the contextual arguments last, so that they can use what the others say.
-func (n *inference) fromArguments(function *Type, args arguments, before int) {
-	params, receiver := positional(function)
-	n.fromArgument(n.declaredType(function, receiver), func() *Type { return function.of })
-	count := len(args.list)
-	if last := len(params) - 1; last >= 0 && last <= count && function.file.Decls[params[last]].Is(facts.Variadic) {
-		if rest := n.declaredType(function, params[last]); rest != nil && rest.kind != instance && before == count && !args.spread {
-			count = last
-			defer n.fromArgument(rest, func() *Type {
-				var items []*Type
-				for _, a := range args.list[last:] {
-					items = append(items, n.argumentType(args, a))
-				}
-				return n.tuple(n.file, items)
-			})
-		}
-	}
-	for _, contextual := range [...]bool{false, true} {
-		for i, a := range args.list[:count] {
-			if args.isContextual(i) == contextual && (!contextual || i < before) && n.isWanted() {
-				n.fromArgument(n.parameterAt(function, i), func() *Type { return n.argumentType(args, a) })
-			}
-		}
-	}
-}
-
-func (n *inference) fromArgument(wanted *Type, actual func() *Type) {
-	if !n.isOpen(wanted) {
+// Infer lays a wanted type over an actual one.
+func (n *Inference) Infer(wanted, actual *Type, depth int) {
+	if actual.IsVacant() || depth > maxInference || !n.isOpen(wanted) || !n.Descend() {
 		return
 	}
-	given := actual()
-	for i, a := range n.solved {
-		n.offered[i] = n.offered[i] || (given == nil || given.kind != nothing) && mentions(wanted, a.variable, 0)
-	}
-	n.infer(wanted, given, 0)
-}
-
-// finish gives each parameter that no argument bears on its default or its bound. A
-// library's gets its bound also if the argument could not be followed.
-func (n *inference) finish(enclosing env, moreArguments bool) env {
-	for i, a := range n.solved {
-		if d := a.variable.decl(); a.value == nil && (!n.offered[i] || a.variable.file.Builtin && d.Type != 0) && !moreArguments {
-			n.approximate = true
-			fallback := d.Value
-			if fallback == 0 {
-				fallback = d.Type
-			}
-			n.solved[i].value = n.substitute(n.written(a.variable.file, fallback), slices.Concat(n.solved, enclosing), false)
+	defer n.Ascend()
+	switch {
+	case wanted.Kind == Variable:
+		n.assign(wanted.Ref, actual)
+	case wanted.Kind == Union:
+		n.fromEach(n.Reduced(actual), func(alternative *Type) { n.inferUnion(wanted, alternative, depth) })
+	case wanted.Kind == Intersection, wanted.Kind == Merged:
+		for _, part := range wanted.Args {
+			n.Infer(part, actual, depth+1)
 		}
-	}
-	return n.solved
-}
-
-func (n *inference) infer(wanted, actual *Type, depth int) {
-	if actual.isVacant() || depth > maxInference || !n.isOpen(wanted) || !n.descend() {
-		return
-	}
-	defer n.ascend()
-	switch wanted.kind {
-	case variable:
-		if !n.fromExpected || actual.kind != anything {
-			n.solved[slices.IndexFunc(n.solved, func(a assignment) bool { return a.variable == wanted.ref })].value = actual
+	case wanted.isDeferred() && actual.Ref == wanted.Ref: // two uses of one generic alias
+		for _, assignment := range wanted.Env {
+			given, _ := actual.Env.Lookup(assignment.Variable)
+			n.Infer(assignment.Value, given, depth+1)
 		}
-		return
-	case union:
-		n.inferUnion(wanted, n.reduced(actual), depth)
-		return
-	case intersection:
-		for _, part := range wanted.args {
-			n.infer(part, actual, depth+1)
-		}
-		return
-	}
-	if wanted.isDeferred() && actual.ref == wanted.ref {
-		for _, a := range wanted.env {
-			given, _ := actual.env.lookup(a.variable)
-			n.infer(a.value, given, depth+1)
-		}
-		return
-	}
-	if wanted.kind == computed {
+	case wanted.Kind == Computed:
 		n.inferMapped(wanted, actual, depth)
-	} else {
-		n.inferFromEach(n.apparent(actual), func(actual *Type) { n.inferObject(wanted, actual, depth) })
+	default:
+		n.fromEach(n.Apparent(actual), func(alternative *Type) { n.inferObject(wanted, alternative, depth) })
 	}
 }
 
-// inferFromEach joins what each alternative gives.
-func (n *inference) inferFromEach(actual *Type, infer func(*Type)) {
-	if actual == nil || actual.kind != union {
-		if actual != nil {
-			infer(actual)
-		}
+func (n *Inference) assign(variable Ref, value *Type) {
+	if n.isFromExpected && value.Kind == Top { // a place that takes anything says nothing of what it gets
 		return
 	}
-	before, joined := slices.Clone(n.solved), slices.Clone(n.solved)
-	for _, alternative := range actual.args {
-		copy(n.solved, before)
+	i := slices.IndexFunc(n.Solved, func(a Assignment) bool { return a.Variable == variable })
+	n.Solved[i].Value = value
+}
+
+// fromEach joins the values that each alternative of an actual type gives.
+func (n *Inference) fromEach(actual *Type, infer func(alternative *Type)) {
+	if actual == nil {
+		return
+	}
+	if actual.Kind != Union {
+		infer(actual)
+		return
+	}
+	before, joined := slices.Clone(n.Solved), slices.Clone(n.Solved)
+	for _, alternative := range actual.Args {
+		copy(n.Solved, before)
 		infer(alternative)
-		for i, a := range n.solved {
-			joined[i].value = join(joined[i].value, a.value)
+		for i, assignment := range n.Solved {
+			joined[i].Value = Join(joined[i].Value, assignment.Value)
 		}
 	}
-	copy(n.solved, joined)
+	copy(n.Solved, joined)
 }
 
-// inferUnion gives a bare parameter only what the other options do not take: in T | T[],
-// a list is not the T.
-func (n *inference) inferUnion(wanted, actual *Type, depth int) {
-	n.inferFromEach(actual, func(actual *Type) {
-		taken := false
-		for _, option := range wanted.args {
-			if option.kind != variable {
-				n.infer(option, actual, depth+1)
-				taken = taken || actual.kind != anything && option.kind != computed && n.assignable(n.file, actual, option, maxComparison) == yes
-			}
+// inferUnion gives a bare parameter only what the other options do not take: in T | T[], a list is not the T.
+func (n *Inference) inferUnion(wanted, actual *Type, depth int) {
+	isTaken := false
+	for _, option := range wanted.Args {
+		if option.Kind == Variable {
+			continue
 		}
-		for _, option := range wanted.args {
-			if option.kind == variable && !taken {
-				n.infer(option, actual, depth+1)
-			}
+		n.Infer(option, actual, depth+1)
+		if !isTaken && actual.Kind != Top && option.Kind != Computed {
+			isTaken = n.Assignable(actual, option, maxComparison) == Yes
 		}
-	})
+	}
+	for _, option := range wanted.Args {
+		if option.Kind == Variable && !isTaken {
+			n.Infer(option, actual, depth+1)
+		}
+	}
 }
 
-// inferMapped sees through a mapped type that keeps its values, and into one that has one type for all.
-func (n *inference) inferMapped(wanted, actual *Type, depth int) {
-	x := wanted.definition()
-	if x.Op != facts.OpMapped {
+// inferMapped sees into a mapped type that has one type for all its keys, as Record<K, V>, and
+// through one that keeps its values, as Partial<T>.
+func (n *Inference) inferMapped(wanted, actual *Type, depth int) {
+	definition := wanted.definition()
+	if definition.Op != facts.OpMapped {
 		return
 	}
 	template := n.mappedValue(wanted, nil)
-	if x.A == 0 {
-		n.infer(template, n.valuesOf(actual), depth+1)
-	} else if template != nil && template.kind == computed && template.definition().Op == facts.OpLookup {
-		n.infer(n.operand(wanted, facts.ExprID(x.A)), actual, depth+1)
+	if source := facts.ExprID(definition.A); source == 0 {
+		n.Infer(template, n.memberValues(actual), depth+1)
+	} else if template.isComputedBy(facts.OpLookup) {
+		n.Infer(n.operand(wanted, source), actual, depth+1)
 	}
 }
 
-func (n *inference) valuesOf(t *Type) *Type { return n.lookup(n.file, t, n.keysOf(n.file, t)) }
-
-func (n *inference) inferObject(wanted, actual *Type, depth int) {
-	switch wanted.kind {
-	case class:
-		n.infer(wanted.of, n.constructed(n.file, actual, nil), depth+1)
-	case function:
-		n.inferSignature(wanted, n.signatures(n.file, actual, false), depth)
-	case instance:
-		if !n.inferArguments(wanted, actual, depth) && !isPrimitive(actual) {
-			n.inferMembers(wanted, actual, depth)
+func (n *Inference) inferObject(wanted, actual *Type, depth int) {
+	switch wanted.Kind {
+	case Class:
+		n.Infer(wanted.Of, n.InstancesOf(actual, nil), depth+1)
+	case Function:
+		n.inferSignature(wanted, n.Signatures(actual, false), depth)
+	case Instance:
+		if isRelated := n.inferTypeArguments(wanted, actual, depth); !isRelated {
+			n.policies.Assignability.InferFromUnrelated(n, wanted, actual, depth)
 		}
 	}
 }
 
-// inferArguments pairs type arguments, if one class extends the other.
-func (n *inference) inferArguments(wanted, actual *Type, depth int) (related bool) {
-	for _, part := range actual.parts() {
-		from, to := n.ancestorAs(part, wanted.ref), wanted
-		if from == nil && part.kind == instance && (n.fromExpected || len(wanted.items) > 0) {
-			from, to = part, n.ancestorAs(wanted, part.ref)
+// inferTypeArguments pairs the type arguments of two instances, if one's class extends the other's.
+func (n *Inference) inferTypeArguments(wanted, actual *Type, depth int) (isRelated bool) {
+	if len(wanted.Args) == 0 {
+		return false
+	}
+	// A result may be more special than its place wants, and a plain list may be given for a tuple.
+	wantedMayExtend := n.isFromExpected || len(wanted.Items) > 0
+	for _, part := range actual.Parts() {
+		given, pattern := n.AncestorAs(part, wanted.Ref), wanted
+		if given == nil && part.Kind == Instance && wantedMayExtend {
+			given, pattern = part, n.AncestorAs(wanted, part.Ref)
 		}
-		if from == nil || to == nil || len(wanted.args) == 0 {
+		if given == nil || pattern == nil {
 			continue
 		}
-		for i, item := range wanted.items {
-			n.infer(item, n.lookup(n.file, part, n.position(n.file, i)), depth+1)
+		if !n.isBuiltinCallable(wanted) {
+			for i, item := range wanted.Items {
+				n.Infer(item, itemAt(part, given, i), depth+1)
+			}
 		}
-		for i, arg := range to.args {
-			n.infer(arg, from.arg(i), depth+1)
+		for i, argument := range pattern.Args {
+			n.Infer(argument, given.Arg(i), depth+1)
 		}
 		return true
 	}
 	return false
 }
 
-func (n *inference) inferMembers(wanted, actual *Type, depth int) {
-	rules := wanted.rules()
-	names, _ := n.memberNames(wanted)
-	for _, name := range names {
-		if !n.isOpen(wanted) {
-			return
-		}
-		if name == rules.Call || name == rules.New {
-			for _, s := range n.signatures(n.file, wanted, name == rules.New) {
-				n.inferSignature(s.function, n.signatures(n.file, actual, name == rules.New), depth)
-			}
-		} else if supplied := n.member(n.file, actual, name); len(supplied) > 0 {
-			if declared := n.typeOfAll(n.member(n.file, wanted, name)); n.isOpen(declared) {
-				n.infer(declared, n.typeOfAll(supplied), depth+2)
-			}
-		} else if name == rules.Index && !wanted.file.Builtin {
-			n.infer(n.indexed(n.file, wanted), n.valuesOf(actual), depth+2)
-		}
+// itemAt returns a tuple's item or else, from the same value seen as a list, any element.
+func itemAt(sequence, asList *Type, position int) *Type {
+	if position < len(sequence.Items) {
+		return sequence.Items[position]
 	}
+	return asList.Arg(0)
 }
 
-// inferSignature uses the last of several overloads, which is the most general.
-func (n *inference) inferSignature(wanted *Type, candidates []signature, depth int) {
+// inferSignature lays a function type over the last of some overloads, which is the most general.
+func (n *Inference) inferSignature(wanted *Type, candidates []Signature, depth int) {
 	if len(candidates) == 0 {
 		return
 	}
 	given := candidates[len(candidates)-1]
+	// The given function's own type parameters mean nothing outside it.
+	unknown := BindAll(n.unknownsOf(given), nil)
 	if result := n.resultOf(wanted); n.isOpen(result) {
-		n.infer(result, n.substitute(n.outcomeOf(given), bindAll(given.typeParameters(), nil), false), depth+1)
+		n.Infer(result, n.Substitute(n.outcomeOf(given), unknown), depth+1)
 	}
-	if given.function == nil {
+	if given.Function == nil {
 		return
 	}
-	params, _ := positional(wanted)
-	supplied, _ := positional(given.function)
-	unknown := bindAll(given.typeParameters(), nil)
-	for i, param := range params {
-		declared := n.declaredType(wanted, param)
-		if !n.isOpen(declared) {
-			continue
-		}
-		var items []*Type
-		for j := i; j < len(supplied); j++ {
-			items = append(items, n.substitute(n.parameterAt(given.function, j), unknown, false))
-		}
-		if wanted.file.Decls[param].Is(facts.Variadic) {
-			n.infer(declared, n.tuple(n.file, items), depth+1)
-		} else if len(items) > 0 {
-			n.infer(declared, items[0], depth+1)
+	wantedParameters, _ := n.ParametersOf(wanted)
+	givenParameters, _ := n.ParametersOf(given.Function)
+	givenAt := func(position int) *Type { return n.Substitute(n.ParameterAt(given.Function, position), unknown) }
+	for i, parameter := range wantedParameters {
+		declared := n.declaredType(wanted, parameter)
+		switch {
+		case !n.isOpen(declared):
+		case n.isListRest(wanted, parameter):
+			var rest []*Type
+			for position := i; position < len(givenParameters); position++ {
+				rest = append(rest, givenAt(position))
+			}
+			n.Infer(declared, n.Tuple(rest), depth+1)
+		case i < len(givenParameters):
+			n.Infer(declared, givenAt(i), depth+1)
 		}
 	}
 }

@@ -9,171 +9,198 @@ import (
 	"xfile/internal/code/lang"
 )
 
-func (e *Engine) literalOf(f *lang.File, class, text string) *Type {
-	t := e.builtin(f, class)
-	if t != nil {
-		t.name, t.isLiteral = text, true
-	}
-	return t
-}
+// This file treats a type as a table: which keys it has, and what is under each.
 
-func (e *Engine) position(f *lang.File, index int) *Type {
-	return e.literalOf(f, f.Language.Rules().Number, strconv.Itoa(index))
-}
-
-func isBuiltin(t *Type, class string) bool {
-	return t != nil && t.kind == instance && t.file.Builtin && t.file.Name(t.id) == class
-}
-
-func isPrimitive(t *Type) bool {
-	if t.kind != instance || !t.file.Builtin {
-		return false
-	}
-	name, rules := t.file.Name(t.id), t.rules()
-	return name == rules.String || name == rules.Number || name == rules.Boolean
-}
+func isSignatureKey(name string) bool { return name == facts.CallKey || name == facts.NewKey }
 
 // lookup returns what an object holds under any of some keys.
-func (e *Engine) lookup(f *lang.File, object, keys *Type) *Type {
-	if object = e.reduced(object); object == nil || object.kind == anything {
+func (e *Engine) lookup(object, keys *Type) *Type {
+	object = e.Reduced(object)
+	if object == nil || object.Kind == Top {
 		return object
 	}
-	if keys = e.apparent(keys); keys == nil {
-		return e.indexed(f, object)
+	keys = e.Apparent(keys)
+	if keys == nil {
+		return e.Indexed(object)
 	}
-	return keys.each(func(key *Type) *Type {
-		if !key.isLiteral {
-			return e.indexed(f, object)
+	return keys.Each(func(key *Type) *Type {
+		if !key.IsLiteral {
+			return e.Indexed(object)
 		}
-		return object.each(func(t *Type) *Type {
-			if len(t.items) > 0 {
-				if i, err := strconv.Atoi(key.name); err == nil && i >= 0 && i < len(t.items) {
-					return t.items[i]
-				}
-			}
-			if found := e.member(f, t, key.name); len(found) > 0 {
-				return e.typeOfAll(found)
-			}
-			return e.indexed(f, t)
-		})
+		return object.Each(func(t *Type) *Type { return e.underKey(t, key.Text) })
 	})
 }
 
-// indexed returns what an object holds under the keys that it does not name.
-func (e *Engine) indexed(f *lang.File, object *Type) *Type {
-	return e.typeOfAll(e.member(f, object, f.Language.Rules().Index))
+func (e *Engine) underKey(t *Type, key string) *Type {
+	if len(t.Items) > 0 {
+		position, err := strconv.Atoi(key)
+		if err == nil && 0 <= position && position < len(t.Items) {
+			return t.Items[position]
+		}
+	}
+	if found := e.Member(t, key); len(found) > 0 {
+		return e.TypeOfAll(found)
+	}
+	return e.Indexed(t)
 }
 
-// memberOrIndexed is member, with a type but no declaration for a name that only an
-// index signature covers.
-func (e *Engine) memberOrIndexed(f *lang.File, t *Type, name string) []meaning {
-	found := e.member(f, t, name)
-	if rules := f.Language.Rules(); len(found) == 0 && rules.Structural {
-		for _, m := range e.member(f, t, rules.Index) {
-			if m.id == 0 || m.file.Builtin {
-				continue // lists are indexed by number, and mapped types have had their say
-			}
-			if value := e.typeOf(m); value != nil {
-				found = append(found, meaning{other: value})
-			}
+// Indexed returns the type of an object's Index member: what it holds under the keys that it does not name.
+func (e *Engine) Indexed(object *Type) *Type {
+	return e.TypeOfAll(e.Member(object, e.policies.Vocabulary.Index))
+}
+
+func (e *Engine) isIndexable(t *Type) bool { return len(e.Member(t, e.policies.Vocabulary.Index)) > 0 }
+
+// MemberOrIndexed is Member for a reference in a file. A name that only an index signature
+// covers, as `[key: string]: Item` does, has a type but no declaration.
+func (e *Engine) MemberOrIndexed(f *lang.File, t *Type, name string) []Meaning {
+	found := e.memberFrom(f, t, name)
+	index := e.policies.Vocabulary.Index
+	if len(found) > 0 || !slices.Contains(e.policies.Closure.Fallbacks(), index) {
+		return found
+	}
+	for _, m := range e.memberFrom(f, t, index) {
+		if m.IsInProject() { // lists are indexed by number, and mapped types have had their say
+			found = appendUndeclared(found, e.TypeOf(m))
 		}
 	}
 	return found
 }
 
-// eachComputed visits the members of a class whose keys are constants that we can work out.
-func (e *Engine) eachComputed(class *Type, visit func(key string, member facts.ExprID)) {
-	f := class.file
-	if class.rules().Computed == "" || f.Builtin {
-		return
+// computedMember is one whose key is a constant from elsewhere, as in `{ [KIND]: 1 }`.
+type computedMember struct {
+	key   string
+	value facts.ExprID
+}
+
+// computedMembers lists those of a class whose keys we can work out.
+func (e *Engine) computedMembers(class *Type) []computedMember {
+	f := class.File
+	pairs := f.Lookup(class.ID, facts.ComputedKey)
+	if pairs == 0 {
+		return nil
 	}
-	if pairs := f.Lookup(class.id, class.rules().Computed); pairs != 0 {
-		f.Alternatives(pairs, func(_ facts.ExprID, x *facts.Expr) {
-			pair := f.ExprList(facts.List(x.B))
-			if key := e.reduced(e.value(f, pair[0])); key != nil && key.isLiteral {
-				visit(key.name, pair[1])
-			}
-		})
-	}
+	var members []computedMember
+	f.Alternatives(pairs, func(_ facts.ExprID, x *facts.Expr) {
+		pair := f.ExprList(facts.List(x.B))
+		if key := e.Reduced(e.Value(f, pair[0])); key != nil && key.IsLiteral {
+			members = append(members, computedMember{key.Text, pair[1]})
+		}
+	})
+	return members
 }
 
 // maxMembers bounds the work of comparing or listing the members of one type.
 const maxMembers = 200
 
-// memberNames lists the members of a type that is no union, and reports whether it may have more.
-func (e *Engine) memberNames(t *Type) (names []string, open bool) {
-	if t = e.apparent(t); t == nil || !e.descend() {
-		return nil, true
-	}
-	defer e.ascend()
-	add := func(more []string, moreOpen bool) {
-		for _, name := range more {
-			if len(names) >= maxMembers {
-				open = true
-			} else if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-		open = open || moreOpen
-	}
-	switch t.kind {
-	case instance:
-		for _, ancestor := range e.lineage(t) {
-			if ancestor.kind != instance {
-				add(e.memberNames(ancestor))
-				continue
-			}
-			e.eachComputed(ancestor, func(key string, _ facts.ExprID) { add([]string{key}, false) })
-			for _, entry := range ancestor.file.Entries(ancestor.detail().Members) {
-				if name, rules := ancestor.file.Text(entry.Name), t.rules(); name != rules.Constructor && name != rules.Computed && !strings.HasPrefix(name, rules.StaticPrefix) {
-					add([]string{name}, false)
-				}
-			}
-		}
-	case intersection:
-		for _, part := range t.args {
-			add(e.memberNames(part))
-		}
-	case mapped:
-		for _, key := range e.apparent(e.operand(t, t.mappedPart(mappedKeys))).alternatives() {
-			if !key.isLiteral {
-				add([]string{t.rules().Index}, true)
-			} else if len(e.mappedMember(nil, t, key.name)) > 0 {
-				add([]string{key.name}, false)
-			}
-		}
-	case module:
-		for _, path := range t.module.Files {
-			if file := e.reader.Source(path); file != nil {
-				isKey := func(name string) bool { return strings.Contains(name, " ") }
-				add(slices.DeleteFunc(e.reader.Exports(file), isKey), file.Stars != 0)
-			}
-		}
-	default:
-		open = t.kind != function && t.kind != class && t.kind != nothing
-	}
-	return names, open
+// nameList collects the names of a type's members. It is open if there may be more.
+type nameList struct {
+	names  []string
+	isOpen bool
 }
 
-func (e *Engine) keysOf(f *lang.File, t *Type) (keys *Type) {
-	rules, all := f.Language.Rules(), e.apparent(t).alternatives()
-	if len(all) == 0 {
+func (l *nameList) add(name string) {
+	if len(l.names) >= maxMembers {
+		l.isOpen = true
+	} else if !slices.Contains(l.names, name) {
+		l.names = append(l.names, name)
+	}
+}
+
+// memberNames lists the members of a type that is no union, and reports whether it may have more.
+func (e *Engine) memberNames(t *Type) (names []string, isOpen bool) {
+	var list nameList
+	e.listMembers(&list, t)
+	return list.names, list.isOpen
+}
+
+func (e *Engine) listMembers(list *nameList, t *Type) {
+	t = e.Apparent(t)
+	if t == nil || !e.Descend() {
+		list.isOpen = true
+		return
+	}
+	defer e.Ascend()
+	switch t.Kind {
+	case Instance:
+		for _, ancestor := range e.Lineage(t) {
+			e.listAncestorMembers(list, ancestor)
+		}
+	case Intersection, Merged:
+		for _, part := range t.Args {
+			e.listMembers(list, part)
+		}
+	case Mapped:
+		e.listMappedMembers(list, t)
+	case Module:
+		e.listExports(list, t.Module)
+	case Function, Class, Null:
+	default:
+		list.isOpen = true
+	}
+}
+
+func (e *Engine) listAncestorMembers(list *nameList, ancestor *Type) {
+	if ancestor.Kind != Instance {
+		e.listMembers(list, ancestor)
+		return
+	}
+	for _, member := range e.computedMembers(ancestor) {
+		list.add(member.key)
+	}
+	for _, member := range ancestor.OwnMembers() {
+		key := ancestor.File.Text(member.Name)
+		belongsToClass := key == e.policies.Vocabulary.Constructor || strings.HasPrefix(key, facts.StaticPrefix)
+		if !belongsToClass && key != facts.ComputedKey {
+			list.add(key)
+		}
+	}
+}
+
+func (e *Engine) listMappedMembers(list *nameList, t *Type) {
+	for _, key := range e.Apparent(e.operand(t, t.listed(mappedKeys))).Alternatives() {
+		if !key.IsLiteral {
+			list.add(e.policies.Vocabulary.Index)
+			list.isOpen = true
+		} else if len(e.mappedMember(nil, t, key.Text)) > 0 {
+			list.add(key.Text)
+		}
+	}
+}
+
+func (e *Engine) listExports(list *nameList, m *lang.Module) {
+	for file := range e.sources(m.Files) {
+		for _, name := range e.reader.Exports(file) {
+			if isInternalKey := strings.Contains(name, " "); !isInternalKey {
+				list.add(name)
+			}
+		}
+		if file.Stars != 0 {
+			list.isOpen = true
+		}
+	}
+}
+
+// keysOf evaluates `keyof T`. A union has the keys that all its alternatives share.
+func (e *Engine) keysOf(t *Type) (keys *Type) {
+	alternatives := e.Apparent(t).Alternatives()
+	if len(alternatives) == 0 {
 		return nil
 	}
-	names, open := e.memberNames(all[0])
+	names, isOpen := e.memberNames(alternatives[0])
 	for _, name := range names {
-		lacks := func(other *Type) bool { return len(e.member(f, other, name)) == 0 }
-		switch {
-		case name == rules.Index:
-			open = true
-		case name != rules.Call && name != rules.New && !slices.ContainsFunc(all[1:], lacks):
-			keys = join(keys, e.literalOf(f, rules.String, name))
+		lacksIt := func(other *Type) bool { return len(e.Member(other, name)) == 0 }
+		if name == e.policies.Vocabulary.Index {
+			isOpen = true
+		} else if !isSignatureKey(name) && !slices.ContainsFunc(alternatives[1:], lacksIt) {
+			keys = Join(keys, e.stringKey(name))
 		}
 	}
-	if open || len(names) >= maxAlternatives {
-		return join(e.builtin(f, rules.String), keys)
+	if isOpen || len(names) >= maxAlternatives {
+		return Join(e.Builtin(e.policies.Vocabulary.String), keys)
 	}
-	return join(keys, null)
+	return Join(keys, null) // having no keys is not the same as being unknown
 }
 
-func isOptional(m meaning) bool { return m.id != 0 && m.decl().Is(facts.Optional) }
+// memberValues evaluates T[keyof T].
+func (e *Engine) memberValues(t *Type) *Type { return e.lookup(t, e.keysOf(t)) }

@@ -7,51 +7,46 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// keyword returns the parameters that a keyword argument may name or, for a generated constructor, the field.
-func (e *Engine) keyword(f *lang.File, x *facts.Expr) (found []meaning) {
-	name, call := f.Text(x.Name), &f.Exprs[x.B]
-	var searched []ref
-	search := func(function ref) {
+// keywordTargets returns the parameters that a keyword argument may name or, for a generated constructor, the field.
+func (e *Engine) keywordTargets(f *lang.File, keyword *facts.Expr) (found []Meaning) {
+	name := f.Text(keyword.Name)
+	call := &f.Exprs[keyword.B]
+	var searched []Ref
+	search := func(function Ref) {
 		// The overloads of a function repeat its parameters, and its implementation comes first.
-		first := ref{function.file, function.decl().First}
-		param := parameterNamed(function, name)
-		if param != 0 && !slices.Contains(searched, first) {
-			searched = append(searched, first)
-			found = append(found, meaning{ref: ref{function.file, param}})
+		parameter := parameterNamed(function, name)
+		if parameter != 0 && !slices.ContainsFunc(searched, function.sharesName) {
+			searched = append(searched, function)
+			found = append(found, Meaning{Ref: Ref{function.File, parameter}})
 		}
 	}
-	for _, callee := range e.value(f, facts.ExprID(call.A)).alternatives() {
-		switch {
-		case callee.kind == function:
-			search(callee.ref)
-		case callee.kind == class && callee.of.kind == instance:
-			constructors := e.constructor(callee.of.ref)
-			for _, constructor := range constructors {
-				if constructor.id != 0 {
-					search(constructor.ref)
-				}
+	for _, callee := range e.Value(f, facts.ExprID(call.A)).Alternatives() {
+		if callee.Kind == Function {
+			search(callee.Ref)
+		}
+		if callee.Kind != Class || callee.Of.Kind != Instance {
+			continue
+		}
+		constructors := e.Constructor(callee.Of.Ref)
+		for _, constructor := range constructors {
+			if constructor.IsDeclaration() {
+				search(constructor.Ref)
 			}
-			if len(constructors) == 0 && slices.ContainsFunc(e.ancestors(callee.of.ref), isRecord) {
-				found = append(found, e.argumentFields(callee.of, name)...)
-			}
+		}
+		if len(constructors) == 0 && slices.ContainsFunc(e.Ancestors(callee.Of.Ref), IsRecord) {
+			isNoArgument := func(m Meaning) bool { return !m.Has(facts.Argument) }
+			found = append(found, Without(e.Member(callee.Of, name), isNoArgument)...)
 		}
 	}
 	return found
 }
 
-func parameterNamed(function ref, name string) facts.DeclID {
-	for _, id := range function.file.DeclList(function.detail().Params) {
-		if function.file.Name(id) == name && !function.file.Decls[id].Is(facts.Variadic|facts.KeywordRest|facts.Receiver) {
+func parameterNamed(function Ref, name string) facts.DeclID {
+	for _, id := range function.Params() {
+		takesKeyword := !function.File.Decls[id].Is(facts.Variadic | facts.KeywordRest | facts.Receiver)
+		if takesKeyword && function.File.Name(id) == name {
 			return id
 		}
 	}
 	return 0
-}
-
-func isRecord(t *Type) bool { return t.kind == instance && t.decl().Is(facts.Record) }
-
-func (e *Engine) argumentFields(object *Type, name string) []meaning {
-	return slices.DeleteFunc(e.member(object.file, object, name), func(m meaning) bool {
-		return m.id == 0 || !m.decl().Is(facts.Argument)
-	})
 }

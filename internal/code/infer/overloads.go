@@ -4,124 +4,145 @@ import (
 	"slices"
 
 	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
-type verdict uint8
-
-const (
-	no verdict = iota
-	maybe
-	yes
-)
-
-func isOverload(t *Type) bool { return t.kind == function && t.decl().Is(facts.Overload) }
-
-// chooseOverloads replaces each overloaded function in callee by the signature that
-// the arguments select. If they could select several with different results, it drops it.
-func (e *Engine) chooseOverloads(callee *Type, args arguments) *Type {
-	all := callee.alternatives()
-	if !slices.ContainsFunc(all, isOverload) {
-		return callee
-	}
-	return callee.each(func(t *Type) *Type {
-		var group []*Type
-		for _, other := range all {
-			if t.kind == function && isOverload(other) && other.file == t.file && other.decl().First == t.decl().First {
-				group = append(group, other)
-			}
-		}
-		if len(group) == 0 {
-			return t
-		}
-		if t != group[0] {
-			return nil
-		}
-		return e.chooseOverload(group, args)
-	})
+// IsOverload reports one of several signatures that are declared for a function.
+func (s Signature) IsOverload() bool {
+	return s.Function != nil && s.Function.Decl().Is(facts.Overload)
 }
 
-func (e *Engine) chooseOverload(group []*Type, args arguments) (chosen *Type) {
-	for _, candidate := range group {
-		fit := yes
-		if !e.match(candidate, args, func(param ref, a argument) {
-			if d := param.decl(); d.Type != 0 && !d.Is(facts.Receiver) && fit != no {
-				fit = min(fit, e.accepts(param, args, a))
-			}
-		}) || fit == no {
+// IsOverloadOf reports an overload of the same function as another signature, which may be its implementation.
+func (s Signature) IsOverloadOf(other Signature) bool {
+	return s.IsOverload() && other.Function != nil && s.Function.sharesName(other.Function.Ref)
+}
+
+// chosenSignatures returns the signatures that a call may run: one for each function that the
+// callee may be. An overloaded function is left out if the arguments do not decide.
+func (e *Engine) chosenSignatures(callee *Type, call *Call) (chosen []Signature) {
+	candidates := e.Signatures(callee, call.IsNew)
+	if !slices.ContainsFunc(candidates, Signature.IsOverload) {
+		return candidates
+	}
+	for i, candidate := range candidates {
+		isOverload := func(s Signature) bool { return s.IsOverloadOf(candidate) }
+		first := slices.IndexFunc(candidates, isOverload)
+		if first < 0 {
+			chosen = append(chosen, candidate)
+		}
+		if first != i { // each set is decided once, and its implementation is no candidate
 			continue
 		}
-		if chosen == nil {
-			chosen = candidate
-		} else if !e.result(chosen.ref).equals(e.result(candidate.ref)) {
-			return nil
-		}
-		if fit == yes && !args.spread {
-			break
+		overloads := slices.DeleteFunc(slices.Clone(candidates), func(s Signature) bool { return !isOverload(s) })
+		if overload, ok := e.chooseOverload(call, overloads); ok {
+			chosen = append(chosen, overload)
+		} else if candidate.Made != nil { // whichever constructor runs, it makes the same class
+			chosen = append(chosen, Signature{Made: candidate.Made, infersMade: candidate.infersMade})
 		}
 	}
 	return chosen
 }
 
-func (e *Engine) accepts(param ref, args arguments, a argument) verdict {
-	wanted, actual := e.written(param.file, param.decl().Type), e.argumentType(args, a)
-	if wanted == nil || actual == nil {
-		return maybe
+func (e *Engine) chooseOverload(call *Call, overloads []Signature) (Signature, bool) {
+	applicable := slices.DeleteFunc(overloads, func(s Signature) bool { return !e.takesArguments(s, call) })
+	switch len(applicable) {
+	case 0:
+		return Signature{}, false
+	case 1:
+		only := applicable[0]
+		only.IsCertain = true
+		return only, true
 	}
-	if actual.kind == nothing && wanted.kind != nothing {
-		return maybe // a union does not record that it allows null
+	return e.policies.Overloads.Choose(e, call, applicable)
+}
+
+// takesArguments looks at the number and the names of the arguments, and not at their types.
+func (e *Engine) takesArguments(s Signature, call *Call) bool {
+	if len(call.TypeArguments) > 0 && len(call.TypeArguments) > len(e.unknownsOf(s)) {
+		return false
 	}
-	best := no
-	for _, option := range wanted.alternatives() {
-		worst := yes
-		for _, t := range actual.alternatives() {
-			worst = min(worst, e.fits(t, option))
+	_, fits := e.bind(s.Function, call)
+	return fits
+}
+
+// Accepts says whether the types of a call's arguments fit a signature. It also reports
+// whether it could look at all of them.
+func (e *Engine) Accepts(s Signature, call *Call) (fit Answer, sawAll bool) {
+	bindings, _ := e.bind(s.Function, call)
+	fit, sawAll = Yes, true
+	for i, b := range bindings {
+		if s.Function.File.Decls[b.parameter].Type == 0 { // it takes anything
+			continue
 		}
-		best = max(best, worst)
+		depth := 1
+		if call.isContextual(i) {
+			// Its type rests on this very choice: wholly for a call, and below the surface for a callback or a literal.
+			if call.File.Exprs[call.Arguments[i].Expr].Op == facts.OpCall {
+				sawAll = false
+				continue
+			}
+			depth = maxComparison
+		}
+		fit = min(fit, e.Assignable(e.ArgumentType(call, i), e.wantedType(s.Function, b), depth))
+		if fit == No {
+			break
+		}
 	}
-	// Literal types are not kept apart, so matching their class proves nothing.
-	if best == yes && param.file.Exprs[param.decl().Type].Op == facts.OpIndex && wanted.kind == instance && len(wanted.args) == 0 {
-		return maybe
-	}
-	return best
+	return fit, sawAll
 }
 
-func (e *Engine) fits(t, wanted *Type) verdict {
-	switch {
-	case wanted.kind == nothing:
-		return verdictOf(t.kind == nothing)
-	case wanted.kind == variable && wanted.decl().Type == 0:
-		return yes
-	case wanted.kind == class && t.kind == class:
-		return e.fits(t.of, wanted.of)
-	case wanted.kind == class:
-		return keepMaybe(t.kind != function && (t.kind != instance || !t.file.Builtin && slices.ContainsFunc(e.ancestors(t.ref), isExternal)))
-	case wanted.kind != instance:
-		return maybe
-	case t.kind == class && wanted.file.Builtin && !e.isStructural(wanted), t.kind == function && !e.isStructural(wanted):
-		return no
-	case e.isInstance(t, wanted):
-		return yes
-	case e.isCallable(wanted) && (t.kind == function || t.kind == class):
-		return yes
-	}
-	if t = e.concrete(t); t == nil || t.kind != instance || e.isStructural(wanted) {
-		return maybe
-	}
-	return no
+// FirstApplicable is the Overloads policy that takes the first signature whose parameters accept the arguments.
+type FirstApplicable struct {
+	// Agree reports two results between which a caller need not choose. A signature that only
+	// may fit is still taken, if all the later ones that may fit agree with it.
+	Agree func(a, b *Type) bool
 }
 
-// isStructural reports a class that an object may match without extending it.
-func (e *Engine) isStructural(t *Type) bool {
-	rules := t.rules()
-	if t.file.Builtin {
-		return t.file.Path != rules.Builtins || e.isCallable(t)
+// Choose implements Overloads.
+func (p FirstApplicable) Choose(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
+	for _, candidate := range candidates {
+		fit, sawAll := e.Accepts(candidate, call)
+		if fit == No {
+			continue
+		}
+		if !ok {
+			chosen, ok = candidate, true
+			chosen.IsCertain = sawAll
+		} else if candidate.Function.Ref != chosen.Function.Ref {
+			chosen.IsCertain = false
+		}
+		if !p.Agree(e.outcomeOf(chosen), e.outcomeOf(candidate)) {
+			return Signature{}, false
+		}
+		if fit == Yes && !call.HasSpread {
+			break
+		}
 	}
-	return t.decl().Kind == facts.KindInterface || t.decl().Is(facts.Structural)
+	return chosen, ok
 }
 
-func verdictOf(ok bool) verdict {
-	if ok {
-		return yes
+// SameType is an Agree that wants equal types.
+func SameType(a, b *Type) bool { return a == b || a.Equals(b) }
+
+// SameClass is an Agree that lets type arguments differ.
+func SameClass(a, b *Type) bool {
+	return SameType(a, b) || a.Is(Instance) && b.Is(Instance) && a.Ref == b.Ref
+}
+
+// chosenOverload returns the overload of a function that a call certainly means, or 0.
+func (e *Engine) chosenOverload(f *lang.File, call *facts.Expr, function Ref) (overload facts.DeclID) {
+	callee := e.Value(f, facts.ExprID(call.A))
+	for _, s := range e.chosenSignatures(callee, CallOf(f, call)) {
+		if !s.IsOverload() || !s.Function.sharesName(function) {
+			continue
+		}
+		if !s.IsCertain || overload != 0 && overload != s.Function.ID {
+			return 0
+		}
+		overload = s.Function.ID
 	}
-	return no
+	if !e.IsSettled() {
+		return 0
+	}
+	return overload
 }

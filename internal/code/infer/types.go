@@ -9,150 +9,127 @@ import (
 
 // Type is what is known about a value. It is immutable, and nil means unknown.
 type Type struct {
-	kind kind
-	// isLiteral marks the one instance that name spells.
-	isLiteral bool
-	ref
-	// args are an instance's type arguments, or a union's alternatives, or an intersection's parts.
-	args []*Type
-	// items are a tuple's items, or the parameters of a callable.
-	items []*Type
-	// of is the instance of a class, or the receiver of a method or of super.
-	of *Type
-	// env gives a function or a nested class the type arguments of what encloses it.
-	env env
-	// name is an external's dotted name, or structureOnly.
-	name   string
-	module *lang.Module
+	Kind Kind
+	// IsLiteral marks an Instance that is one particular value. Text spells that, if the language keeps it.
+	IsLiteral bool
+	// FieldsOnly marks an ancestor that passes on its fields, but none of its extensions.
+	FieldsOnly bool
+	// isPredicate marks a truth value that says whether the argument at a position, the subject, is an Args[0].
+	isPredicate bool
+	subject     int32
+	// Ref is the declaration behind the type, for the kinds that have one.
+	Ref
+	// Args are an instance's type arguments, a union's alternatives, or the parts of an Intersection or a Merged.
+	Args []*Type
+	// Items are a tuple's items, or the parameters of a built-in callable.
+	Items []*Type
+	// Of is the instance of a Class, or the receiver of a method or of Super.
+	Of *Type
+	// Env gives a type whose parts are evaluated on demand the type arguments of what encloses it.
+	Env Env
+	// Text is an External's dotted name, or a literal's value.
+	Text string
+	// Module is set for a Module, and for an External that is one.
+	Module *lang.Module
 }
 
-type kind uint8
+// Kind says which fields of a Type count.
+type Kind uint8
 
 const (
-	instance kind = iota
-	class
-	function
-	union
-	// variable is a type parameter or, if its declaration is a class, that class's Self.
-	variable
-	// super is the receiver seen from past its declaration's class.
-	super
-	module
-	external
-	nothing
-	anything
-	intersection
-	// computed is a type that its declaration works out from others, given env.
-	computed
-	// mapped is a computed type whose members are worked out one by one.
-	mapped
+	// Instance is an object of the class or interface Ref.
+	Instance Kind = iota
+	// Class is the class itself, whose instances are Of.
+	Class
+	// Function is the function Ref. A method that was read from an object has that as Of.
+	Function
+	// Union is any one of Args.
+	Union
+	// Variable is the type parameter Ref or, if Ref is a class, the type of the receiver in it.
+	Variable
+	// Super is the receiver Of, seen from past the class Ref, or past the class in Args.
+	Super
+	// Module is a module of the project.
+	Module
+	// External is something from outside the project, of which only the name is known.
+	External
+	// Null is the language's null.
+	Null
+	// Top is the type of every value.
+	Top
+	// Intersection is all of Args at once.
+	Intersection
+	// Merged has the members of Args[1], and those of Args[0] which that lacks, as in {...a, ...b}.
+	Merged
+	// Computed is a type that the alias Ref works out from others, given Env.
+	Computed
+	// Mapped is a computed type whose members are worked out one by one.
+	Mapped
 )
 
-// ref is a declaration in a file.
-type ref struct {
-	file *lang.File
-	id   facts.DeclID
+var (
+	null = &Type{Kind: Null}
+	top  = &Type{Kind: Top}
+)
+
+// NullType returns the type of the language's null.
+func NullType() *Type { return null }
+
+// Opaque returns a type that we cannot see into, to stand for an unknown ancestor.
+func Opaque() *Type { return &Type{Kind: External} }
+
+// Is reports a type that is known, and of some kind.
+func (t *Type) Is(kind Kind) bool { return t != nil && t.Kind == kind }
+
+// IsVacant reports a type that has no members to offer: it is unknown or null.
+func (t *Type) IsVacant() bool { return t == nil || t.Kind == Null }
+
+// IsBuiltinInstance reports an instance of a class that a stub describes.
+func (t *Type) IsBuiltinInstance() bool { return t.Is(Instance) && t.File.Builtin }
+
+// IsProjectInstance reports an instance of one of the project's own types.
+func (t *Type) IsProjectInstance() bool { return t.Is(Instance) && !t.File.Builtin }
+
+// IsBuiltin reports an instance of the built-in class of some name.
+func (t *Type) IsBuiltin(class string) bool { return t.IsBuiltinInstance() && t.Name() == class }
+
+// isNested reports a class whose members may mention the type parameters around it.
+func (t *Type) isNested() bool { return t.Decl().Name == 0 || t.Decl().Is(facts.Local) }
+
+// isDeferred reports a type whose parts are evaluated on demand, in its Env.
+func (t *Type) isDeferred() bool {
+	return t.Kind == Function || t.Kind == Computed || t.Kind == Mapped || t.Kind == Instance && t.isNested()
 }
 
-func (r ref) decl() *facts.Decl     { return &r.file.Decls[r.id] }
-func (r ref) detail() *facts.Detail { return r.file.Detail(r.id) }
-func (r ref) rules() *lang.Rules    { return r.file.Language.Rules() }
+// isTypeParameter tells those from the other Variable, the type of a receiver.
+func (t *Type) isTypeParameter() bool {
+	return t.Kind == Variable && t.Decl().Kind == facts.KindTypeParameter
+}
 
-func (r ref) name() string { return r.file.Name(r.id) }
-func (r ref) parent() ref  { return ref{r.file, r.decl().Parent} }
-
-func (r ref) slot(q question) slot { return slot{r.file, int32(r.id), q} }
-
-var null = &Type{kind: nothing}
-
-func classOf(t *Type) *Type {
-	return t.each(func(t *Type) *Type {
-		if t.kind == instance || t.kind == variable {
-			return &Type{kind: class, of: t}
-		}
+// Arg returns one of an instance's type arguments, or nil.
+func (t *Type) Arg(i int) *Type {
+	if !t.Is(Instance) || i >= len(t.Args) {
 		return nil
+	}
+	return t.Args[i]
+}
+
+// ClassOf returns the class of an instance.
+func ClassOf(t *Type) *Type {
+	return t.Each(func(object *Type) *Type {
+		if object.Kind != Instance && object.Kind != Variable {
+			return nil
+		}
+		return &Type{Kind: Class, Of: object}
 	})
 }
 
-// instanceOf takes a class, or a tuple of classes as in isinstance and except.
-func instanceOf(t *Type) *Type {
-	budget := maxTypeSize
-	return instanceWithin(t, &budget)
-}
+// maxEqualitySteps bounds a comparison. Types that are larger count as different.
+const maxEqualitySteps = 200
 
-func instanceWithin(t *Type, budget *int) *Type {
-	return t.each(func(t *Type) *Type {
-		if t.kind == class {
-			return t.of
-		}
-		var either *Type
-		for _, item := range t.items {
-			if *budget--; *budget >= 0 {
-				either = join(either, instanceWithin(item, budget))
-			}
-		}
-		return either
-	})
-}
-
-func (t *Type) alternatives() []*Type {
-	switch {
-	case t == nil:
-		return nil
-	case t.kind == union:
-		return t.args
-	}
-	return []*Type{t}
-}
-
-// each joins the results of f for every alternative of t.
-func (t *Type) each(f func(*Type) *Type) *Type {
-	if t == nil {
-		return nil
-	}
-	if t.kind != union {
-		return f(t)
-	}
-	var result *Type
-	for _, alternative := range t.args {
-		result = join(result, f(alternative))
-	}
-	return result
-}
-
-func (t *Type) arg(i int) *Type {
-	if t == nil || t.kind != instance || i >= len(t.args) {
-		return nil
-	}
-	return t.args[i]
-}
-
-func (t *Type) isVacant() bool { return t == nil || t.kind == nothing }
-
-const maxAlternatives = 128
-
-// join returns the union of two types. Unknown and null add no members, so they drop out.
-func join(a, b *Type) *Type {
-	if a == nil || a.kind == nothing && b != nil {
-		return b
-	}
-	if b.isVacant() || a == b {
-		return a
-	}
-	all := a.alternatives()
-	for _, alternative := range b.alternatives() {
-		if len(all) < maxAlternatives && !slices.ContainsFunc(all, alternative.equals) {
-			all = append(slices.Clip(all), alternative)
-		}
-	}
-	if len(all) == len(a.alternatives()) {
-		return a
-	}
-	return &Type{kind: union, args: all}
-}
-
-func (t *Type) equals(other *Type) bool {
-	budget := 200
+// Equals reports two types that are the same in every part.
+func (t *Type) Equals(other *Type) bool {
+	budget := maxEqualitySteps
 	return t.equalsWithin(other, &budget)
 }
 
@@ -160,184 +137,21 @@ func (t *Type) equalsWithin(other *Type, budget *int) bool {
 	if t == other {
 		return true
 	}
-	if *budget--; *budget < 0 || t == nil || other == nil {
+	*budget--
+	if *budget < 0 || t == nil || other == nil || !t.hasSameHead(other) {
 		return false
 	}
-	same := func(a, b *Type) bool { return a.equalsWithin(b, budget) }
-	return t.kind == other.kind && t.ref == other.ref && t.name == other.name && t.isLiteral == other.isLiteral && t.module == other.module &&
-		same(t.of, other.of) && slices.EqualFunc(t.args, other.args, same) && slices.EqualFunc(t.items, other.items, same) &&
-		(len(t.env) == 0 || !t.rules().Structural ||
-			slices.EqualFunc(t.env, other.env, func(a, b assignment) bool { return a.variable == b.variable && same(a.value, b.value) }))
+	sameType := func(a, b *Type) bool { return a.equalsWithin(b, budget) }
+	sameAssignment := func(a, b Assignment) bool { return a.Variable == b.Variable && sameType(a.Value, b.Value) }
+	return sameType(t.Of, other.Of) &&
+		slices.EqualFunc(t.Args, other.Args, sameType) &&
+		slices.EqualFunc(t.Items, other.Items, sameType) &&
+		(len(t.Env) == 0 || slices.EqualFunc(t.Env, other.Env, sameAssignment))
 }
 
-// env gives type variables their values. The first entry for a variable holds.
-type env []assignment
-
-type assignment struct {
-	variable ref
-	value    *Type
-}
-
-func (v env) lookup(variable ref) (*Type, bool) {
-	for _, a := range v {
-		if a.variable == variable {
-			return a.value, true
-		}
-	}
-	return nil, false
-}
-
-func (v env) values() (values []*Type) {
-	for _, a := range v {
-		values = append(values, a.value)
-	}
-	return values
-}
-
-// maxTypeSize stops generic types that double at every step.
-const maxTypeSize = 400
-
-// substitution replaces type variables. With erase set, one that has no value becomes its bound.
-type substitution struct {
-	engine *Engine
-	env    env
-	erase  bool
-	size   int
-}
-
-func (e *Engine) substitute(t *Type, v env, erase bool) *Type {
-	if len(v) == 0 && !erase {
-		return t
-	}
-	s := substitution{engine: e, env: v, erase: erase}
-	t = s.apply(t)
-	// The types that it has built are kept, so they count against the file's allowance.
-	e.steps, e.stepLimit = e.steps+s.size/2, e.stepLimit+s.size/2
-	return t
-}
-
-func (s *substitution) apply(t *Type) *Type {
-	if t != nil && t.isLiteral {
-		return t
-	}
-	if s.size++; t == nil || s.size > maxTypeSize {
-		return nil
-	}
-	switch t.kind {
-	case variable:
-		if value, ok := s.env.lookup(t.ref); value != nil || ok && t.rules().Structural {
-			return s.engine.part(value)
-		} else if ok || s.erase {
-			s.engine.approximate = s.engine.approximate || t.decl().Kind == facts.KindTypeParameter
-			return s.apply(s.engine.bound(t))
-		}
-	case union:
-		return t.each(s.apply)
-	case class:
-		return classOf(s.apply(t.of))
-	case instance:
-		if t.isNested() {
-			return &Type{ref: t.ref, name: t.name, args: s.all(t.args), env: s.enclose(t)}
-		}
-		if len(t.args)+len(t.items) > 0 {
-			return &Type{ref: t.ref, name: t.name, args: s.all(t.args), items: s.all(t.items)}
-		}
-	case function:
-		return &Type{kind: function, ref: t.ref, of: s.apply(t.of), env: s.enclose(t)}
-	case computed, mapped:
-		return &Type{kind: t.kind, ref: t.ref, env: s.enclose(t)}
-	case intersection:
-		if t.name == merged {
-			return &Type{kind: intersection, name: merged, args: s.all(t.args)}
-		}
-		var both *Type
-		for _, part := range t.args {
-			both = intersect(both, s.apply(part))
-		}
-		return both
-	}
-	return t
-}
-
-// isNested reports a class whose members may mention the type parameters around it.
-func (t *Type) isNested() bool { return t.decl().Name == 0 || t.decl().Is(facts.Local) }
-
-// isDeferred reports a type whose parts are evaluated on demand, in its env.
-func (t *Type) isDeferred() bool {
-	return t.kind == function || t.kind == computed || t.kind == mapped || t.kind == instance && t.isNested()
-}
-
-// isWithin reports whether a declaration stands in the scope of a type variable.
-func (r ref) isWithin(variable ref) bool {
-	owner := variable.id
-	if d := variable.decl(); d.Kind == facts.KindTypeParameter {
-		owner = d.Parent
-	}
-	id := r.id
-	for r.file == variable.file && id > owner {
-		id = r.file.Decls[id].Parent
-	}
-	return r.file == variable.file && id == owner
-}
-
-// enclose keeps the substitution for later, in a type whose parts are evaluated on demand.
-func (s *substitution) enclose(t *Type) (enclosed env) {
-	inner, lexical := t.env, t.rules().Structural
-	for _, a := range inner {
-		enclosed = append(enclosed, assignment{a.variable, s.apply(a.value)})
-	}
-	for _, a := range s.env {
-		if _, shadowed := enclosed.lookup(a.variable); !shadowed && (!lexical || t.isWithin(a.variable)) {
-			enclosed = append(enclosed, a)
-		}
-	}
-	return enclosed
-}
-
-func (s *substitution) all(types []*Type) []*Type {
-	if len(types) == 0 {
-		return nil
-	}
-	result := make([]*Type, len(types))
-	for i, t := range types {
-		result[i] = s.apply(t)
-	}
-	return result
-}
-
-// bound returns what every value of a type variable is known to be.
-func (e *Engine) bound(t *Type) *Type {
-	if t.decl().Kind != facts.KindTypeParameter {
-		return &Type{ref: t.ref, args: e.typeParameters(t.ref)}
-	}
-	return e.written(t.file, t.decl().Type).each(func(bound *Type) *Type {
-		if bound.kind == variable {
-			return nil // it could lead back here
-		}
-		return bound
-	})
-}
-
-// collectVariables appends the type parameters in t that found does not have yet.
-func collectVariables(t *Type, found []*Type, depth int) []*Type {
-	if t == nil || depth > 6 {
-		return found
-	}
-	if t.kind == variable && !t.decl().Kind.HasInstances() && !slices.ContainsFunc(found, t.equals) {
-		return append(found, t)
-	}
-	for _, part := range slices.Concat(t.items, t.args, []*Type{t.of}) {
-		found = collectVariables(part, found, depth+1)
-	}
-	return found
-}
-
-func bindAll(variables, values []*Type) env {
-	v := make(env, len(variables), len(variables)+1)
-	for i, variable := range variables {
-		if v[i].variable = variable.ref; i < len(values) {
-			v[i].value = values[i]
-		}
-	}
-	return v
+// hasSameHead compares all but the types within.
+func (t *Type) hasSameHead(other *Type) bool {
+	return t.Kind == other.Kind && t.Ref == other.Ref && t.Text == other.Text && t.Module == other.Module &&
+		t.IsLiteral == other.IsLiteral && t.FieldsOnly == other.FieldsOnly &&
+		t.isPredicate == other.isPredicate && t.subject == other.subject
 }

@@ -7,381 +7,235 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// value returns the type of an expression's value.
-func (e *Engine) value(f *lang.File, id facts.ExprID) *Type {
+// Value returns the type of an expression's value.
+func (e *Engine) Value(f *lang.File, id facts.ExprID) *Type {
+	// The commonest expressions need no entry of their own in the memo.
 	switch x := &f.Exprs[id]; {
 	case x.Op == facts.OpUnknown:
 		return nil
 	case x.Op == facts.OpNothing:
 		return null
 	case x.Op == facts.OpBinding, x.Op == facts.OpDeclared:
-		return e.typeOfDecl(ref{f, facts.DeclID(x.A)}, x.Op == facts.OpDeclared)
+		return e.typeOfDeclaration(Ref{f, facts.DeclID(x.A)}, x.Op == facts.OpDeclared)
 	case x.Op == facts.OpName && f.Exprs[x.A].Op == facts.OpBinding:
-		return e.value(f, facts.ExprID(x.A))
+		return e.Value(f, facts.ExprID(x.A))
 	}
 	return e.types.get(e, slot{f, int32(id), askValue}, func() *Type { return e.evaluate(f, id) })
 }
 
-func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
-	x, rules := &f.Exprs[id], f.Language.Rules()
-	a, b := facts.ExprID(x.A), facts.ExprID(x.B)
-	switch x.Op {
-	case facts.OpName:
-		if a != 0 {
-			return e.value(f, a)
-		}
-		return e.typeOfAll(e.meaningsOf(f, id))
-	case facts.OpMember:
-		return e.memberValue(f, id)
-	case facts.OpImport, facts.OpExport, facts.OpStar, facts.OpWhole:
-		return e.typeOfAll(e.meaningsOf(f, id))
-	case facts.OpUnion:
-		return e.unionOf(f, id, e.value)
-	case facts.OpCall:
-		if callee := e.value(f, a); callee != nil {
-			return e.call(callee, e.callArguments(f, x))
-		}
-		return nil
-	case facts.OpArgument:
-		return e.expectedArgument(f, &f.Exprs[a], int(x.B))
-	case facts.OpParameter:
-		return e.expectedParameter(f, e.value(f, a), int(x.B))
-	case facts.OpResult:
-		return e.expectedResult(f, e.value(f, a))
-	case facts.OpFallback:
-		if t := e.value(f, a); !t.isVacant() && t.kind != anything {
-			return t
-		}
-		e.approximate = true
-		return e.value(f, b)
-	case facts.OpKey:
-		return e.fieldType(f, id)
-	case facts.OpMerge, facts.OpLookup, facts.OpAssigned, facts.OpGuard:
-		return e.structuralValue(f, x)
-	case facts.OpIndex:
-		return e.index(f, id)
-	case facts.OpSlice:
-		return e.value(f, a).each(func(t *Type) *Type {
-			if t.kind == instance && t.file.Builtin {
-				return &Type{ref: t.ref, args: t.args}
-			}
-			return keepIf(t, rules.MethodsBesideType) // there, slicing cannot be redefined
-		})
-	case facts.OpOperator:
-		return e.callMember(e.value(f, a), f.Text(x.Name), argumentsOf(f, argument{expr: b}))
-	case facts.OpAwait:
-		return e.await(f, e.value(f, a))
-	case facts.OpElement:
-		return e.element(f, e.value(f, a), x.Flags&facts.Awaited != 0)
-	case facts.OpUnpack:
-		return e.reduced(e.value(f, a)).each(func(t *Type) *Type {
-			if items := e.itemsOf(t); int(x.B) < len(items) {
-				return items[x.B]
-			}
-			return e.element(f, t, false)
-		})
-	case facts.OpEnter:
-		if x.Flags&facts.Awaited != 0 {
-			return e.await(f, e.callMember(e.value(f, a), rules.AsyncEnter, argumentsOf(f)))
-		}
-		return e.callMember(e.value(f, a), rules.Enter, argumentsOf(f))
-	case facts.OpInstance:
-		return instanceOf(e.value(f, a))
-	case facts.OpTyped:
-		return e.written(f, a)
-	case facts.OpSelf:
-		return self(f, x)
-	case facts.OpSuper:
-		t := &Type{kind: super, ref: ref{f, facts.DeclID(x.A)}, of: self(f, x)}
-		if b != 0 {
-			t.args = instanceOf(e.value(f, b)).alternatives()
-		}
-		return keepIf(t, b == 0 || len(t.args) == 1)
-	case facts.OpSupplied:
-		return e.supplied(f, id)
-	}
-	return e.literal(f, x)
-}
-
-// fieldType returns the type of the field that a literal's key names, or nil if the key is a value.
-func (e *Engine) fieldType(f *lang.File, key facts.ExprID) *Type {
-	found := e.meaningsOf(f, key)
-	if len(found) != 1 || found[0].id == 0 || found[0].decl().Kind != facts.KindField {
-		return nil
-	}
-	return e.typeOf(found[0])
-}
-
-func (e *Engine) literal(f *lang.File, x *facts.Expr) *Type {
-	switch rules := f.Language.Rules(); x.Op {
-	case facts.OpBuiltin:
-		return e.builtin(f, f.Text(x.Name), mapExprs(f, facts.List(x.B), e.value)...)
-	case facts.OpTuple:
-		items := mapExprs(f, facts.List(x.B), e.value)
-		e.approximate = e.approximate || slices.Contains(items, nil)
-		return e.tuple(f, items)
-	case facts.OpNumber:
-		return e.builtin(f, rules.Number)
-	case facts.OpString:
-		return e.builtin(f, rules.String)
-	case facts.OpLiteral:
-		classes := [...]string{facts.StringLiteral: rules.String, facts.NumberLiteral: rules.Number, facts.BooleanLiteral: rules.Boolean}
-		return e.literalOf(f, classes[x.B], f.Text(x.Name))
-	}
-	return nil
-}
-
-func mapExprs(f *lang.File, list facts.List, evaluate func(*lang.File, facts.ExprID) *Type) []*Type {
-	return mapIDs(f, f.ExprList(list), evaluate)
-}
-
-func mapIDs(f *lang.File, ids []facts.ExprID, evaluate func(*lang.File, facts.ExprID) *Type) []*Type {
-	var types []*Type
-	for _, item := range ids {
-		types = append(types, evaluate(f, item))
+func (e *Engine) valuesOf(f *lang.File, list facts.List) (types []*Type) {
+	for _, id := range f.ExprList(list) {
+		types = append(types, e.Value(f, id))
 	}
 	return types
 }
 
-func (e *Engine) tuple(f *lang.File, items []*Type) *Type {
-	var anyItem *Type
-	for _, item := range items {
-		anyItem = join(anyItem, item)
-	}
-	t := e.builtin(f, f.Language.Rules().Tuple, anyItem)
-	if t != nil {
-		t.items = items
-	}
-	return t
-}
-
-func self(f *lang.File, x *facts.Expr) *Type {
-	t := &Type{kind: variable, ref: ref{f, facts.DeclID(x.A)}}
-	if x.Flags&facts.OfClass != 0 {
-		return classOf(t)
-	}
-	return t
-}
-
-// unionOf walks nested unions in a loop: a long function can nest thousands.
-func (e *Engine) unionOf(f *lang.File, id facts.ExprID, evaluate func(*lang.File, facts.ExprID) *Type) (t *Type) {
-	var seen map[facts.ExprID]bool
-	for stack, count := []facts.ExprID{id}, 0; len(stack) > 0; count++ {
-		id, stack = stack[len(stack)-1], stack[:len(stack)-1]
-		if count == 16 {
-			seen = map[facts.ExprID]bool{}
-		}
-		if count > 2*maxAlternatives && count%4 == 0 && !e.step() { // alternatives that are known already take no step of their own
-			return t
-		}
-		if x := &f.Exprs[id]; x.Op != facts.OpUnion {
-			t = join(t, e.part(evaluate(f, id)))
-		} else if !seen[id] {
-			if stack = append(stack, facts.ExprID(x.B), facts.ExprID(x.A)); seen != nil {
-				seen[id] = true
-			}
-		}
-	}
-	return t
-}
-
-func (e *Engine) memberValue(f *lang.File, id facts.ExprID) *Type {
+// evaluate has a case for each facts.Op that is a value, whose comment says what its operands are.
+func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 	x := &f.Exprs[id]
-	if f.Text(x.Name) == f.Language.Rules().ClassOfInstance {
-		return classOf(e.value(f, facts.ExprID(x.A)))
-	}
-	if x.B == 0 {
-		return e.typeOfAll(e.meaningsOf(f, id))
-	}
-	known := e.value(f, facts.ExprID(x.B))
-	if f.Exprs[x.B].Op == facts.OpGuard || f.Language.Rules().Structural {
-		return known
-	}
-	return refine(e.typeOfAll(e.meaningsOf(f, id)), known)
-}
-
-// refine prefers what was assigned to what is declared, unless it says less, as [] does
-// beside list[Item].
-func refine(declared, assigned *Type) *Type {
-	saysLess := func(t *Type) bool {
-		return t.kind == external || t.kind == instance && (t.file.Builtin || slices.Contains(t.args, nil))
-	}
-	if assigned.isVacant() || declared != nil && slices.ContainsFunc(assigned.alternatives(), saysLess) {
-		return declared
-	}
-	return assigned
-}
-
-func (e *Engine) typeOfDecl(r ref, declared bool) *Type {
-	q := askBinding
-	if declared {
-		q = askDeclared
-	}
-	return e.types.get(e, r.slot(q), func() *Type {
-		d := r.decl()
-		switch {
-		case d.Space == facts.TypeSpace && d.Kind != facts.KindImport:
-			return nil
-		case d.Kind == facts.KindNamespace, d.Kind == facts.KindEnum, d.Kind == facts.KindInterface && d.Name == 0:
-			return &Type{ref: ref{r.file, d.First}}
+	a, b := facts.ExprID(x.A), facts.ExprID(x.B)
+	operators, isAsync := e.policies.Operators, x.Flags&facts.Awaited != 0
+	switch x.Op {
+	// Names and members
+	case facts.OpName:
+		if a != 0 {
+			return e.Value(f, a)
 		}
-		switch d.Kind {
-		case facts.KindImport:
-			return e.typeOfAll(e.meaningsOf(r.file, d.Value))
-		case facts.KindClass, facts.KindInterface:
-			return classOf(&Type{ref: r})
-		case facts.KindAlias:
-			return classOf(e.written(r.file, d.Type))
-		case facts.KindFunction, facts.KindMethod:
-			return e.decorated(r)
-		case facts.KindParameter:
-			return e.parameter(r)
-		case facts.KindVariable, facts.KindField:
-			switch {
-			case d.Type == 0:
-				return e.value(r.file, d.Value)
-			case declared:
-				return e.written(r.file, d.Type)
-			}
-			return refine(e.written(r.file, d.Type), e.value(r.file, d.Value))
-		}
-		return nil
-	})
-}
+		return e.TypeOfAll(e.MeaningsOf(f, id))
+	case facts.OpImport, facts.OpExport, facts.OpStar, facts.OpWhole:
+		return e.TypeOfAll(e.MeaningsOf(f, id))
+	case facts.OpMember:
+		return e.memberValue(f, id)
+	case facts.OpKey:
+		return e.keyedFieldType(f, id)
+	case facts.OpSelf:
+		return receiverType(f, x)
+	case facts.OpSuper:
+		return e.superType(f, x)
+	case facts.OpSupplied:
+		return e.suppliedType(f, id)
 
-func (e *Engine) parameter(r ref) *Type {
-	d := r.decl()
-	t := e.written(r.file, d.Type)
-	switch {
-	case d.Is(facts.Variadic) && !r.rules().Structural:
-		return e.builtin(r.file, r.rules().Variadic, t)
-	case d.Is(facts.KeywordRest):
-		return e.builtin(r.file, r.rules().Keywords, nil, t)
-	case d.Is(facts.Receiver) && d.Value != 0 && (t == nil || t.kind == variable || t.kind == class):
-		return e.value(r.file, d.Value)
-	case d.Type == 0:
-		// A default says what a caller may pass, and not what it must.
-		source := r.file.Exprs[d.Value].Op
-		e.approximate = e.approximate || source != facts.OpParameter && source != facts.OpSupplied
-		return e.value(r.file, d.Value)
-	}
-	return t
-}
+	// Control flow
+	case facts.OpUnion:
+		return e.unionOf(f, id, e.Value)
+	case facts.OpGuard:
+		return e.narrowByTest(f, x)
+	case facts.OpAssigned:
+		return e.narrowByAssignment(f, x)
+	case facts.OpFallback:
+		return e.valueOrFallback(f, a, b)
 
-// decorated applies the decorators that say what they return. The others nearly
-// always wrap a function in one that behaves the same.
-func (e *Engine) decorated(r ref) *Type {
-	t := &Type{kind: function, ref: r}
-	for _, id := range slices.Backward(r.file.ExprList(r.detail().Decorators)) {
-		if transparent, _ := e.isTransparent(r.file, id); !transparent {
-			e.approximate = true
+	// Calls, and what they expect
+	case facts.OpCall:
+		if callee := e.Value(f, a); callee != nil {
+			return e.Call(callee, CallOf(f, x))
 		}
-		decorator := e.value(r.file, id)
-		if decorator == nil || decorator.kind == function && decorator.decl().Type == 0 {
-			continue
-		}
-		result := e.call(decorator, argumentsOf(r.file, argument{known: t}))
-		if result != nil && result.kind == instance && !slices.Contains(result.args, nil) {
-			t = result
-		}
-	}
-	return t
-}
+	case facts.OpArgument:
+		return e.expectedArgument(f, &f.Exprs[a], int(x.B))
+	case facts.OpParameter:
+		return e.expectedParameter(e.Value(f, a), int(x.B))
+	case facts.OpResult:
+		return e.ResultOfAnyCall(e.Value(f, a))
 
-func (e *Engine) typeOfAll(found []meaning) (t *Type) {
-	for _, m := range found {
-		t = join(t, e.part(e.typeOf(m)))
-	}
-	return t
-}
+	// Operators
+	case facts.OpOperator:
+		return e.CallMember(e.Value(f, a), f.Text(x.Name), &Call{File: f, Arguments: []Argument{{Expr: b}}})
+	case facts.OpIndex:
+		return e.Value(f, a).Each(func(t *Type) *Type { return operators.Subscript(e, t, f, id) })
+	case facts.OpLookup:
+		if object := e.Value(f, a); object != nil {
+			return e.lookup(object, e.Value(f, b))
+		}
+	case facts.OpSlice:
+		return e.Value(f, a).Each(operators.Slice)
+	case facts.OpAwait:
+		return operators.Await(e, e.Value(f, a))
+	case facts.OpElement:
+		return operators.Element(e, e.Value(f, a), isAsync)
+	case facts.OpEnter:
+		return operators.Enter(e, e.Value(f, a), isAsync)
+	case facts.OpUnpack:
+		return e.unpack(e.Value(f, a), int(x.B))
 
-func keepIf(t *Type, keep bool) *Type {
-	if keep {
-		return t
+	// Values that spell their type
+	case facts.OpInstance:
+		return e.InstancesOf(e.Value(f, a), nil)
+	case facts.OpTyped:
+		return e.Written(f, a)
+	case facts.OpMerge:
+		return &Type{Kind: Merged, Args: []*Type{e.Value(f, a), e.Value(f, b)}}
+	case facts.OpBuiltin:
+		return e.Builtin(f.Text(x.Name), e.valuesOf(f, facts.List(x.B))...)
+	case facts.OpTuple:
+		items := e.valuesOf(f, facts.List(x.B))
+		if slices.Contains(items, nil) {
+			e.MarkApproximate()
+		}
+		return e.Tuple(items)
+	case facts.OpNumber:
+		return e.Builtin(e.policies.Vocabulary.Number)
+	case facts.OpString:
+		return e.Builtin(e.policies.Vocabulary.String)
+	case facts.OpLiteral:
+		return e.literalOf(f, x)
 	}
 	return nil
 }
 
-func (e *Engine) index(f *lang.File, id facts.ExprID) *Type {
-	x := &f.Exprs[id]
-	indexes := f.ExprList(facts.List(x.B))
-	return e.value(f, facts.ExprID(x.A)).each(func(t *Type) *Type {
-		if t.kind == class && e.isEnum(t.of) {
-			return t.of
-		}
-		if t.kind == class || t.kind == external {
-			return classOf(e.written(f, id))
-		}
-		if t.kind == function {
-			return instantiate(t, mapExprs(f, facts.List(x.B), e.written))
-		}
-		if len(indexes) == 1 && t.kind == instance {
-			if at, items := &f.Exprs[indexes[0]], e.itemsOf(t); at.Op == facts.OpNumber && at.B >= 0 && int(at.B) < len(items) {
-				return items[at.B]
-			} else if at.Op == facts.OpString && e.isKeyedRecord(t) {
-				return e.typeOfAll(e.member(f, t, f.Text(at.Name)))
-			}
-		}
-		return e.callMember(t, f.Language.Rules().Index, e.arguments(f, facts.List(x.B)))
-	})
+// Await returns what awaiting a value gives.
+func (e *Engine) Await(t *Type) *Type { return e.policies.Operators.Await(e, t) }
+
+// Element returns what iterating over a value yields.
+func (e *Engine) Element(t *Type, isAsync bool) *Type {
+	return e.policies.Operators.Element(e, t, isAsync)
 }
 
-// itemsOf returns the items of a tuple, which may be one with named fields.
-func (e *Engine) itemsOf(t *Type) (items []*Type) {
-	if t.kind == variable && t.decl().Is(facts.Positional) {
-		t = e.bound(t)
+func (e *Engine) memberValue(f *lang.File, id facts.ExprID) *Type {
+	member := &f.Exprs[id]
+	if f.Text(member.Name) == e.policies.Vocabulary.ClassOfInstance {
+		return ClassOf(e.Value(f, facts.ExprID(member.A)))
 	}
-	if t.kind != instance {
+	// The walker may have seen the member tested or assigned on the way here.
+	known := facts.ExprID(member.B)
+	switch {
+	case known == 0:
+		return e.TypeOfAll(e.MeaningsOf(f, id))
+	case isNarrowing(f, known):
+		return e.Value(f, known)
+	}
+	assigned := e.Value(f, known)
+	return preferAssigned(e.TypeOfAll(e.MeaningsOf(f, id)), assigned)
+}
+
+// keyedFieldType returns the type of the field that a literal's key names, or nil if the key is a value.
+func (e *Engine) keyedFieldType(f *lang.File, key facts.ExprID) *Type {
+	found := e.MeaningsOf(f, key)
+	if len(found) != 1 || !found[0].IsKind(facts.KindField) {
 		return nil
 	}
-	if !t.decl().Is(facts.Positional) {
-		return t.items
-	}
-	for _, field := range fieldsOf(t.ref) {
-		items = append(items, e.typeOfAll(e.member(t.file, t, t.file.Name(field.id))))
-	}
-	return items
+	return e.TypeOf(found[0])
 }
 
-// isKeyedRecord reports a dictionary whose keys are declared as fields.
-func (e *Engine) isKeyedRecord(t *Type) bool {
-	return slices.ContainsFunc(e.ancestors(t.ref), func(ancestor *Type) bool {
-		return ancestor.kind == instance && ancestor.decl().Is(facts.Record) && ancestor.decl().Is(facts.Structural)
+// receiverType is a variable, since a subclass that inherits the method has a receiver of its own type.
+func receiverType(f *lang.File, x *facts.Expr) *Type {
+	receiver := &Type{Kind: Variable, Ref: Ref{f, facts.DeclID(x.A)}}
+	if x.Flags&facts.OfClass != 0 {
+		return ClassOf(receiver)
+	}
+	return receiver
+}
+
+func (e *Engine) superType(f *lang.File, x *facts.Expr) *Type {
+	t := &Type{Kind: Super, Ref: Ref{f, facts.DeclID(x.A)}, Of: receiverType(f, x)}
+	if x.B == 0 {
+		return t
+	}
+	// super(Other, self) goes on after Other.
+	t.Args = e.InstancesOf(e.Value(f, facts.ExprID(x.B)), nil).Alternatives()
+	if len(t.Args) != 1 {
+		return nil
+	}
+	return t
+}
+
+func (e *Engine) suppliedType(f *lang.File, request facts.ExprID) (t *Type) {
+	for _, supplier := range e.MeaningsOf(f, request) {
+		t = Join(t, e.policies.Injection.Supplied(e, supplier.Ref))
+	}
+	return t
+}
+
+func (e *Engine) valueOrFallback(f *lang.File, value, fallback facts.ExprID) *Type {
+	if t := e.Value(f, value); !t.IsVacant() && t.Kind != Top {
+		return t
+	}
+	e.MarkApproximate()
+	return e.Value(f, fallback)
+}
+
+// unpack returns the item at a position. Where the number of items is not fixed, any element may stand there.
+func (e *Engine) unpack(sequence *Type, position int) *Type {
+	return e.Reduced(sequence).Each(func(t *Type) *Type {
+		if items := e.policies.Operators.Items(e, t); position < len(items) {
+			return items[position]
+		}
+		return e.Element(t, false)
 	})
 }
 
-// instantiate gives a generic function its first type arguments.
-func instantiate(t *Type, args []*Type) *Type {
-	params, instantiated := declaredParameters(t.ref), *t
-	instantiated.env = append(bindAll(params[:min(len(params), len(args))], args), t.env...)
-	return &instantiated
-}
-
-func (e *Engine) await(f *lang.File, t *Type) *Type {
-	if f.Language.Rules().Structural {
-		return e.settle(f, t, 0)
-	}
-	return e.typeOfAll(e.member(f, t, f.Language.Rules().Await))
-}
-
-func (e *Engine) element(f *lang.File, t *Type, async bool) *Type {
-	if t != nil && t.kind == class {
-		return keepIf(t.of, e.isEnum(t.of))
-	}
-	if iterator := e.asFunction(t); iterator != nil && f.Language.Rules().IteratesFunctions {
-		if callback := e.parameterTypes(iterator); len(callback) == 1 {
-			return e.tuple(f, e.parameterTypes(e.asFunction(callback[0])))
+// InstancesOf returns what a value makes if it is used as a class. A tuple stands for any of
+// its classes, as in Python's `except (A, B)`.
+func (e *Engine) InstancesOf(classes *Type, typeArguments []*Type) *Type {
+	return e.Apparent(classes).Each(func(t *Type) *Type {
+		switch {
+		case t.Kind == External:
+			return t
+		case t.Kind == Class && lacksTypeArguments(t.Of):
+			args := e.BindWithDefaults(t.Of.DeclaredParameters(), typeArguments).Values()
+			return &Type{Ref: t.Of.Ref, Env: t.Of.Env, Args: args}
+		case t.Kind == Class:
+			return t.Of
+		case t.IsBuiltin(e.policies.Vocabulary.Tuple):
+			return e.instancesOfAny(t.Items)
 		}
-	}
-	steps := f.Language.Rules().Iterate
-	if async {
-		steps = f.Language.Rules().AsyncIterate
-	}
-	for _, step := range steps {
-		t = e.callMember(t, step, argumentsOf(f))
-	}
-	if async {
-		return e.await(f, t)
-	}
-	return keepIf(t, len(steps) > 0)
+		constructors := e.policies.Calls.Signatures(e, t, true)
+		if len(constructors) == 0 {
+			return nil
+		}
+		first := constructors[0]
+		return e.Substitute(e.outcomeOf(first), e.BindWithDefaults(e.unknownsOf(first), typeArguments))
+	})
 }
+
+func (e *Engine) instancesOfAny(classes []*Type) (either *Type) {
+	if !e.Descend() {
+		return nil
+	}
+	defer e.Ascend()
+	for _, class := range classes {
+		either = Join(either, e.InstancesOf(class, nil))
+	}
+	return either
+}
+
+func lacksTypeArguments(object *Type) bool { return object.Kind == Instance && len(object.Args) == 0 }

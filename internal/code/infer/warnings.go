@@ -7,49 +7,71 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// WarningHolds reports whether a possible warning holds, now that names can be resolved.
+// WarningHolds reports whether a possible warning stands, now that names can be resolved.
 func (e *Engine) WarningHolds(f *lang.File, w facts.Warning) bool {
-	e.startQuestion(f)
-	rules := f.Language.Rules()
+	e.StartQuestion(f)
 	switch w.Kind {
 	case facts.DynamicDispatch, facts.ExecEval, facts.DynamicImport:
-		// The project may have its own function of that name.
-		found := e.meaningsOf(f, w.Subject)
-		if f.Exprs[w.Subject].Op != facts.OpName || w.Kind == facts.DynamicImport {
-			return len(found) == 0 || found[0].id == 0
-		}
-		return len(found) > 0 && found[0].id == 0 && found[0].other.name == rules.Builtins+"."+f.Text(w.Text)
+		return e.callsPlatform(f, w)
 	case facts.UnusualDecorator, facts.UnusualMetaclass:
-		return !slices.ContainsFunc(e.meaningsOf(f, w.Subject), func(m meaning) bool {
-			return m.id != 0 || m.other.kind == module || rules.Everyday(m.other.name)
-		})
+		return !slices.ContainsFunc(e.MeaningsOf(f, w.Subject), e.isFamiliar)
 	case facts.MonkeyPatching:
 		return e.patchesCode(f, w)
 	}
 	return true
 }
 
-// patchesCode tells replacing another file's function from setting its variable.
-func (e *Engine) patchesCode(f *lang.File, w facts.Warning) bool {
-	isCode := func(t *Type) bool { return t != nil && (t.kind == function || t.kind == class) }
-	existing := e.meaningsOf(f, w.Subject)
-	if len(existing) > 0 && existing[0].id != 0 {
-		d := existing[0].decl()
-		return existing[0].file != f && !d.Is(facts.Getter) && (d.Kind.IsCallable() || d.Kind == facts.KindClass) &&
-			(existing[0].receiver == nil || existing[0].receiver.kind == class || isCode(e.value(f, w.Value)))
-	}
-	objectExpr := facts.ExprID(f.Exprs[w.Subject].A)
-	object, named := e.value(f, objectExpr), e.meaningsOf(f, objectExpr)
-	if object == nil || len(named) == 0 || named[0].file == f {
+// callsPlatform tells eval and its like from a function of the same name that the project or a library has.
+func (e *Engine) callsPlatform(f *lang.File, w facts.Warning) bool {
+	found := e.MeaningsOf(f, w.Subject)
+	if len(found) > 0 && found[0].IsDeclaration() {
 		return false
 	}
-	value := e.value(f, w.Value)
-	switch object.kind {
-	case module, class:
-		return isCode(value)
-	case external:
-		isModule := object.module != nil
-		return named[0].id == 0 && isCode(value) || isModule && (value == nil || value.kind == external)
+	// What loads a module is itself imported, as from importlib.
+	mustBeGlobal := f.Exprs[w.Subject].Op == facts.OpName && w.Kind != facts.DynamicImport
+	if !mustBeGlobal {
+		return true
+	}
+	if len(found) == 0 {
+		return false
+	}
+	name, isGlobal := e.globalName(found[0].Other)
+	return isGlobal && name == f.Text(w.Text)
+}
+
+func (e *Engine) isFamiliar(decorator Meaning) bool {
+	return decorator.IsDeclaration() || decorator.Other.Kind == Module || e.policies.Decorators.IsEveryday(decorator.Other.Text)
+}
+
+// patchesCode tells replacing another file's function from setting its variable.
+func (e *Engine) patchesCode(f *lang.File, w facts.Warning) bool {
+	givesCode := func() bool {
+		value := e.Value(f, w.Value)
+		return value.Is(Function) || value.Is(Class)
+	}
+	if existing := e.MeaningsOf(f, w.Subject); len(existing) > 0 && existing[0].IsDeclaration() {
+		replaced := existing[0]
+		if replaced.File == f || replaced.Has(facts.Getter) || !isCode(replaced.Decl()) {
+			return false
+		}
+		// On one object, a plain value only hides the method.
+		isOnInstance := replaced.Receiver != nil && replaced.Receiver.Kind != Class
+		return !isOnInstance || givesCode()
+	}
+
+	objectExpr := facts.ExprID(f.Exprs[w.Subject].A)
+	object, named := e.Value(f, objectExpr), e.MeaningsOf(f, objectExpr)
+	if object == nil || len(named) == 0 || named[0].File == f {
+		return false
+	}
+	switch object.Kind {
+	case Module, Class:
+		return givesCode()
+	case External:
+		// We cannot see what a library's module had there, nor what an unknown value is.
+		value := e.Value(f, w.Value)
+		mayBeCode := value == nil || value.Kind == External
+		return !named[0].IsDeclaration() && givesCode() || object.Module != nil && mayBeCode
 	}
 	return false
 }

@@ -17,7 +17,6 @@ type Language interface {
 	Absences
 	Tests
 	Wording
-	Rules() *Rules
 }
 
 // Syntax turns a file's text into facts.

@@ -4,6 +4,7 @@ package languages
 import (
 	"strings"
 
+	"xfile/internal/code/checks"
 	"xfile/internal/code/lang"
 	"xfile/internal/code/languages/golang"
 	"xfile/internal/code/languages/python"
@@ -12,11 +13,14 @@ import (
 
 // All holds every language that xfile analyses.
 var All = []lang.Language{
-	python.Language{},
-	golang.Language{},
-	typescript.TypeScript,
-	typescript.JavaScript,
+	complete(python.Language{}),
+	complete(golang.Language{}),
+	complete(typescript.TypeScript),
+	complete(typescript.JavaScript),
 }
+
+// complete has the compiler prove that a language has its policies, for which the engine and the checks ask it later.
+func complete(language checks.Language) lang.Language { return language }
 
 // For returns the language of a file and its extension in lower case, or nil.
 func For(file string) (lang.Language, string) {

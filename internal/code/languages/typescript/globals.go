@@ -1,11 +1,13 @@
 package typescript
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"xfile/internal/code/facts"
+	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -50,9 +52,9 @@ var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[s
 	return files
 }}
 
-// described implements lang.Rules.Described. A source of the project outranks a description,
-// which is often generated from it.
-func described(r lang.Reader, from *lang.File, specifier string, found lang.Module) string {
+// describedModule returns the global name of the project's own description of a module, or "". found
+// is what Import made of the specifier. A source outranks a description, which is often generated from it.
+func describedModule(r lang.Reader, from *lang.File, specifier string, found lang.Module) string {
 	switch {
 	case from.Builtin, len(found.Files) > 0 && !strings.HasSuffix(found.Files[0], ".d.ts"):
 		return ""
@@ -102,37 +104,65 @@ var importedFiles = &lang.Catalog{Build: func(r lang.Reader, file string) map[st
 // maxImportSearch bounds how many files are read to find what one of them adds to Window.
 const maxImportSearch = 200
 
-// additions implements lang.Rules.Additions. Any module may add to a global type, but to look
-// at them all would mean parsing the repository. It looks at the file itself, at the project's
-// declaration files and, for Window, at the nearest of the files that it imports.
-func additions(r lang.Reader, from *lang.File, external, member string, visit func(*lang.File, string) bool) {
-	name, isGlobal := strings.CutPrefix(external, "globalThis.")
-	if !isGlobal || from.Builtin || !platformNames[name] {
-		return
+// globalAugmentations finds what the project adds to the platform's types, as in `interface Window { … }`.
+type globalAugmentations struct{}
+
+// Find implements infer.Extensions. Any module may add to a global type, but to look at them all
+// would mean parsing the repository.
+func (globalAugmentations) Find(e *infer.Engine, from *lang.File, extended *infer.Type, member string) iter.Seq[infer.Extension] {
+	if extended.Kind != infer.External || extended.Module != nil || from.Builtin {
+		return nil
 	}
-	adds := func(candidate string) bool {
-		f := r.Source(candidate)
-		return f != nil && slices.ContainsFunc(f.ExprList(f.Globals), func(id exprID) bool { return f.Text(f.Exprs[id].Name) == name }) && visit(f, name)
+	name, isGlobal := strings.CutPrefix(extended.Text, builtins+".")
+	if !isGlobal || !platformNames[name] {
+		return nil
 	}
-	if adds(from.Path) {
-		return
-	}
-	for _, project := range projectsOf(r, path.Dir(from.Path)) {
-		if slices.ContainsFunc(r.Find(globalNames, project, additionPrefix+name), adds) {
-			return
+	return func(yield func(infer.Extension) bool) {
+		for candidate := range augmentingFiles(e.Reader(), from, name, member) {
+			f := e.Reader().Source(candidate)
+			if f != nil && declaresGlobal(f, name) && !yield(infer.Extension{File: f, Export: name}) {
+				return
+			}
 		}
 	}
-	if name != "Window" || windowMembers[member] {
-		return
-	}
-	queue, seen := []string{from.Path}, map[string]bool{from.Path: true}
-	for i := 0; i < len(queue); i++ {
-		for _, imported := range r.Find(importedFiles, queue[i], "") {
-			if !seen[imported] {
-				if adds(imported) || len(queue) == maxImportSearch {
+}
+
+func declaresGlobal(f *lang.File, name string) bool {
+	return slices.ContainsFunc(f.ExprList(f.Globals), func(id facts.ExprID) bool { return f.Text(f.Exprs[id].Name) == name })
+}
+
+// augmentingFiles yields the file itself, the project's declaration files and, for Window, the nearest of the files that it imports.
+func augmentingFiles(r lang.Reader, from *lang.File, name, member string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !yield(from.Path) {
+			return
+		}
+		for _, project := range projectsOf(r, path.Dir(from.Path)) {
+			for _, file := range r.Find(globalNames, project, additionPrefix+name) {
+				if !yield(file) {
 					return
 				}
-				queue, seen[imported] = append(queue, imported), true
+			}
+		}
+		if name == "Window" && !windowMembers[member] {
+			nearestImports(r, from.Path)(yield)
+		}
+	}
+}
+
+// nearestImports yields the files that one imports, breadth first.
+func nearestImports(r lang.Reader, start string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		queue := []string{start}
+		for i := 0; i < len(queue); i++ {
+			for _, imported := range r.Find(importedFiles, queue[i], "") {
+				if slices.Contains(queue, imported) {
+					continue
+				}
+				if !yield(imported) || len(queue) == maxImportSearch {
+					return
+				}
+				queue = append(queue, imported)
 			}
 		}
 	}

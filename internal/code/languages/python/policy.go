@@ -1,0 +1,74 @@
+package python
+
+import (
+	"strings"
+
+	"xfile/internal/code/infer"
+	"xfile/internal/code/lang"
+)
+
+// Policies implements infer.Language.
+func (Language) Policies() *infer.Policies { return policies }
+
+// The classes and members whose names start with one underscore are in the stubs.
+var policies = &infer.Policies{
+	Vocabulary: infer.Vocabulary{
+		String: "str", Number: "int", Boolean: "bool", Tuple: tupleClass, Callable: callableClass,
+		Constructor: constructorName, Index: "__getitem__", ClassOfInstance: classMember,
+	},
+	Exports:       exportPolicy{},
+	Annotations:   annotationPolicy{},
+	Inheritance:   infer.C3{IsMarker: isMarkerBase},
+	Members:       memberPolicy{},
+	Closure:       closurePolicy{},
+	Assignability: assignabilityPolicy{},
+	Calls:         callPolicy{},
+	Parameters:    parameterPolicy{infer.PlainParameters{List: tupleClass}},
+	Generics:      genericPolicy{},
+	Operators: operatorPolicy{infer.PlainOperators{
+		Iterate:      []string{"__iter__", "__next__"},
+		AsyncIterate: []string{"__aiter__", "__anext__"},
+	}},
+	Overloads:  infer.FirstApplicable{Agree: infer.SameType},
+	Decorators: decoratorPolicy{},
+	Injection:  fixturePolicy{},
+}
+
+const (
+	tupleClass    = "tuple"
+	callableClass = "_Callable"
+)
+
+type exportPolicy struct{ infer.PlainExports }
+
+// StarTakes implements infer.Exports.
+func (exportPolicy) StarTakes(name string) bool { return !strings.HasPrefix(name, "_") }
+
+// IsKnownExternal implements infer.Exports, for `from typing import *`.
+func (exportPolicy) IsKnownExternal(name string) bool { return specialForms[name] != 0 }
+
+// Implementation implements infer.Exports: a.pyi describes a.py.
+func (exportPolicy) Implementation(stub *lang.File) string { return strings.TrimSuffix(stub.Path, "i") }
+
+type assignabilityPolicy struct{ infer.Nominal }
+
+// InferFromUnrelated implements infer.Assignability. Anything with __iter__ is an Iterable.
+func (p assignabilityPolicy) InferFromUnrelated(n *infer.Inference, wanted, actual *infer.Type, depth int) {
+	if wanted.File.Builtin && wanted.Declares("__iter__") {
+		n.Infer(wanted.Arg(0), n.Element(actual, false), depth+1)
+		return
+	}
+	p.Nominal.InferFromUnrelated(n, wanted, actual, depth)
+}
+
+type decoratorPolicy struct{}
+
+var isTransparentDecorator = lang.Words(`abc.abstractmethod functools.wraps functools.cache functools.lru_cache
+	functools.total_ordering contextlib.contextmanager contextlib.asynccontextmanager typing.override typing.final
+	typing.no_type_check typing.runtime_checkable typing.deprecated warnings.deprecated`)
+
+// IsTransparent implements infer.Decorators.
+func (decoratorPolicy) IsTransparent(name string) bool { return isTransparentDecorator(name) }
+
+// IsEveryday implements infer.Decorators.
+func (decoratorPolicy) IsEveryday(name string) bool { return isEveryday(name) }
