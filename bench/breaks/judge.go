@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"xfile/analysis"
+	"xfile/bench/internal/folders"
 )
 
 // diagnostic is a compiler's error.
@@ -82,29 +83,21 @@ func copyFolder(target, source string) error {
 	if err != nil {
 		return err
 	}
-	return fs.WalkDir(os.DirFS(source), ".", func(path string, entry fs.DirEntry, err error) error {
-		from, to := filepath.Join(source, path), filepath.Join(target, path)
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && entry.Name() == ".git":
-			return fs.SkipDir
-		case entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".venv"):
-			if err := os.Symlink(from, to); err != nil {
-				return err
-			}
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(to, 0o755)
-		case !entry.Type().IsRegular():
-			return nil
+	var installed []string
+	err = folders.Copy(source, target, func(file string, entry fs.DirEntry) bool {
+		if !entry.IsDir() {
+			return false
 		}
-		content, err := os.ReadFile(from)
-		if err != nil {
-			return err
+		isInstalled := entry.Name() == "node_modules" || entry.Name() == ".venv"
+		if isInstalled {
+			installed = append(installed, file)
 		}
-		return os.WriteFile(to, content, 0o644)
+		return isInstalled || entry.Name() == ".git"
 	})
+	for _, folder := range installed {
+		err = errors.Join(err, os.Symlink(filepath.Join(source, folder), filepath.Join(target, folder)))
+	}
+	return err
 }
 
 // newErrors returns the errors that a batch causes outside the declarations that it edits.

@@ -34,11 +34,3 @@ func TestOnlyCommitsThatTouchSourceAreReplayed(t *testing.T) {
 		t.Errorf("got %q, want %q", subjects, want)
 	}
 }
-
-func TestPercentilesUseTheNearestRank(t *testing.T) {
-	values := append(make([]int, 18), 9, 4)
-	got := []int{percentile(values, 50), percentile(values, 95), percentile(values, 100), percentile(nil, 50)}
-	if want := []int{0, 4, 9, 0}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}

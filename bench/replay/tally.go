@@ -2,7 +2,8 @@ package main
 
 import (
 	"fmt"
-	"slices"
+
+	"xfile/internal/base/lists"
 )
 
 // tally sums up the reports on some commits.
@@ -31,14 +32,5 @@ func (t *tally) merge(other tally) {
 func (t tally) String() string {
 	return fmt.Sprintf("%d commits; %d breaks in %d commits; %d probable (used_here); unseen lines: median %d, 95th percentile %d, most %d",
 		len(t.unseenLines), t.breaks, t.commitsWithBreaks, t.doubts,
-		percentile(t.unseenLines, 50), percentile(t.unseenLines, 95), percentile(t.unseenLines, 100))
-}
-
-// percentile uses the nearest rank: the least value that so many in a hundred do not exceed.
-func percentile(values []int, percent int) int {
-	if len(values) == 0 {
-		return 0
-	}
-	rank := (len(values)*percent + 99) / 100
-	return slices.Sorted(slices.Values(values))[rank-1]
+		lists.Percentile(t.unseenLines, 50), lists.Percentile(t.unseenLines, 95), lists.Percentile(t.unseenLines, 100))
 }

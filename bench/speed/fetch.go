@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"xfile/bench/internal/folders"
 )
 
 // publication is a corpus that anyone can get.
@@ -178,26 +180,10 @@ func output(command *exec.Cmd) (string, error) {
 
 // copyTree copies regular files, but not those whose name, or whose path after a slash, fits a pattern.
 func copyTree(from, to string, except ...string) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		excepted := slices.ContainsFunc(except, func(pattern string) bool {
+	return folders.Copy(from, to, func(file string, entry fs.DirEntry) bool {
+		return slices.ContainsFunc(except, func(pattern string) bool {
 			byName, _ := path.Match(pattern, entry.Name()) // the patterns are ours
 			return byName || pattern == "/"+file
 		})
-		switch {
-		case excepted && entry.IsDir():
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(filepath.Join(to, file), 0o755)
-		case excepted || !entry.Type().IsRegular():
-			return nil
-		}
-		content, err := os.ReadFile(filepath.Join(from, file))
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(to, file), content, 0o644)
 	})
 }

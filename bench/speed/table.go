@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"xfile/internal/base/lists"
 )
 
 // table has its rows in the order in which they were first filled.
@@ -57,15 +58,7 @@ func (t *table) String() string {
 	return out.String()
 }
 
-// percentile is by nearest rank, so that it is always a value that was measured.
-func percentile[T cmp.Ordered](values []T, share float64) (value T) {
-	if len(values) == 0 {
-		return value
-	}
-	return slices.Sorted(slices.Values(values))[int(math.Ceil(share*float64(len(values))))-1]
-}
-
-func median[T cmp.Ordered](values []T) T { return percentile(values, 0.5) }
+func median[T cmp.Ordered](values []T) T { return lists.Percentile(values, 50) }
 
 func brief(d time.Duration) string {
 	switch {

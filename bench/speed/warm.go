@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"xfile/bench/internal/rpc"
+	"xfile/internal/base/lists"
 )
 
 const (
@@ -137,7 +138,7 @@ func spread(times []time.Duration) string {
 	if len(times) == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%s (%s), of %d", brief(percentile(times, 0.95)), brief(median(times)), len(times))
+	return fmt.Sprintf("%s (%s), of %d", brief(lists.Percentile(times, 95)), brief(median(times)), len(times))
 }
 
 func watchIdle(h home, period time.Duration, out *column) error {

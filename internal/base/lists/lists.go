@@ -2,7 +2,11 @@
 // It keeps an empty list apart from nil, since JSON writes the one as [] and the other as null.
 package lists
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
 // Map converts each item. It never returns nil.
 func Map[From, To any](items []From, convert func(From) To) []To {
@@ -59,4 +63,13 @@ func Abridge(items []string, count int) []string {
 		return items
 	}
 	return append(items[:count:count], fmt.Sprintf("+%d", len(items)-count))
+}
+
+// Percentile returns the value at the nearest rank, for a percent from 1 to 100. That of an empty list is zero.
+func Percentile[T cmp.Ordered](values []T, percent int) (value T) {
+	if len(values) == 0 {
+		return value
+	}
+	rank := (len(values)*percent + 99) / 100
+	return slices.Sorted(slices.Values(values))[rank-1]
 }

@@ -46,12 +46,7 @@ type Spread struct {
 }
 
 func spreadOf(values []float64) Spread {
-	if len(values) == 0 {
-		return Spread{}
-	}
-	slices.Sort(values)
-	at := func(percent int) float64 { return values[(len(values)*percent+99)/100-1] }
-	return Spread{at(50), at(95), at(100)}
+	return Spread{lists.Percentile(values, 50), lists.Percentile(values, 95), lists.Percentile(values, 100)}
 }
 
 // Summarize reads the logs of a data folder.
