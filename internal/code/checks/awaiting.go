@@ -14,6 +14,8 @@ type Async interface {
 	StartsWhenCalled() bool
 	// IsAwaitableMember reports a member of what it returns, as opposed to one of the awaited value.
 	IsAwaitableMember(name string) bool
+	// IsNeverAwaitable reports an instance of a built-in class, such as a list, for which nothing can wait.
+	IsNeverAwaitable(e *infer.Engine, builtin *infer.Type) bool
 }
 
 // Awaiting finds the calls of asynchronous functions whose result is used without being awaited.

@@ -1,8 +1,8 @@
 // Package checks finds the places in a file that do not fit the declarations which they use.
 // Whether such a place is a break, because an edit has caused it, is for the graph to say.
 //
-// To add a kind of break, give it a DiagnosticKind, write a Check that reports it, and list
-// that in the Policy of each language that has the rule.
+// To add a kind of break, give it a DiagnosticKind, write a Check that reports it, and list that
+// in the Policy of each language that has the rule. Then follow the steps at graph.BreakKind.
 package checks
 
 import (

@@ -61,10 +61,10 @@ func (c *Checker) compareOverride(rule OverrideRule, method, base infer.Ref) (re
 			return refusal, verdict
 		}
 	}
-	if isAsyncInProject(c, rule, base) && c.isSynchronous(method) {
+	if isAsyncInProject(c, rule, base) && c.isSynchronous(rule, method) {
 		return "is not async", CertainIfUntouched
 	}
-	if isAsyncInProject(c, rule, method) && c.isSynchronous(base) {
+	if isAsyncInProject(c, rule, method) && c.isSynchronous(rule, base) {
 		// Callers that want no result do not mind, as long as the method still runs.
 		if isHarmless := rule.StartsWhenCalled() && c.Result(base).IsVacant(); !isHarmless {
 			return "is async", ProbableUnlessNew
@@ -74,7 +74,7 @@ func (c *Checker) compareOverride(rule OverrideRule, method, base infer.Ref) (re
 }
 
 // isSynchronous reports a function that certainly returns nothing to await.
-func (c *Checker) isSynchronous(function infer.Ref) bool {
+func (c *Checker) isSynchronous(async Async, function infer.Ref) bool {
 	d := function.Decl()
 	if d.Is(facts.Async | facts.Generator) {
 		return false
@@ -83,7 +83,8 @@ func (c *Checker) isSynchronous(function infer.Ref) bool {
 		return !d.Is(facts.Placeholder|facts.Bodiless) || d.Is(facts.Abstract)
 	}
 	result := c.Result(function)
-	// Of a stub's classes, those that a display makes are containers.
-	isDisplay := d.Type == 0 && function.File.Exprs[d.Value].Op == facts.OpBuiltin
-	return result != nil && (result.Kind == infer.Null || c.IsPrimitive(result) || isDisplay || c.IsClosed(result))
+	if result.IsBuiltinInstance() {
+		return async.IsNeverAwaitable(c.Engine, result)
+	}
+	return result.Is(infer.Null) || c.IsClosed(result)
 }

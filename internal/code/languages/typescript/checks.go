@@ -39,6 +39,12 @@ func (promises) IsAwaitableMember(name string) bool {
 	return name == "then" || name == "catch" || name == "finally"
 }
 
+// IsNeverAwaitable implements checks.Async.
+func (promises) IsNeverAwaitable(e *infer.Engine, builtin *infer.Type) bool {
+	isList := e.AncestorAs(builtin, e.Builtin("ReadonlyArray").Ref) != nil
+	return isList || e.IsPrimitive(builtin)
+}
+
 type overrideRule struct{ promises }
 
 // KeepsParameters implements checks.OverrideRule. The compiler goes by what is written, but a decorator may add more at run time.
