@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"xfile/graph"
 	"xfile/internal/ops"
 )
 
@@ -33,6 +34,7 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription,omitzero"`
 }
 
 type sarifText struct {
@@ -85,7 +87,11 @@ func (d *sarifDriver) indexOf(rule string) int {
 	if i := slices.IndexFunc(d.Rules, func(listed sarifRule) bool { return listed.ID == rule }); i >= 0 {
 		return i
 	}
-	d.Rules = append(d.Rules, sarifRule{ID: rule, ShortDescription: sarifText{strings.ReplaceAll(rule, "_", " ")}})
+	added := sarifRule{ID: rule, ShortDescription: sarifText{strings.ReplaceAll(rule, "_", " ")}}
+	if ofBreak, isBreak := graph.BreakKind(rule).Rule(); isBreak {
+		added.FullDescription = sarifText{ofBreak.Description}
+	}
+	d.Rules = append(d.Rules, added)
 	return len(d.Rules) - 1
 }
 

@@ -16,7 +16,7 @@ const keepUnclaimed = 10 * time.Minute
 // Background runs comparisons that outlast their callers. A hook has less than a second,
 // so one that began anew with each event might never end. The zero value is ready for use.
 type Background struct {
-	mu   sync.Mutex
+	mu   sync.Mutex // guards jobs
 	jobs map[jobKey]*job
 }
 
@@ -25,6 +25,7 @@ type jobKey struct {
 	checkout *workspace.Checkout
 }
 
+// job is one comparison. An agent has at most one in each checkout.
 type job struct {
 	earlier Texts
 	cancel  context.CancelFunc
@@ -56,11 +57,13 @@ func (b *Background) Against(ctx context.Context, agent string, checkout *worksp
 	}
 }
 
+// isCurrent reports a finished job whose result still describes the disk.
 func (j *job) isCurrent(ctx context.Context, checkout *workspace.Checkout) bool {
 	view, err := checkout.AskWhole(ctx, nil, nil)
 	return err == nil && j.err == nil && view.Index == j.result.View.Index
 }
 
+// joinOrStart returns the job for some texts. It cancels one that the agent has for others.
 func (b *Background) joinOrStart(key jobKey, earlier Texts) (j *job, isNew bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -84,13 +87,15 @@ func (b *Background) joinOrStart(key jobKey, earlier Texts) (j *job, isNew bool)
 func (j *job) run(ctx context.Context, checkout *workspace.Checkout) {
 	defer close(j.done)
 	defer func() {
-		if cause := recover(); cause != nil { // it would end the process, from this goroutine
+		cause := recover()
+		if cause != nil { // it would end the process, from this goroutine
 			j.err = fmt.Errorf("the comparison failed: %v", cause)
 		}
 	}()
 	j.result, j.err = Against(ctx, checkout, j.earlier)
 }
 
+// drop ends a job and forgets it, unless another has taken its place.
 func (b *Background) drop(key jobKey, j *job) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -20,21 +20,26 @@ type commitRange struct {
 func parseRange(base string) (r commitRange, isRange bool) {
 	from, to, isRange := strings.Cut(base, "..")
 	// The dots may be part of a search for a message, as in HEAD^{/wait...}.
-	if !isRange || strings.Count(from, "{") > strings.Count(from, "}") {
+	isInBraces := strings.Count(from, "{") > strings.Count(from, "}")
+	if !isRange || isInBraces {
 		return commitRange{}, false
 	}
 	to, fromFork := strings.CutPrefix(to, ".")
 	return commitRange{from: cmp.Or(from, "HEAD"), to: cmp.Or(to, "HEAD"), fromFork: fromFork}, true
 }
 
-func (r commitRange) commits(checkout *workspace.Checkout) (from, to string, err error) {
+// resolve returns the ids of the two commits to compare.
+func (r commitRange) resolve(checkout *workspace.Checkout) (from, to string, err error) {
 	from, err = commitOf(checkout, r.from)
 	if err != nil {
 		return "", "", err
 	}
 	to, err = commitOf(checkout, r.to)
-	if err != nil || !r.fromFork {
-		return from, to, err
+	if err != nil {
+		return "", "", err
+	}
+	if !r.fromFork {
+		return from, to, nil
 	}
 	fork := checkout.ForkPoint(from, to)
 	if fork == "" {
@@ -72,7 +77,10 @@ func commitOf(checkout *workspace.Checkout, revision string) (string, error) {
 	return commit, nil
 }
 
-func shown(revision string) string { return text.Shorten(revision, 200) }
+// maxRevisionShown bounds what an error repeats of its input.
+const maxRevisionShown = 200
+
+func shown(revision string) string { return text.Shorten(revision, maxRevisionShown) }
 
 // explain turns a failure to read from git into a fault that says what to do.
 func explain(checkout *workspace.Checkout, err error) error {

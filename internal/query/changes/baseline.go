@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,23 +51,45 @@ func InferBaseline(checkout *workspace.Checkout, at time.Time) (*Baseline, error
 	if err != nil {
 		return nil, err
 	}
+	// A worktree that was made since then started with nothing uncommitted, so there is nothing to guess.
 	isNew := isWorktreeMadeAfter(checkout.Checkout, at)
 	baseline := &Baseline{Time: time.Now(), IsGuessed: !isNew, Repos: map[string]RepoState{}}
 	for _, tree := range trees {
-		state := tree.RepoState
-		maps.DeleteFunc(state.Uncommitted, func(file string, _ *string) bool {
-			return isNew || lastTouched(filepath.Join(tree.Root, file)).After(at)
-		})
-		if len(tree.moves) > 0 && !at.IsZero() {
-			state.LastMove = tree.moves[0]
-			if !isNew {
-				state.LastMove = tree.moves[moveAt(tree.moves, at.Unix())]
-			}
-			state.Head = state.LastMove.Commit
+		if isNew {
+			baseline.Repos[tree.folder] = tree.firstState()
+		} else {
+			baseline.Repos[tree.folder] = tree.stateAt(at)
 		}
-		baseline.Repos[tree.folder] = state
 	}
 	return baseline, nil
+}
+
+// firstState describes a repository as its reflog begins.
+func (t *workingTree) firstState() RepoState {
+	state := RepoState{Head: t.Head, Uncommitted: Texts{}}
+	if len(t.moves) > 0 {
+		state.moveTo(t.moves[0])
+	}
+	return state
+}
+
+// stateAt guesses a repository's state at a time. A file that was touched later is taken to have been as committed.
+func (t *workingTree) stateAt(at time.Time) RepoState {
+	state := RepoState{Head: t.Head, LastMove: t.LastMove, Uncommitted: Texts{}}
+	for file, text := range t.Uncommitted {
+		if !lastTouched(filepath.Join(t.Root, file)).After(at) {
+			state.Uncommitted[file] = text
+		}
+	}
+	if len(t.moves) > 0 && !at.IsZero() {
+		state.moveTo(t.moves[moveAt(t.moves, at.Unix())])
+	}
+	return state
+}
+
+func (s *RepoState) moveTo(move repo.HeadMove) {
+	s.Head = move.Commit
+	s.LastMove = move
 }
 
 // moveAt returns the index of the last move that was made by the end of a second, or else 0.
@@ -87,7 +108,8 @@ func CommitsAround(location repo.Checkout, at time.Time) (commits []string) {
 	if len(moves) == 0 {
 		return nil
 	}
-	for _, move := range moves[moveAt(moves, at.Unix()-1) : moveAt(moves, at.Unix())+1] {
+	first, last := moveAt(moves, at.Unix()-1), moveAt(moves, at.Unix())
+	for _, move := range moves[first : last+1] {
 		commits = append(commits, move.Commit)
 	}
 	return slices.Compact(commits)
@@ -105,7 +127,8 @@ func isWorktreeMadeAfter(location repo.Checkout, at time.Time) bool {
 // lastTouched dates a deleted file by the folder that lost it.
 func lastTouched(absolute string) time.Time {
 	for filepath.Dir(absolute) != absolute {
-		if info, err := os.Lstat(absolute); err == nil {
+		info, err := os.Lstat(absolute)
+		if err == nil {
 			return info.ModTime()
 		}
 		absolute = filepath.Dir(absolute)

@@ -1,4 +1,9 @@
-// Package changes finds what the edits to a checkout have changed, and which uses they have broken.
+// Package changes decides which two versions of a checkout to compare, and gets them from git and from the
+// disk. The comparison itself is graph.Index.Compare. The earlier version can be:
+//
+//   - a commit: Compare, Since and InEditor;
+//   - the checkout as an agent found it: Baseline, OwnEdits and Against;
+//   - either of two lines of work, before they were merged: Side and Clashes.
 package changes
 
 import (
@@ -52,24 +57,27 @@ type Request struct {
 	IndexFile string
 }
 
+// Progress is told how far the index has got that a comparison waits for. It may be nil.
+type Progress = func(done, total int)
+
 // Compare compares the disk, the index or a commit with an earlier commit.
-func Compare(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+func Compare(ctx context.Context, checkout *workspace.Checkout, request Request, progress Progress) (*Result, error) {
 	commits, isRange := parseRange(request.Base)
 	switch {
 	case isRange && request.Staged:
 		return nil, fault.New(fault.InvalidArgument, "staged compares the index, but %q names two commits", shown(request.Base)).
 			With("field", "base").Suggest("Leave out one of them, or give a single revision as the base.")
 	case isRange:
-		return between(ctx, checkout, commits, progress)
+		return compareCommits(ctx, checkout, commits, progress)
 	case request.Staged:
-		return staged(ctx, checkout, request, progress)
+		return compareStaged(ctx, checkout, request, progress)
 	}
 	return Since(ctx, checkout, request.Base, progress)
 }
 
 // Since compares the disk with the commit where HEAD and a revision parted. That is the
 // revision itself unless it has moved on, and what it has gained since is no edit of ours.
-func Since(ctx context.Context, checkout *workspace.Checkout, revision string, progress func(done, total int)) (*Result, error) {
+func Since(ctx context.Context, checkout *workspace.Checkout, revision string, progress Progress) (*Result, error) {
 	base, err := baseOf(checkout, revision)
 	if err != nil {
 		return nil, err
@@ -81,43 +89,43 @@ func Since(ctx context.Context, checkout *workspace.Checkout, revision string, p
 	if err != nil {
 		return nil, err
 	}
-	return withCommit(ctx, view, base)
+	return compareWithCommit(ctx, view, base)
 }
 
-func staged(ctx context.Context, checkout *workspace.Checkout, request Request, progress func(done, total int)) (*Result, error) {
+func compareStaged(ctx context.Context, checkout *workspace.Checkout, request Request, progress Progress) (*Result, error) {
 	base, err := baseOf(checkout, request.Base)
 	if err != nil {
 		return nil, err
 	}
-	version, err := checkout.Versions.Staged(request.IndexFile)
+	index, err := checkout.Versions.Staged(request.IndexFile)
 	if err != nil {
 		return nil, explain(checkout, err)
 	}
-	view, err := checkout.AskVersion(ctx, version, progress)
+	view, err := checkout.AskVersion(ctx, index, progress)
 	if err != nil {
 		return nil, err
 	}
-	return withCommit(ctx, view, base)
+	return compareWithCommit(ctx, view, base)
 }
 
-func between(ctx context.Context, checkout *workspace.Checkout, commits commitRange, progress func(done, total int)) (*Result, error) {
-	from, to, err := commits.commits(checkout)
+func compareCommits(ctx context.Context, checkout *workspace.Checkout, commits commitRange, progress Progress) (*Result, error) {
+	from, to, err := commits.resolve(checkout)
 	if err != nil {
 		return nil, err
 	}
-	version, err := checkout.Versions.Commit(to)
+	later, err := checkout.Versions.Commit(to)
 	if err != nil {
 		return nil, explain(checkout, err)
 	}
-	view, err := checkout.AskVersion(ctx, version, progress)
+	view, err := checkout.AskVersion(ctx, later, progress)
 	if err != nil {
 		return nil, err
 	}
-	return withCommit(ctx, view, from)
+	return compareWithCommit(ctx, view, from)
 }
 
-// withCommit compares a view with a commit. The files that the commit lacks are new.
-func withCommit(ctx context.Context, view *workspace.View, commit string) (*Result, error) {
+// compareWithCommit takes the files that the commit lacks to be new.
+func compareWithCommit(ctx context.Context, view *workspace.View, commit string) (*Result, error) {
 	difference, err := view.Checkout.Diff(commit, view, nil)
 	if err != nil {
 		return nil, explain(view.Checkout, err)
@@ -128,17 +136,17 @@ func withCommit(ctx context.Context, view *workspace.View, commit string) (*Resu
 	return compare(ctx, view, commit, difference, nil)
 }
 
+// compare is where all the comparisons of a view end. pause is as for graph.Index.Compare.
 func compare(ctx context.Context, view *workspace.View, commit string, difference workspace.Difference, pause func()) (*Result, error) {
-	result := &Result{View: view, Commit: commit, Unread: difference.Unread}
+	comparison, err := view.Index.Compare(ctx, pause, difference.Reverts...)
+	var sources []string
 	for _, change := range difference.Reverts {
 		if analysis.Language(change.Path()) != "" {
-			result.Paths = append(result.Paths, change.Path())
+			sources = append(sources, change.Path())
 		}
 	}
-	slices.Sort(result.Paths)
-	var err error
-	result.Comparison, err = view.Index.Compare(ctx, pause, difference.Reverts...)
-	return result, err
+	slices.Sort(sources)
+	return &Result{Comparison: comparison, View: view, Commit: commit, Paths: sources, Unread: difference.Unread}, err
 }
 
 // InEditor compares an editor's view with HEAD. edits are its buffers, and opened what each of

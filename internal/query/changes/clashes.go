@@ -11,7 +11,7 @@ import (
 	"xfile/internal/query/related"
 )
 
-// Clash is a way in which two sides do not go together, although git may merge them.
+// Clash is a place at which two sides do not go together, although git may merge them.
 type Clash struct {
 	Kind   ClashKind
 	Symbol string
@@ -34,154 +34,148 @@ const (
 	UnseenUse ClashKind = "unseen"
 )
 
-func placeOf(a graph.Alteration) string {
-	symbol := cmp.Or(a.After, a.Before)
-	return fmt.Sprintf("%s:%d", symbol.Path, symbol.NameRange.Start.Line)
-}
-
-// trial is two sides merged in memory, on a checkout that has ours.
-type trial struct {
-	ours, theirs *Side
-	// merged adds their work, and the other two lead from there to each side alone.
-	merged, withoutTheirs, withoutOurs []graph.Change
-}
-
-func newTrial(checkout *workspace.Checkout, ours, theirs *Side) *trial {
-	t := &trial{ours: ours, theirs: theirs}
-	for _, path := range theirs.paths {
-		if !slices.Contains(ours.paths, path) {
-			t.merged = append(t.merged, changeTo(theirs.is, path))
-			t.withoutTheirs = append(t.withoutTheirs, changeTo(theirs.was, path))
-			continue
-		}
-		text, isClean := checkout.MergeTexts(ours.is[path], ours.was[path], theirs.is[path])
-		if !isClean { // git reports the conflict, and until then our version stands
-			t.withoutOurs = append(t.withoutOurs, changeTo(ours.was, path))
-			continue
-		}
-		t.merged = append(t.merged, graph.Edit(path, text))
-		t.withoutTheirs = append(t.withoutTheirs, changeTo(ours.is, path))
-		t.withoutOurs = append(t.withoutOurs, changeTo(theirs.is, path))
-	}
-	for _, path := range ours.paths {
-		if !slices.Contains(theirs.paths, path) {
-			t.withoutOurs = append(t.withoutOurs, changeTo(ours.was, path))
-		}
-	}
-	return t
+// reversed returns the clash as the other side sees it.
+func (c Clash) reversed() Clash {
+	c.Here, c.There = c.There, c.Here
+	return c
 }
 
 // Clashes tries another side's work on a checkout that has ours, in memory.
 func Clashes(ctx context.Context, checkout *workspace.Checkout, ours, theirs *Side) ([]Clash, error) {
 	clashes := sameDeclarations(ours, theirs)
-	if len(ours.paths) == 0 || len(theirs.paths) == 0 {
-		return clashes, nil
+	if len(ours.after) > 0 && len(theirs.after) > 0 {
+		merge, err := tryMerge(ctx, checkout, ours, theirs)
+		if err != nil {
+			return nil, err
+		}
+		clashes = slices.Concat(clashes, merge.brokenUses(), merge.unseenUses())
 	}
-	t := newTrial(checkout, ours, theirs)
-	view, err := checkout.AskWhole(ctx, t.merged, nil)
-	if err != nil {
-		return nil, err
-	}
-	byTheirs, err := view.Index.Compare(ctx, nil, t.withoutTheirs...)
-	if err != nil {
-		return nil, err
-	}
-	byOurs, err := view.Index.Compare(ctx, nil, t.withoutOurs...)
-	if err != nil {
-		return nil, err
-	}
-	clashes = slices.Concat(clashes, t.brokenByBoth(byOurs, byTheirs), t.unseen(view, byOurs, byTheirs))
+	clashes = append(clashes, inBothDirections(leftOutFiles(ours, theirs), leftOutFiles(theirs, ours))...)
 	return slices.Compact(clashes), nil
+}
+
+// inBothDirections joins the clashes that were found with our side Here to those that were found with theirs.
+func inBothDirections(fromOurs, fromTheirs []Clash) []Clash {
+	for _, c := range fromTheirs {
+		fromOurs = append(fromOurs, c.reversed())
+	}
+	return fromOurs
+}
+
+func place(path string, at graph.Range) string { return fmt.Sprintf("%s:%d", path, at.Start.Line) }
+
+func placeOf(a graph.Alteration) string {
+	symbol := cmp.Or(a.After, a.Before)
+	return place(symbol.Path, symbol.NameRange)
 }
 
 func sameDeclarations(ours, theirs *Side) (clashes []Clash) {
 	for _, own := range ours.alterations {
-		name := cmp.Or(own.Before, own.After).String()
-		i := slices.IndexFunc(theirs.alterations, func(a graph.Alteration) bool { return cmp.Or(a.Before, a.After).String() == name })
-		if i >= 0 && !isSameChange(own, theirs.alterations[i]) {
-			here, there := placeOf(own), placeOf(theirs.alterations[i])
-			clashes = append(clashes, Clash{Kind: SameDeclaration, Symbol: name, Here: here, There: there, Reason: "both change " + name})
+		i := slices.IndexFunc(theirs.alterations, own.Overlaps)
+		if i < 0 || haveSameOutcome(own, theirs.alterations[i]) {
+			continue
 		}
+		name := cmp.Or(own.Before, own.After).String()
+		clashes = append(clashes, Clash{
+			Kind: SameDeclaration, Symbol: name, Reason: "both change " + name,
+			Here: placeOf(own), There: placeOf(theirs.alterations[i]),
+		})
 	}
 	return clashes
 }
 
-func isSameChange(a, b graph.Alteration) bool {
+func haveSameOutcome(a, b graph.Alteration) bool {
 	if a.After == nil || b.After == nil {
 		return a.After == b.After
 	}
 	first, _ := a.After.Fingerprint()
 	second, _ := b.After.Fingerprint()
-	return first == second && a.After.String() == b.After.String()
+	return first == second && a.After.Identity() == b.After.Identity()
 }
 
-// brokenByBoth returns the uses that fit without either side. What one side breaks alone is its own affair.
-//
-// Against the side that changed a declaration, the other's use looks like new code that is wrong,
-// and may then seem odd on purpose. So it is enough that the comparison in which the declaration
-// changes reports it, if the other side has written its line.
-func (t *trial) brokenByBoth(byOurs, byTheirs *graph.Comparison) (clashes []Clash) {
-	reported := map[string]bool{}
-	add := func(kind ClashKind, uses []graph.Break, other *graph.Comparison) {
-		for _, b := range uses {
-			place := fmt.Sprint(b.Path, b.Range)
-			needsBoth := isAmong(b, other) || other.WroteLine(b.Path, b.Range.Start.Line)
-			if needsBoth && b.Kind != graph.UnknownName && !reported[place] {
-				reported[place] = true
-				clashes = append(clashes, t.clashOf(kind, b))
+// usePlace is where a use stands in the merged code.
+type usePlace struct {
+	path string
+	span graph.Range
+}
+
+// brokenUses returns the uses that fit without either side. What one side breaks alone is its own affair.
+func (m *trialMerge) brokenUses() (clashes []Clash) {
+	isReported := map[usePlace]bool{}
+	add := func(kind ClashKind, breaks []graph.Break, byOtherSide *graph.Comparison) {
+		for _, b := range breaks {
+			at := usePlace{b.Path, b.Range}
+			// A name that one side has removed is unknown to the other's new code. The removal is the one to tell.
+			if b.Kind == graph.UnknownName || isReported[at] || !hasPartIn(byOtherSide, b) {
+				continue
 			}
+			isReported[at] = true
+			clashes = append(clashes, m.clashOf(kind, b))
 		}
 	}
-	add(BrokenUse, byOurs.Breaks, byTheirs)
-	add(BrokenUse, byTheirs.Breaks, byOurs)
-	add(ProbablyBrokenUse, byOurs.Doubts, byTheirs)
-	add(ProbablyBrokenUse, byTheirs.Doubts, byOurs)
+	add(BrokenUse, m.byOurs.Breaks, m.byTheirs)
+	add(BrokenUse, m.byTheirs.Breaks, m.byOurs)
+	add(ProbablyBrokenUse, m.byOurs.Doubts, m.byTheirs)
+	add(ProbablyBrokenUse, m.byTheirs.Doubts, m.byOurs)
 	return clashes
 }
 
-func isAmong(b graph.Break, comparison *graph.Comparison) bool {
+// hasPartIn reports whether a side's work is needed for a break that the other side's comparison has found.
+//
+// Against the side that changed a declaration, the other's use looks like new code that is wrong, and
+// may then be excused as odd on purpose. So it is enough that the side has written the use's line.
+func hasPartIn(side *graph.Comparison, b graph.Break) bool {
 	isSame := func(other graph.Break) bool { return other.Path == b.Path && other.Range == b.Range }
-	return slices.ContainsFunc(comparison.Breaks, isSame) || slices.ContainsFunc(comparison.Doubts, isSame)
+	findsItToo := slices.ContainsFunc(side.Breaks, isSame) || slices.ContainsFunc(side.Doubts, isSame)
+	return findsItToo || side.WroteLine(b.Path, b.Range.Start.Line)
 }
 
-func (t *trial) clashOf(kind ClashKind, b graph.Break) Clash {
-	c := Clash{Kind: kind, Symbol: b.Symbol.String(), Reason: b.Reason,
-		Here: fmt.Sprintf("%s:%d", b.Symbol.Path, b.Symbol.NameRange.Start.Line), There: fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line)}
-	causes := func(a graph.Alteration) bool { return b.IsCausedBy(a) }
-	if i := slices.IndexFunc(t.ours.alterations, causes); i >= 0 {
-		c.Here = placeOf(t.ours.alterations[i])
-	} else if i := slices.IndexFunc(t.theirs.alterations, causes); i >= 0 {
-		c.Here, c.There = c.There, placeOf(t.theirs.alterations[i])
-	} else if !slices.Contains(t.ours.paths, b.Symbol.Path) {
-		c.Here, c.There = c.There, c.Here
+// clashOf puts the declaration on the side that has changed it, and the use on the other.
+func (m *trialMerge) clashOf(kind ClashKind, b graph.Break) Clash {
+	c := Clash{Kind: kind, Symbol: b.Symbol.String(), Reason: b.Reason, There: place(b.Path, b.Range)}
+	if cause, isOurs := m.ours.causeOf(b); isOurs {
+		c.Here = placeOf(cause)
+		return c
 	}
-	return c
+	if cause, isTheirs := m.theirs.causeOf(b); isTheirs {
+		c.Here = placeOf(cause)
+		return c.reversed()
+	}
+	c.Here = place(b.Symbol.Path, b.Symbol.NameRange)
+	if m.ours.hasChanged(b.Symbol.Path) {
+		return c
+	}
+	return c.reversed()
 }
 
-// unseen returns the places that each side has written, and that may use what the other changes.
-func (t *trial) unseen(view *workspace.View, byOurs, byTheirs *graph.Comparison) (clashes []Clash) {
-	for _, group := range related.GroupUnseen(writtenBy(byTheirs, byOurs.Unseen()), view.IsTest) {
-		clashes = append(clashes, unseenClash(group, t.ours))
-	}
-	for _, group := range related.GroupUnseen(writtenBy(byOurs, byTheirs.Unseen()), view.IsTest) {
-		c := unseenClash(group, t.theirs)
-		c.Here, c.There = c.There, c.Here
+// unseenUses returns the places that each side has written, and that may use what the other changes.
+func (m *trialMerge) unseenUses() []Clash {
+	return inBothDirections(m.unseenUsesOf(m.ours, m.byOurs, m.byTheirs), m.unseenUsesOf(m.theirs, m.byTheirs, m.byOurs))
+}
+
+// unseenUsesOf returns clashes that have a side's changed declarations Here.
+func (m *trialMerge) unseenUsesOf(side *Side, bySide, byOtherSide *graph.Comparison) (clashes []Clash) {
+	places := slices.DeleteFunc(bySide.Unseen(), func(u graph.Unseen) bool { return !byOtherSide.WroteLine(u.Path, u.Line) })
+	for _, group := range related.GroupUnseen(places, m.view.IsTest) {
+		c := Clash{Kind: UnseenUse, Here: side.after.Paths()[0], There: group.Places[0], Reason: group.String()}
+		for _, a := range side.alterations {
+			putsUsesInDoubt := a.Before != nil && a.Kind != graph.BodyChanged
+			if putsUsesInDoubt && (a.Before.Name == group.Name || a.Before.QualifiedName == group.Name) {
+				c.Symbol = a.Before.String()
+				c.Here = placeOf(a)
+			}
+		}
 		clashes = append(clashes, c)
 	}
 	return clashes
 }
 
-func writtenBy(side *graph.Comparison, places []graph.Unseen) []graph.Unseen {
-	return slices.DeleteFunc(places, func(u graph.Unseen) bool { return !side.WroteLine(u.Path, u.Line) })
-}
-
-// unseenClash has the changed declaration Here.
-func unseenClash(group related.UnseenGroup, changer *Side) Clash {
-	c := Clash{Kind: UnseenUse, Here: changer.paths[0], There: group.Places[0], Reason: group.String()}
-	for _, a := range changer.alterations {
-		if a.Before != nil && a.Kind != graph.BodyChanged && (a.Before.Name == group.Name || a.Before.QualifiedName == group.Name) {
-			c.Symbol, c.Here = a.Before.String(), placeOf(a)
-		}
+// leftOutFiles tells of the files of a side that were too many to search, if the other side has changed any declaration.
+func leftOutFiles(side, other *Side) []Clash {
+	if len(side.leftOut) == 0 || len(other.alterations) == 0 {
+		return nil
 	}
-	return c
+	reason := fmt.Sprintf("%d changed files that are not source were not searched for names, since the limit is %d",
+		len(side.leftOut), maxOtherFiles)
+	return []Clash{{Kind: UnseenUse, Here: side.leftOut[0], There: placeOf(other.alterations[0]), Reason: reason}}
 }

@@ -31,9 +31,11 @@ func (b *Baseline) OwnEdits(checkout *workspace.Checkout) (OwnEdits, error) {
 		if !wasThere { // it was cloned since
 			continue
 		}
-		spans, isKnown := tree.ownCommits(start)
-		own.LacksCommits = own.LacksCommits || !isKnown
-		texts, err := tree.without(spans, start)
+		commits, areAll := tree.ownCommits(start)
+		if !areAll {
+			own.LacksCommits = true
+		}
+		texts, err := tree.withoutOwnWork(commits, start)
 		if err != nil {
 			return OwnEdits{}, err
 		}
@@ -44,45 +46,50 @@ func (b *Baseline) OwnEdits(checkout *workspace.Checkout) (OwnEdits, error) {
 	return own, nil
 }
 
-// span is a run of commits that were made here, with nothing from elsewhere between them.
-type span struct{ from, to string }
+// commitRun is a run of commits that were made here, with nothing from elsewhere between them.
+type commitRun struct{ from, to string }
 
-// ownCommits reads the reflog since a state, and returns the oldest span first.
-func (t *workingTree) ownCommits(start RepoState) (spans []span, isKnown bool) {
+// ownCommits reads the reflog since a state, and returns the oldest run first. areAll is false if the reflog has a gap.
+func (t *workingTree) ownCommits(start RepoState) (runs []commitRun, areAll bool) {
 	last := slices.Index(t.moves, start.LastMove)
-	if last < 0 && start.Head != "" {
+	if last < 0 && start.Head != "" { // the reflog has expired, or is turned off
 		return nil, t.Head == start.Head
 	}
 	head := start.Head
 	for _, move := range t.moves[last+1:] {
-		switch {
-		case move.Commit == head || !t.isOwn(head, move):
-		case len(spans) > 0 && spans[len(spans)-1].to == head:
-			spans[len(spans)-1].to = move.Commit
-		default:
-			spans = append(spans, span{head, move.Commit})
+		if move.Commit != head && t.isOwnMove(head, move) {
+			runs = extendRuns(runs, commitRun{head, move.Commit})
 		}
 		head = move.Commit
 	}
-	return spans, head == t.Head
+	return runs, head == t.Head
 }
 
-func (t *workingTree) isOwn(from string, move repo.HeadMove) bool {
+func extendRuns(runs []commitRun, next commitRun) []commitRun {
+	if last := len(runs) - 1; last >= 0 && runs[last].to == next.from {
+		runs[last].to = next.to
+		return runs
+	}
+	return append(runs, next)
+}
+
+// isOwnMove reports a move of HEAD that brings nothing from elsewhere.
+func (t *workingTree) isOwnMove(from string, move repo.HeadMove) bool {
 	command, _, _ := strings.Cut(move.Action, ":")
 	switch command {
 	case "commit", "commit (initial)", "commit (amend)", "commit (cherry-pick)", "cherry-pick", "revert":
 		return true
 	case "reset":
-		// Going back, as before a squash, brings nothing from elsewhere.
-		return t.ForkPoint(from, move.Commit) == move.Commit
+		goesBack := t.ForkPoint(from, move.Commit) == move.Commit // as before a squash
+		return goesBack
 	}
 	return false
 }
 
-// without starts from HEAD, reverts the spans, and makes the edits again that were uncommitted
+// withoutOwnWork starts from HEAD, reverts the runs, and makes the edits again that were uncommitted
 // at the start. It returns the files in which the outcome differs from the disk.
-func (t *workingTree) without(spans []span, start RepoState) (Texts, error) {
-	files, err := t.filesOf(spans, start)
+func (t *workingTree) withoutOwnWork(runs []commitRun, start RepoState) (Texts, error) {
+	files, err := t.filesOfWork(runs, start)
 	if err != nil {
 		return nil, err
 	}
@@ -90,39 +97,52 @@ func (t *workingTree) without(spans []span, start RepoState) (Texts, error) {
 	if err != nil {
 		return nil, err
 	}
-	onDisk := maps.Clone(texts)
-	maps.Copy(onDisk, t.Uncommitted)
-	for _, s := range slices.Backward(spans) {
-		if err := t.revert(s, texts); err != nil {
+	onDisk := overlay(texts, t.Uncommitted)
+
+	for _, run := range slices.Backward(runs) {
+		if err := t.revert(run, texts); err != nil {
 			return nil, err
 		}
 	}
-	atStart, err := TextsAt(t.Checkout, start.Head, files)
+
+	committedAtStart, err := TextsAt(t.Checkout, start.Head, files)
 	if err != nil {
 		return nil, err
 	}
 	for file, edited := range start.Uncommitted {
-		merged, isClean := t.merge(texts[file], atStart[file], edited)
+		merged, isClean := mergeText(t.Checkout, texts[file], committedAtStart[file], edited)
 		if !isClean { // there is no telling whose edit is whose
 			merged = onDisk[file]
 		}
-		texts[file], atStart[file] = merged, edited
+		texts[file] = merged
 	}
-	incoming, err := t.beingMerged()
+
+	incoming, err := t.filesBeingMerged()
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range incoming {
 		delete(texts, file)
 	}
+	onDiskAtStart := overlay(committedAtStart, start.Uncommitted)
 	maps.DeleteFunc(texts, func(file string, text *string) bool {
-		return sameText(text, onDisk[file]) || sameText(atStart[file], onDisk[file])
+		return sameText(text, onDisk[file]) || sameText(onDiskAtStart[file], onDisk[file])
 	})
-	return texts, err
+	return texts, nil
 }
 
-// filesOf returns the files that the work may have changed.
-func (t *workingTree) filesOf(spans []span, start RepoState) ([]string, error) {
+// overlay returns a commit's texts with the uncommitted ones in their place.
+func overlay(committed, uncommitted Texts) Texts {
+	texts := maps.Clone(committed)
+	maps.Copy(texts, uncommitted)
+	return texts
+}
+
+// filesOfWork returns the files that the work may have changed.
+func (t *workingTree) filesOfWork(runs []commitRun, start RepoState) ([]string, error) {
 	files := slices.Concat(start.Uncommitted.Paths(), t.Uncommitted.Paths())
-	for _, s := range spans {
-		changed, err := ChangedBetween(t.Checkout, s.from, s.to)
+	for _, run := range runs {
+		changed, err := ChangedBetween(t.Checkout, run.from, run.to)
 		if err != nil {
 			return nil, err
 		}
@@ -132,63 +152,31 @@ func (t *workingTree) filesOf(spans []span, start RepoState) ([]string, error) {
 	return slices.Compact(files), nil
 }
 
-// revert leaves a file alone if the span's change is not found in it, as on another branch.
-func (t *workingTree) revert(s span, texts Texts) error {
+// revert undoes a run in some texts. It leaves a file alone if the run's change is not found in it, as on another branch.
+func (t *workingTree) revert(run commitRun, texts Texts) error {
 	files := texts.Paths()
-	before, err := TextsAt(t.Checkout, s.from, files)
+	before, err := TextsAt(t.Checkout, run.from, files)
 	if err != nil {
 		return err
 	}
-	after, err := TextsAt(t.Checkout, s.to, files)
+	after, err := TextsAt(t.Checkout, run.to, files)
 	if err != nil {
 		return err
 	}
 	for _, file := range files {
-		if reverted, isClean := t.merge(texts[file], after[file], before[file]); isClean {
+		reverted, isClean := mergeText(t.Checkout, texts[file], after[file], before[file])
+		if isClean {
 			texts[file] = reverted
 		}
 	}
 	return nil
 }
 
-// merge makes in ours the change that leads from base to theirs.
-func (t *workingTree) merge(ours, base, theirs *string) (merged *string, isClean bool) {
-	switch {
-	case sameText(base, theirs) || sameText(ours, theirs):
-		return ours, true
-	case sameText(ours, base):
-		return theirs, true
-	case ours == nil || base == nil || theirs == nil:
-		return nil, false
-	}
-	text, isClean := t.MergeTexts(*ours, *base, *theirs)
-	return &text, isClean
-}
-
-// beingMerged returns the files that an unfinished merge brings, which are uncommitted and yet nobody's edit here.
-func (t *workingTree) beingMerged() ([]string, error) {
+// filesBeingMerged returns those that an unfinished merge brings, which are uncommitted and yet nobody's edit here.
+func (t *workingTree) filesBeingMerged() ([]string, error) {
 	theirs, _ := t.Commit("MERGE_HEAD") // there seldom is one
 	if theirs == "" {
 		return nil, nil
 	}
 	return ChangedBetween(t.Checkout, t.ForkPoint(t.Head, theirs), theirs)
-}
-
-// ChangedBetween returns the source files in which two commits differ.
-func ChangedBetween(location repo.Checkout, from, to string) (files []string, err error) {
-	before, err := sourceBlobs(location, from)
-	if err != nil {
-		return nil, err
-	}
-	after, err := sourceBlobs(location, to)
-	if err != nil {
-		return nil, err
-	}
-	for file, blob := range after {
-		if before[file] != blob {
-			files = append(files, file)
-		}
-		delete(before, file)
-	}
-	return slices.AppendSeq(files, maps.Keys(before)), nil
 }

@@ -35,9 +35,11 @@ type scanner struct {
 	// leftOut has the files that a sparse checkout skips.
 	leftOut repo.Version
 	trees   []*workingTree
-	kept    int
+	// bytesKept counts towards maxUncommitted.
+	bytesKept int
 }
 
+// scanCheckout returns the checkout's own repository, and then those inside it.
 func scanCheckout(checkout *workspace.Checkout) ([]*workingTree, error) {
 	checkout.Settings() // which loads the patterns to ignore
 	leftOut, err := checkout.Versions.LeftOut()
@@ -51,35 +53,47 @@ func scanCheckout(checkout *workspace.Checkout) ([]*workingTree, error) {
 
 func (s *scanner) scanRepo(location repo.Checkout, folder string) error {
 	head, err := location.Commit("HEAD")
-	if err != nil && !errors.Is(err, repo.ErrNoGit) && !errors.Is(err, repo.ErrNoCommit) {
+	hasNoCommit := errors.Is(err, repo.ErrNoGit) || errors.Is(err, repo.ErrNoCommit)
+	if err != nil && !hasNoCommit {
 		return gitFailed(err)
 	}
-	tree := &workingTree{Checkout: location, folder: folder, RepoState: RepoState{Head: head, Uncommitted: Texts{}}}
-	s.trees = append(s.trees, tree)
-	tree.moves = location.HeadMoves()
+	tree := &workingTree{
+		Checkout:  location,
+		RepoState: RepoState{Head: head, Uncommitted: Texts{}},
+		folder:    folder,
+		moves:     location.HeadMoves(),
+	}
 	if len(tree.moves) > 0 {
 		tree.LastMove = tree.moves[len(tree.moves)-1]
 	}
-	committed, err := sourceBlobs(location, head)
+	s.trees = append(s.trees, tree)
+
+	notFound, err := sourceBlobs(location, head)
 	if err != nil {
 		return err
 	}
-	if err := s.scanFolder(tree, ".", committed); err != nil {
+	if err := s.scanFolder(tree, ".", notFound); err != nil {
 		return err
 	}
-	for file := range committed {
-		if _, isSkipped := s.leftOut.Files[path.Join(folder, file)]; isSkipped {
-			continue
-		}
-		if _, err := os.Lstat(filepath.Join(location.Root, file)); errors.Is(err, fs.ErrNotExist) {
+	for file := range notFound {
+		if s.isDeleted(tree, file) {
 			tree.Uncommitted[file] = nil
 		}
 	}
 	return nil
 }
 
-// scanFolder takes the files that it finds out of committed.
-func (s *scanner) scanFolder(tree *workingTree, folder string, committed map[string]string) error {
+// isDeleted takes a committed file that the scan has not met. It may also be ignored, or left out by a sparse checkout.
+func (s *scanner) isDeleted(tree *workingTree, file string) bool {
+	if _, isLeftOut := s.leftOut.Files[path.Join(tree.folder, file)]; isLeftOut {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(tree.Root, file))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// scanFolder takes the blobs of the committed files that have not been found yet, and removes those that it finds.
+func (s *scanner) scanFolder(tree *workingTree, folder string, notFound map[string]string) error {
 	entries, _ := s.files.ReadDir(path.Join(tree.folder, folder)) // the index lacks what cannot be listed, too
 	for _, entry := range entries {
 		var err error
@@ -87,15 +101,10 @@ func (s *scanner) scanFolder(tree *workingTree, folder string, committed map[str
 		switch {
 		case entry.IsLink:
 		case entry.IsDir:
-			nested, isRepo := repo.At(filepath.Join(tree.Root, name))
-			if !isRepo {
-				err = s.scanFolder(tree, name, committed)
-			} else if !nested.IsLinked() { // a worktree is a checkout of its own
-				err = s.scanRepo(nested, path.Join(tree.folder, name))
-			}
+			err = s.scanSubfolder(tree, name, notFound)
 		case analysis.Language(name) != "":
-			err = s.scanFile(tree, name, committed[name])
-			delete(committed, name)
+			err = s.scanFile(tree, name, notFound[name])
+			delete(notFound, name)
 		}
 		if err != nil {
 			return err
@@ -104,15 +113,25 @@ func (s *scanner) scanFolder(tree *workingTree, folder string, committed map[str
 	return nil
 }
 
-func (s *scanner) scanFile(tree *workingTree, file, blob string) error {
-	content, err := s.files.ReadFile(path.Join(tree.folder, file))
-	// Git may only have converted its line ends.
-	differs := err == nil && !repo.IsBlob(content, blob) && !repo.IsBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), blob)
-	if !differs {
+func (s *scanner) scanSubfolder(tree *workingTree, folder string, notFound map[string]string) error {
+	nested, isRepo := repo.At(filepath.Join(tree.Root, folder))
+	switch {
+	case !isRepo:
+		return s.scanFolder(tree, folder, notFound)
+	case nested.IsLinked(): // a worktree is a checkout of its own
 		return nil
 	}
-	s.kept += len(content)
-	if s.kept > maxUncommitted {
+	return s.scanRepo(nested, path.Join(tree.folder, folder))
+}
+
+// scanFile keeps a file's text if it differs from a blob, which is "" for a file that is not committed.
+func (s *scanner) scanFile(tree *workingTree, file, blob string) error {
+	content, unreadable := s.files.ReadFile(path.Join(tree.folder, file))
+	if unreadable != nil || isAsCommitted(content, blob) {
+		return nil
+	}
+	s.bytesKept += len(content)
+	if s.bytesKept > maxUncommitted {
 		return fault.New(fault.Unavailable, "over %d MB of source is not committed", maxUncommitted>>20).
 			Suggest("Commit it, or list it under ignore_patterns.")
 	}
@@ -120,6 +139,11 @@ func (s *scanner) scanFile(tree *workingTree, file, blob string) error {
 		tree.Uncommitted[file] = &decoded
 	}
 	return nil
+}
+
+// isAsCommitted allows for git having converted the line ends.
+func isAsCommitted(content []byte, blob string) bool {
+	return repo.IsBlob(content, blob) || repo.IsBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), blob)
 }
 
 // sourceBlobs returns the ids of a commit's source files, by path.
