@@ -91,7 +91,7 @@ type Repository struct {
 	Path string `json:"path"`
 }
 
-// Merge is a direct one.
+// Merge is one that xfile made on this machine, and not through a pull request.
 type Merge struct {
 	Commit string `json:"merge_commit"`
 	// Head is the attempt's last commit in it, and Base the commit that its changes are measured from.
@@ -137,7 +137,8 @@ func (a *Attempt) StateOf(run Run) State {
 	if a.Files(run).IsRunning() {
 		return Running
 	}
-	switch outcome := a.Files(run).Outcome(); {
+	outcome := a.Files(run).Outcome()
+	switch {
 	case outcome != nil && outcome.Stopped:
 		return Stopped
 	case outcome != nil && outcome.ExitCode == 0:

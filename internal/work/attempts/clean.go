@@ -24,27 +24,32 @@ func (m *Manager) restoreWorktrees(ctx context.Context, a *Attempt) error {
 		if willReturnTo(r.Worktree, a.Branch) {
 			continue
 		}
-		if err := m.onOwnBranch(ctx, a, r); err != nil {
+		if err := m.checkOnOwnBranch(ctx, a, r); err != nil {
 			return err
 		}
 		if hasWorktree(r) {
 			continue
 		}
-		_, _ = m.change(ctx, a, r.Path, "worktree", "remove", r.Worktree) // git may still list it
-		args := []string{"worktree", "add", "--quiet", r.Worktree, a.Branch}
-		if m.commitAt(ctx, r, branchRef(a.Branch)) == "" {
-			start := r.TargetRef
-			if m.Standing(ctx, a, r) == MergeUndone { // the target no longer has the work
-				start = r.Merge.Head
-			}
-			args = []string{"worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, start}
-		}
-		if _, err := m.change(ctx, a, r.Path, args...); err != nil {
-			return refused(err, "make the worktree of "+r.Name+" again", "Fix that, or start another attempt.")
+		if err := m.addWorktreeAgain(ctx, a, r); err != nil {
+			return explainGit(err, "make the worktree of "+r.Name+" again", "Fix that, or start another attempt.")
 		}
 	}
 	a.CleanedAt = time.Time{}
 	return nil
+}
+
+// addWorktreeAgain also makes the branch again, if that is gone.
+func (m *Manager) addWorktreeAgain(ctx context.Context, a *Attempt, r *Repo) error {
+	_, _ = m.gitWrite(ctx, a, r.Path, "worktree", "remove", r.Worktree) // git may still list it
+	if m.commitAt(ctx, r, branchRef(a.Branch)) != "" {
+		_, err := m.gitWrite(ctx, a, r.Path, "worktree", "add", "--quiet", r.Worktree, a.Branch)
+		return err
+	}
+	start := r.TargetRef
+	if m.Standing(ctx, a, r) == MergeUndone { // the target no longer has the work
+		start = r.Merge.Head
+	}
+	return m.addWorktree(ctx, a, r, start)
 }
 
 // Cleaned is what became of one attempt in a clean-up.
@@ -95,21 +100,27 @@ func (m *Manager) Clean(ctx context.Context, candidates []*Attempt, idle time.Du
 			_, _ = m.Stop(ctx, candidate.ID) // if that fails, the list of attempts still shows it
 		}
 		isDue := !candidate.IsCleaned() && time.Since(candidate.lastActivity()) >= idle
-		if !candidate.wasInterrupted() && !isDue || runner.IsLocked(candidate.lockFile()) {
-			continue
+		needsLook := isDue || candidate.wasInterrupted()
+		if needsLook && !runner.IsLocked(candidate.lockFile()) {
+			all = append(all, Cleaned{ID: candidate.ID, TaskID: candidate.TaskID, Kept: m.cleanOne(ctx, candidate, idle)})
 		}
-		result := Cleaned{ID: candidate.ID, TaskID: candidate.TaskID}
-		if _, err := m.with(ctx, candidate.ID, func(a *Attempt) (err error) {
-			if result.Kept = m.reasonToKeep(ctx, a, idle); result.Kept == "" {
-				err = m.removeWorktrees(ctx, a)
-			}
-			return err
-		}); err != nil && exists(candidate.home) {
-			result.Kept = err.Error()
-		}
-		all = append(all, result)
 	}
 	return all
+}
+
+// cleanOne returns why the worktrees were kept, or "".
+func (m *Manager) cleanOne(ctx context.Context, candidate *Attempt, idle time.Duration) (kept string) {
+	_, err := m.withAttempt(ctx, candidate.ID, func(a *Attempt) error {
+		kept = m.reasonToKeep(ctx, a, idle)
+		if kept != "" {
+			return nil
+		}
+		return m.removeWorktrees(ctx, a)
+	})
+	if err != nil && exists(candidate.home) { // otherwise recovery has undone its start, and nothing is left
+		return err.Error()
+	}
+	return kept
 }
 
 func (m *Manager) reasonToKeep(ctx context.Context, a *Attempt, idle time.Duration) string {
@@ -147,18 +158,27 @@ func (m *Manager) unsavedWork(ctx context.Context, r *Repo) (string, error) {
 		return "", err
 	}
 	if len(paths) > 0 {
-		return fmt.Sprintf("%s has uncommitted changes: %s", r.Name, someOf(paths)), nil
+		return fmt.Sprintf("%s has uncommitted changes: %s", r.Name, firstFew(paths)), nil
 	}
-	if !m.isSafe(ctx, r, m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD")) {
+	if !m.isKeptElsewhere(ctx, r, m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD")) {
 		return r.Name + " has commits that are neither pushed nor merged", nil
 	}
 	return m.nestedWork(ctx, r)
 }
 
-// isSafe reports a commit that the target or a remote has.
-func (m *Manager) isSafe(ctx context.Context, r *Repo, commit string) bool {
-	return commit != "" && (commit == r.Start || commit == r.Pushed || m.contains(ctx, r, m.commitAt(ctx, r, r.TargetRef), commit) ||
-		m.ask(ctx, r.Path, "for-each-ref", "--count=1", "--contains="+commit, "refs/remotes") != "")
+// isKeptElsewhere reports a commit that the target or a remote has.
+func (m *Manager) isKeptElsewhere(ctx context.Context, r *Repo, commit string) bool {
+	if commit == "" {
+		return false
+	}
+	if commit == r.Start || commit == r.Pushed || m.isInTarget(ctx, r, commit) {
+		return true
+	}
+	return m.ask(ctx, r.Path, "for-each-ref", "--count=1", "--contains="+commit, "refs/remotes") != ""
+}
+
+func (m *Manager) isInTarget(ctx context.Context, r *Repo, commit string) bool {
+	return m.contains(ctx, r, m.commitAt(ctx, r, r.TargetRef), commit)
 }
 
 // removeWorktrees also removes a branch that has nothing which its target lacks.
@@ -167,12 +187,14 @@ func (m *Manager) removeWorktrees(ctx context.Context, a *Attempt) error {
 		_ = m.stop(ctx, a, devScript) // only what a killed supervisor has left
 	}
 	for _, r := range a.Repos {
-		if _, err := m.change(ctx, a, r.Path, "worktree", "remove", r.Worktree); err != nil && hasWorktree(r) {
-			return refused(err, "remove "+r.Worktree, "Remove it yourself.")
+		_, err := m.gitWrite(ctx, a, r.Path, "worktree", "remove", r.Worktree)
+		if err != nil && hasWorktree(r) {
+			return explainGit(err, "remove "+r.Worktree, "Remove it yourself.")
 		}
 		ref := branchRef(a.Branch)
-		if head := m.commitAt(ctx, r, ref); head != "" && m.contains(ctx, r, m.commitAt(ctx, r, r.TargetRef), head) && m.checkedOutAt(ctx, r, ref) == "" {
-			_, _ = m.change(ctx, a, r.Path, "update-ref", "-d", ref, head)
+		head := m.commitAt(ctx, r, ref)
+		if head != "" && m.isInTarget(ctx, r, head) && m.checkedOutAt(ctx, r, ref) == "" {
+			_, _ = m.gitWrite(ctx, a, r.Path, "update-ref", "-d", ref, head)
 		}
 	}
 	_ = os.Remove(a.Folder) // anything else that is in it stays

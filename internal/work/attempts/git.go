@@ -21,11 +21,11 @@ const gitTimeout = 10 * time.Minute
 
 // gitError is a command that ran, and failed.
 type gitError struct {
-	code int
-	said string
+	code   int
+	output string
 }
 
-func (e *gitError) Error() string { return e.said }
+func (e *gitError) Error() string { return e.output }
 
 // git runs to its end even if the client leaves, since half a checkout is worse than a late one.
 // Users' text may only follow a flag's = sign, or be part of a whole ref's name.
@@ -33,9 +33,9 @@ func (m *Manager) git(ctx context.Context, folder string, args ...string) (strin
 	return m.runGit(ctx, (*exec.Cmd).Run, folder, args)
 }
 
-// change is git for a command that changes a branch, an index or a worktree, and needs the attempt's lock.
+// gitWrite is git for a command that changes a branch, an index or a worktree, and needs the attempt's lock.
 // Git goes on if xfile is killed, so recovery must be able to wait for it.
-func (m *Manager) change(ctx context.Context, a *Attempt, folder string, args ...string) (string, error) {
+func (m *Manager) gitWrite(ctx context.Context, a *Attempt, folder string, args ...string) (string, error) {
 	return m.runGit(ctx, func(command *exec.Cmd) error { return runner.RunTracked(command, a.gitLockFile()) }, folder, args)
 }
 
@@ -52,18 +52,21 @@ func (m *Manager) runGit(ctx context.Context, run func(*exec.Cmd) error, folder 
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), gitTimeout)
 	defer cancel()
-	var out, said bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, program, append([]string{"-C", folder, "-c", "core.fsmonitor=false"}, args...)...)
+	command.Env = append(repo.WithoutLocation(m.Env), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 	// A worktree that has lost its .git must not be taken for a part of some repository above it.
-	command.Env = append(repo.WithoutLocation(m.Env), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_CEILING_DIRECTORIES="+filepath.Dir(folder))
+	command.Env = append(command.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(folder))
 	command.Env = append(command.Env, m.gitEnv...)
-	command.Stdout, command.Stderr, command.WaitDelay = &out, &said, time.Second
+	command.Stdout, command.Stderr = &stdout, &stderr
+	command.WaitDelay = time.Second // a daemon that git has started may keep the pipes open
 	err = run(command)
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		words := m.Env.Redactor()(cmp.Or(strings.TrimSpace(said.String()), strings.TrimSpace(out.String()), err.Error()))
-		return out.String(), &gitError{command.ProcessState.ExitCode(), text.Shorten(words, 1500)}
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return stdout.String(), nil
 	}
-	return out.String(), nil
+	redact := m.Env.Redactor()
+	output := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(stdout.String()), err.Error())
+	return stdout.String(), &gitError{code: command.ProcessState.ExitCode(), output: text.Shorten(redact(output), 1500)}
 }
 
 // ask returns the trimmed output of a question, or "" if git has no answer.
@@ -75,7 +78,8 @@ func (m *Manager) ask(ctx context.Context, folder string, args ...string) string
 	return strings.TrimSpace(out)
 }
 
-func refused(err error, action, next string) error {
+// explainGit says what git failed to do, and what to do next. Any other error, and nil, it returns as it is.
+func explainGit(err error, action, next string) error {
 	if _, ran := errors.AsType[*gitError](err); !ran {
 		return err
 	}
@@ -89,6 +93,7 @@ func (m *Manager) commitAt(ctx context.Context, r *Repo, ref string) string {
 	return m.ask(ctx, r.Path, "show-ref", "--verify", "--hash", ref)
 }
 
+// contains reports whether a commit is outer, or an ancestor of it.
 func (m *Manager) contains(ctx context.Context, r *Repo, outer, commit string) bool {
 	_, err := m.git(ctx, r.Path, "merge-base", "--is-ancestor", commit, outer)
 	return outer != "" && err == nil
@@ -108,10 +113,10 @@ func (m *Manager) uncommitted(ctx context.Context, folder, untracked string) (pa
 	for _, entry := range splitNul(out) {
 		paths = append(paths, entry[min(len(entry), 3):])
 	}
-	return paths, refused(err, "read the state of "+folder, "Run git status there.")
+	return paths, explainGit(err, "read the state of "+folder, "Run git status there.")
 }
 
-func someOf(paths []string) string {
+func firstFew(paths []string) string {
 	if len(paths) > 5 {
 		paths = append(slices.Clip(paths[:5]), "…")
 	}
@@ -124,7 +129,8 @@ type worktree struct{ folder, ref string }
 func (m *Manager) worktrees(ctx context.Context, repository string) (all []worktree, err error) {
 	out, err := m.git(ctx, repository, "worktree", "list", "--porcelain", "-z")
 	for _, line := range splitNul(out) {
-		switch key, value, _ := strings.Cut(line, " "); key {
+		key, value, _ := strings.Cut(line, " ")
+		switch key {
 		case "worktree":
 			all = append(all, worktree{folder: filepath.FromSlash(value)})
 		case "branch":
@@ -135,7 +141,7 @@ func (m *Manager) worktrees(ctx context.Context, repository string) (all []workt
 	if checkout, isCheckout := repo.At(repository); isCheckout && !checkout.IsLinked() && len(all) > 0 {
 		all[0].folder = repository
 	}
-	return all, refused(err, "list the worktrees of "+repository, "Attempts need git 2.38 or later.")
+	return all, explainGit(err, "list the worktrees of "+repository, "Attempts need git 2.38 or later.")
 }
 
 // checkedOutAt returns the worktree that has a branch checked out, or "".
@@ -152,7 +158,11 @@ func (m *Manager) checkedOutAt(ctx context.Context, r *Repo, ref string) string 
 // remoteOf returns the name of the remote that the target follows, or else origin or the only one.
 func (m *Manager) remoteOf(ctx context.Context, r *Repo) (name, address string, err error) {
 	all := strings.Fields(m.ask(ctx, r.Path, "remote"))
-	for _, name := range []string{m.ask(ctx, r.Path, "config", "--get", "branch."+r.Target+".remote"), "origin", strings.Join(all, " ")} {
+	preferred := []string{m.ask(ctx, r.Path, "config", "--get", "branch."+r.Target+".remote"), "origin"}
+	if len(all) == 1 {
+		preferred = append(preferred, all[0])
+	}
+	for _, name := range preferred {
 		if slices.Contains(all, name) {
 			return name, m.ask(ctx, r.Path, "config", "--get", "remote."+name+".url"), nil
 		}

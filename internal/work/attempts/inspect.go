@@ -65,7 +65,7 @@ func (m *Manager) progressOf(ctx context.Context, a *Attempt, r *Repo) (p Progre
 	return p
 }
 
-// Inspect changes nothing.
+// Inspect asks git how a repository's worktree stands. It changes nothing.
 func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) Progress {
 	p := m.progressOf(ctx, a, r)
 	numbers, _ := m.diff(ctx, a, r, "--numstat")
@@ -83,12 +83,15 @@ func (m *Manager) Inspect(ctx context.Context, a *Attempt, r *Repo) Progress {
 	return p
 }
 
-func (m *Manager) onOwnBranch(ctx context.Context, a *Attempt, r *Repo) error {
-	if current := m.currentBranch(ctx, r.Worktree); hasWorktree(r) && current != a.Branch {
-		return fault.New(fault.Conflict, "the worktree of %s was switched from the attempt's branch to %s", r.Name, cmp.Or(current, "a detached commit")).
-			With("current_branch", current).Suggest("In %s, run git switch %s, and bring over any commits that belong to it.", r.Worktree, a.Branch)
+func (m *Manager) checkOnOwnBranch(ctx context.Context, a *Attempt, r *Repo) error {
+	current := m.currentBranch(ctx, r.Worktree)
+	if !hasWorktree(r) || current == a.Branch {
+		return nil
 	}
-	return nil
+	switchedTo := cmp.Or(current, "a detached commit")
+	return fault.New(fault.Conflict, "the worktree of %s was switched from the attempt's branch to %s", r.Name, switchedTo).
+		With("current_branch", current).
+		Suggest("In %s, run git switch %s, and bring over any commits that belong to it.", r.Worktree, a.Branch)
 }
 
 // WholeDiff joins the diffs of all of an attempt's repositories, in a style such as --patch.
@@ -114,7 +117,7 @@ func (m *Manager) diff(ctx context.Context, a *Attempt, r *Repo, format ...strin
 	args := append([]string{"diff", "--no-color", "--no-ext-diff", "--no-textconv"}, format...)
 	if !hasWorktree(r) {
 		out, err := m.git(ctx, r.Path, append(args, m.Fork(ctx, a, r), cmp.Or(m.tip(ctx, a, r), r.Start), "--")...)
-		return out, refused(err, "compare the branch", "Check that it still exists.")
+		return out, explainGit(err, "compare the branch", "Check that it still exists.")
 	}
 	// New files show in a diff only once an index names them, so a copy of the index does.
 	scratch, remove, err := m.onScratchIndex(a, r)
@@ -124,7 +127,7 @@ func (m *Manager) diff(ctx context.Context, a *Attempt, r *Repo, format ...strin
 	defer remove()
 	_, _ = scratch.git(ctx, r.Worktree, "add", "--intent-to-add", "--ignore-errors", "--all") // what it cannot add is left out
 	out, err := scratch.git(ctx, r.Worktree, append(args, m.Fork(ctx, a, r), "--")...)
-	return out, refused(err, "compare the worktree", "Run git status there.")
+	return out, explainGit(err, "compare the worktree", "Run git status there.")
 }
 
 // ChangedPaths lists the files that differ in a worktree since Fork, and reports whether there is a worktree.
@@ -135,7 +138,8 @@ func (m *Manager) ChangedPaths(ctx context.Context, a *Attempt, r *Repo) ([]stri
 
 // TargetChanges returns the target's commit, and the files that it has changed since Fork.
 func (m *Manager) TargetChanges(ctx context.Context, a *Attempt, r *Repo) (commit string, paths []string) {
-	if commit = m.commitAt(ctx, r, r.TargetRef); commit == "" {
+	commit = m.commitAt(ctx, r, r.TargetRef)
+	if commit == "" {
 		return "", nil
 	}
 	return commit, splitNul(m.ask(ctx, r.Path, "diff-tree", "-r", "--name-only", "-z", "--no-renames", m.Fork(ctx, a, r), commit))

@@ -49,7 +49,7 @@ func (m *Manager) checkMarkers(ctx context.Context, r *Repo, fork, commit string
 			places = append(places, fmt.Sprintf("%s:%d", found.path, found.line))
 		}
 	}
-	return fault.New(fault.MergeConflict, "the attempt has unresolved conflict markers in %s: %s", r.Name, someOf(places)).
+	return fault.New(fault.MergeConflict, "the attempt has unresolved conflict markers in %s: %s", r.Name, firstFew(places)).
 		With("files", paths).
 		Suggest("Resolve the conflict in %s, or ask the agent to in a follow-up. If a file is meant to hold such lines, "+
 			"give it the attribute conflict-marker-size=32 in .gitattributes.", r.Worktree)
@@ -106,7 +106,7 @@ func (m *Manager) markersIn(ctx context.Context, r *Repo, path string, entry tre
 	}
 	content, err := m.git(ctx, r.Path, "cat-file", "blob", entry.object)
 	if err != nil {
-		return nil, refused(err, "read "+path, "Run git fsck.")
+		return nil, explainGit(err, "read "+path, "Run git fsck.")
 	}
 	isBinary := strings.ContainsRune(content[:min(len(content), 8000)], 0) // git's own test; it puts no markers in these
 	if isBinary {

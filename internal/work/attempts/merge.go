@@ -20,11 +20,11 @@ type Merged struct {
 // Merge brings an attempt into its target branches. All are checked before any is touched,
 // and approve, which sees those with work to merge, may still refuse.
 func (m *Manager) Merge(ctx context.Context, id string, d Delivery, approve func(*Attempt, []*Repo) error) (result Merged, err error) {
-	result.Attempt, err = m.with(ctx, id, func(a *Attempt) error {
+	result.Attempt, err = m.withAttempt(ctx, id, func(a *Attempt) error {
 		if a.IsActive() {
 			return errRunning(a)
 		}
-		m.Renumber(ctx, a) // deliver reports a task that is not there
+		m.Renumber(ctx, a) // finishTask reports a task that is not there
 		plans, err := m.planMerges(ctx, a, d)
 		if err != nil {
 			return err
@@ -35,17 +35,17 @@ func (m *Manager) Merge(ctx context.Context, id string, d Delivery, approve func
 		if err := approve(a, result.Repos); err != nil {
 			return err
 		}
-		if err := m.carryOut(ctx, a, plans, d.CommitMessage); err != nil {
+		if err := m.applyPlans(ctx, a, plans, d.CommitMessage); err != nil {
 			return err
 		}
-		result.TaskDone, result.Note = m.deliver(ctx, a)
+		result.TaskDone, result.Note = m.finishTask(ctx, a)
 		return a.save()
 	})
 	return result, err
 }
 
-// carryOut makes all commits, which hooks may refuse, before it moves any target.
-func (m *Manager) carryOut(ctx context.Context, a *Attempt, plans []*mergePlan, message string) error {
+// applyPlans makes all commits, which hooks may refuse, before it moves any target.
+func (m *Manager) applyPlans(ctx context.Context, a *Attempt, plans []*mergePlan, message string) error {
 	for _, plan := range plans {
 		if err := m.commitDraft(ctx, a, plan, message); err != nil {
 			return afterUndo(err, undoCommits(plans))
@@ -107,32 +107,32 @@ func (m *Manager) applyMerge(ctx context.Context, a *Attempt, r *Repo, merge *Me
 	}
 	err := m.moveTarget(ctx, a, r, merge.Commit)
 	// On disk the merge stays unfinished until its task has heard of it, so that recovery looks at it.
-	m.settleMerge(ctx, a, r)
+	m.confirmMerge(ctx, a, r)
 	if r.Merge == merge {
 		return nil
 	}
 	if err == nil {
-		err = &gitError{said: "it has just moved"}
+		err = &gitError{output: "it has just moved"}
 	}
-	return refused(err, "move "+r.Target+" in "+r.Name, "Fix that, and merge again.")
+	return explainGit(err, "move "+r.Target+" in "+r.Name, "Fix that, and merge again.")
 }
 
 func (m *Manager) moveTarget(ctx context.Context, a *Attempt, r *Repo, commit string) error {
 	ref := branchRef(r.Target)
 	if folder := m.checkedOutAt(ctx, r, ref); folder != "" {
-		_, err := m.change(ctx, a, folder, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--quiet", commit)
+		_, err := m.gitWrite(ctx, a, folder, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--quiet", commit)
 		return err
 	}
 	target := m.commitAt(ctx, r, ref)
 	if !m.contains(ctx, r, commit, target) {
-		return &gitError{said: "it has just moved"}
+		return &gitError{output: "it has just moved"}
 	}
-	_, err := m.change(ctx, a, r.Path, "update-ref", "-m", "xfile: merge", ref, commit, target)
+	_, err := m.gitWrite(ctx, a, r.Path, "update-ref", "-m", "xfile: merge", ref, commit, target)
 	return err
 }
 
-// settleMerge finds out whether the merge that was about to be made has been.
-func (m *Manager) settleMerge(ctx context.Context, a *Attempt, r *Repo) {
+// confirmMerge finds out whether the merge that was about to be made has been.
+func (m *Manager) confirmMerge(ctx context.Context, a *Attempt, r *Repo) {
 	merge := r.Merging
 	r.Merging = nil
 	if merge == nil || !m.contains(ctx, r, branchRef(r.Target), merge.Commit) {

@@ -60,7 +60,8 @@ func (m *Manager) planMerge(ctx context.Context, a *Attempt, r *Repo, message st
 	}
 	head := o.commit
 	undoing := m.undoneMerge(ctx, r, head)
-	if head == r.Start || undoing == nil && m.isOnRecord(ctx, r, head) {
+	isStillMerged := undoing == nil && m.isOnRecord(ctx, r, head)
+	if head == r.Start || isStillMerged {
 		return nil, nil
 	}
 	target := m.commitAt(ctx, r, branchRef(r.Target))
@@ -95,7 +96,7 @@ func (m *Manager) planMerge(ctx context.Context, a *Attempt, r *Repo, message st
 	if err != nil {
 		return nil, err
 	}
-	return plan, m.checkNothingIsInTheWay(ctx, r, folder, target, plan.merge.Commit)
+	return plan, m.checkNothingIsOverwritten(ctx, r, folder, target, plan.merge.Commit)
 }
 
 // mergeCommit merges head with ours, which has the target's files, and makes that a commit on top of the target.
@@ -105,14 +106,14 @@ func (m *Manager) mergeCommit(ctx context.Context, a *Attempt, r *Repo, target, 
 		return "", err
 	}
 	if len(conflicts) > 0 {
-		return "", fault.New(fault.MergeConflict, "the attempt conflicts with %s in %s", r.Target, someOf(conflicts)).
+		return "", fault.New(fault.MergeConflict, "the attempt conflicts with %s in %s", r.Target, firstFew(conflicts)).
 			With("files", conflicts).
 			Suggest("Merge %s into the attempt's worktree and resolve that there, or ask its agent to in a follow-up. "+
 				"Nothing was changed.", r.Target)
 	}
 	subject := fmt.Sprintf("Merge task #%d: %s", a.TaskID, text.OneLine(a.Title))
 	out, err := m.git(ctx, r.Path, "commit-tree", "-p", target, "-p", head, "-m", subject, tree)
-	return strings.TrimSpace(out), refused(err, "make the merge's commit", "Fix that, and merge again. Nothing was changed.")
+	return strings.TrimSpace(out), explainGit(err, "make the merge's commit", "Fix that, and merge again. Nothing was changed.")
 }
 
 // mergeAfterRevert brings back reverted work. Git would leave it out, since the target has its commits,
@@ -123,7 +124,7 @@ func (m *Manager) mergeAfterRevert(ctx context.Context, a *Attempt, r *Repo, tar
 		return "", err
 	}
 	commit, err := m.mergeCommit(ctx, a, r, target, ours, head)
-	if err != nil && fault.From(err).Code == fault.MergeConflict {
+	if fault.Is(err, fault.MergeConflict) {
 		return "", fault.From(err).Suggest("%s has reverted this work. Merge it into the attempt's worktree, revert the revert there, "+
 			"and resolve that. Nothing was changed.", r.Target)
 	}
@@ -139,13 +140,13 @@ func (m *Manager) checkTargetIsClean(ctx context.Context, r *Repo, folder string
 	if err != nil || len(paths) == 0 {
 		return err
 	}
-	return fault.New(fault.Conflict, "the target %s has uncommitted changes in %s: %s", r.Target, folder, someOf(paths)).
+	return fault.New(fault.Conflict, "the target %s has uncommitted changes in %s: %s", r.Target, folder, firstFew(paths)).
 		Suggest("Commit or stash them, and merge again.")
 }
 
-// checkNothingIsInTheWay finds untracked files that a merge would overwrite. Git would refuse too, but
+// checkNothingIsOverwritten finds untracked files that a merge would overwrite. Git would refuse too, but
 // only when the targets of the attempt's other repositories may have moved.
-func (m *Manager) checkNothingIsInTheWay(ctx context.Context, r *Repo, folder, target, commit string) error {
+func (m *Manager) checkNothingIsOverwritten(ctx context.Context, r *Repo, folder, target, commit string) error {
 	if folder == "" {
 		return nil
 	}
@@ -159,18 +160,18 @@ func (m *Manager) checkNothingIsInTheWay(ctx context.Context, r *Repo, folder, t
 			tracked[strings.ToLower(file.path)] = true
 		}
 	}
-	var inTheWay []string
+	var overwritten []string
 	for _, file := range files {
 		info, err := os.Lstat(filepath.Join(folder, file.path))
 		if err == nil && !info.IsDir() && !tracked[strings.ToLower(file.path)] && !isBelowAny(tracked, file.path) {
-			inTheWay = append(inTheWay, file.path)
+			overwritten = append(overwritten, file.path)
 		}
 	}
-	if len(inTheWay) == 0 {
+	if len(overwritten) == 0 {
 		return nil
 	}
-	return fault.New(fault.GitFailed, "the merge would overwrite untracked files in %s: %s", folder, someOf(inTheWay)).
-		With("files", inTheWay).Suggest("Move them away, and merge again. Nothing was changed.")
+	return fault.New(fault.GitFailed, "the merge would overwrite untracked files in %s: %s", folder, firstFew(overwritten)).
+		With("files", overwritten).Suggest("Move them away, and merge again. Nothing was changed.")
 }
 
 // isBelowAny reports a path that leads through one of some others, as through a symlink that becomes a folder.

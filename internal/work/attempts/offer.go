@@ -95,14 +95,14 @@ func (m *Manager) commit(ctx context.Context, a *Attempt, r *Repo, message strin
 	}
 	ref := branchRef(a.Branch)
 	before := m.commitAt(ctx, r, ref)
-	_, err = m.change(ctx, a, r.Worktree, "add", "--all")
+	_, err = m.gitWrite(ctx, a, r.Worktree, "add", "--all")
 	if err != nil {
 		return nil, errCommit(r, err)
 	}
 	// Nothing is staged if the only edits are inside a submodule, or cancel what was staged before.
 	staged, err := m.git(ctx, r.Worktree, "diff-index", "--name-only", "--cached", "--ignore-submodules=none", "HEAD", "--")
 	if staged != "" {
-		_, err = m.change(ctx, a, r.Worktree, "commit", "--quiet", "--message="+message)
+		_, err = m.gitWrite(ctx, a, r.Worktree, "commit", "--quiet", "--message="+message)
 	}
 	if err != nil {
 		return nil, afterUndo(errCommit(r, err), index.restore())
@@ -110,7 +110,7 @@ func (m *Manager) commit(ctx context.Context, a *Attempt, r *Repo, message strin
 	after := m.commitAt(ctx, r, ref)
 	return func() error {
 		// This fails if anyone has committed since, and the index is then theirs.
-		if _, err := m.change(ctx, a, r.Path, "update-ref", "-m", "xfile: undo the commit", ref, before, after); err != nil {
+		if _, err := m.gitWrite(ctx, a, r.Path, "update-ref", "-m", "xfile: undo the commit", ref, before, after); err != nil {
 			return err
 		}
 		return index.restore()
@@ -128,10 +128,10 @@ func afterUndo(refusal, undoErr error) error {
 }
 
 func errCommit(r *Repo, err error) error {
-	return refused(err, "commit in "+r.Name, "Fix that in "+r.Worktree+", and try again.")
+	return explainGit(err, "commit in "+r.Name, "Fix that in "+r.Worktree+", and try again.")
 }
 
 func errUncommitted(r *Repo, paths []string) error {
-	return fault.New(fault.Conflict, "the attempt has changes in %s that are not committed: %s", r.Name, someOf(paths)).
+	return fault.New(fault.Conflict, "the attempt has changes in %s that are not committed: %s", r.Name, firstFew(paths)).
 		Suggest("Pass a commit message to commit them all, or commit them yourself in %s.", r.Worktree)
 }

@@ -107,13 +107,13 @@ func (m *Manager) checkWorktree(ctx context.Context, a *Attempt, r *Repo) error 
 		if operation != "" {
 			next += ", then " + howToEnd(operation)
 		}
-		return fault.New(fault.MergeConflict, "the attempt has an unresolved conflict in %s: %s", r.Name, someOf(unmerged)).
+		return fault.New(fault.MergeConflict, "the attempt has an unresolved conflict in %s: %s", r.Name, firstFew(unmerged)).
 			With("files", unmerged).Suggest("In %s, %s.", r.Worktree, next)
 	case operation != "":
 		return fault.New(fault.Conflict, "git %s is in progress in the attempt's worktree of %s", operation, r.Name).
 			With("operation", operation).Suggest("In %s, %s.", r.Worktree, howToEnd(operation))
 	}
-	return m.onOwnBranch(ctx, a, r)
+	return m.checkOnOwnBranch(ctx, a, r)
 }
 
 func (m *Manager) unmergedPaths(ctx context.Context, folder string) (paths []string, err error) {
@@ -122,5 +122,5 @@ func (m *Manager) unmergedPaths(ctx context.Context, folder string) (paths []str
 		_, path, _ := strings.Cut(entry, "\t")
 		paths = append(paths, path)
 	}
-	return slices.Compact(paths), refused(err, "read the state of "+folder, "Run git status there.")
+	return slices.Compact(paths), explainGit(err, "read the state of "+folder, "Run git status there.")
 }

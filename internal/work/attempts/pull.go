@@ -14,9 +14,12 @@ func (m *Manager) forgeOf(ctx context.Context, r *Repo) (*forge.Client, error) {
 	if hasMoved(r) {
 		return nil, errMoved(r)
 	}
-	settings, unread := userconfig.Read(m.Folders.Config)
+	settings, err := userconfig.Read(m.Folders.Config)
+	if err != nil {
+		return nil, err
+	}
 	_, address, err := m.remoteOf(ctx, r)
-	if err = cmp.Or(unread, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return forge.Open(ctx, address, settings.Forges, m.Env)
@@ -36,8 +39,9 @@ type PullUpdate struct {
 
 // OpenPull opens a pull request for the attempt's branch, or takes over the one that it has.
 // With push, it first pushes the branch, and takes that back if the forge refuses.
-func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool, proposal forge.Proposal) (result PullUpdate, err error) {
-	err = m.withRepo(ctx, id, d.Repo, func(a *Attempt, r *Repo) error {
+func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool, proposal forge.Proposal) (PullUpdate, error) {
+	var result PullUpdate
+	err := m.withRepo(ctx, id, d.Repo, func(a *Attempt, r *Repo) error {
 		o, err := m.offerOf(ctx, a, r, d.CommitMessage)
 		if err != nil {
 			return err
@@ -58,7 +62,7 @@ func (m *Manager) OpenPull(ctx context.Context, id string, d Delivery, push bool
 		if err != nil {
 			return err
 		}
-		result, err = m.follow(ctx, a, r, pull)
+		result, err = m.recordPull(ctx, a, r, pull)
 		result.Uncommitted = o.uncommitted
 		return err
 	})
@@ -107,7 +111,7 @@ func (m *Manager) RefreshPull(ctx context.Context, id, repo string) (result Pull
 		if err != nil {
 			return err
 		}
-		result, err = m.follow(ctx, a, r, pull)
+		result, err = m.recordPull(ctx, a, r, pull)
 		return err
 	})
 	return result, err
@@ -138,8 +142,8 @@ func (m *Manager) currentPull(ctx context.Context, a *Attempt, r *Repo) (pull *f
 	return pull, nil
 }
 
-// follow records what the forge has said, and moves the task.
-func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.Pull) (PullUpdate, error) {
+// recordPull records what the forge has said, and moves the task.
+func (m *Manager) recordPull(ctx context.Context, a *Attempt, r *Repo, pull *forge.Pull) (PullUpdate, error) {
 	result := PullUpdate{Pull: pull, Previous: "none"}
 	isKnown := r.Pull != nil && r.Pull.Number == pull.Number
 	if r.Pull != nil {
@@ -159,7 +163,7 @@ func (m *Manager) follow(ctx context.Context, a *Attempt, r *Repo, pull *forge.P
 	if pull.Status == "open" && result.Previous != "open" {
 		result.TaskUpdated, result.Note, _ = m.moveTask(ctx, a, tasks.InReview, tasks.Todo, tasks.InProgress)
 	} else if pull.Status == "merged" {
-		result.TaskUpdated, result.Note = m.deliver(ctx, a)
+		result.TaskUpdated, result.Note = m.finishTask(ctx, a)
 	}
 	return result, a.save()
 }

@@ -80,7 +80,7 @@ func (m *Manager) send(ctx context.Context, a *Attempt, r *Repo, remote string, 
 	if err := a.save(); err != nil {
 		return "", err
 	}
-	out, err := m.change(ctx, a, r.Path, append(args, "--", remote, o.commit+":"+ref)...)
+	out, err := m.gitWrite(ctx, a, r.Path, append(args, "--", remote, o.commit+":"+ref)...)
 	r.Pushing = ""
 	if err != nil {
 		_ = a.save() // if that fails, recovery finds out the same
@@ -119,8 +119,8 @@ func (m *Manager) withdraw(ctx context.Context, a *Attempt, r *Repo, remote, rep
 	}
 	ref := branchRef(a.Branch)
 	lease := "--force-with-lease=" + ref + ":" + r.Pushed
-	_, err := m.change(ctx, a, r.Path, "push", "--porcelain", "--no-follow-tags", lease, "--", remote, replaced+":"+ref)
-	return refused(err, "take back the push", "Delete the remote's branch yourself, if you do not want it.")
+	_, err := m.gitWrite(ctx, a, r.Path, "push", "--porcelain", "--no-follow-tags", lease, "--", remote, replaced+":"+ref)
+	return explainGit(err, "take back the push", "Delete the remote's branch yourself, if you do not want it.")
 }
 
 // lease returns the commit that a forced push may replace.
@@ -139,8 +139,8 @@ func (m *Manager) remoteTip(ctx context.Context, a *Attempt, r *Repo) string {
 	return m.commitAt(ctx, r, "refs/remotes/"+remote+"/"+a.Branch)
 }
 
-// settlePush finds out whether the push that was about to be made has been.
-func (m *Manager) settlePush(ctx context.Context, a *Attempt, r *Repo) {
+// confirmPush finds out whether the push that was about to be made has been.
+func (m *Manager) confirmPush(ctx context.Context, a *Attempt, r *Repo) {
 	if r.Pushing != "" && m.contains(ctx, r, m.remoteTip(ctx, a, r), r.Pushing) {
 		r.Pushed = r.Pushing
 	}
@@ -158,5 +158,5 @@ func pushFailed(out string, err error, force bool) error {
 	case strings.Contains(out, "[remote rejected]"):
 		return fault.New(fault.PushRejected, "the remote rejected the push: %v", err).Suggest("Meet the remote's rules, and push again.")
 	}
-	return refused(err, "push", "Check the remote and your git credentials; xfile cannot ask for a password.")
+	return explainGit(err, "push", "Check the remote and your git credentials; xfile cannot ask for a password.")
 }

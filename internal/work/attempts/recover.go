@@ -37,11 +37,11 @@ func (m *Manager) recover(ctx context.Context, a *Attempt) error {
 		a.SetUpAt = a.Runs[0].StartedAt
 	}
 	for _, r := range a.Repos {
-		m.settleMerge(ctx, a, r)
-		m.settlePush(ctx, a, r)
+		m.confirmMerge(ctx, a, r)
+		m.confirmPush(ctx, a, r)
 	}
 	if !a.Delivered {
-		m.deliver(ctx, a)
+		m.finishTask(ctx, a)
 		changed = changed || a.Delivered
 	}
 	if last := a.LastRun(false); last != nil && !exists(a.AgentFolder) && a.Files(*last).IsRunning() {
@@ -58,7 +58,7 @@ func (m *Manager) Current(ctx context.Context, id string) (*Attempt, error) {
 	if a, err := m.Get(id); err != nil || runner.IsLocked(a.lockFile()) {
 		return a, err
 	}
-	return m.with(ctx, id, func(*Attempt) error { return nil })
+	return m.withAttempt(ctx, id, func(*Attempt) error { return nil })
 }
 
 // recovered returns what List does, after recovering from any crash.

@@ -39,10 +39,11 @@ func (m *Manager) Relink(ctx context.Context, project tasks.ProjectInfo, folder 
 	for _, a := range m.List("") { // another project may have added this repository too
 		for i, r := range a.Repos {
 			isOwn := folder == project.Path && r.ID == Repositories(project)[0].ID
-			if r.Path == folder && !hasMoved(r) || !m.isNowAt(ctx, a, r, folder, worktrees, isOwn) {
+			isLinked := r.Path == folder && !hasMoved(r)
+			if isLinked || !m.isNowAt(ctx, a, r, folder, worktrees, isOwn) {
 				continue
 			}
-			_, err := m.locked(ctx, a.ID, func(a *Attempt) error { return m.relink(ctx, a, a.Repos[i], folder) })
+			_, err := m.withLock(ctx, a.ID, func(a *Attempt) error { return m.relink(ctx, a, a.Repos[i], folder) })
 			failures = append(failures, err)
 		}
 	}
@@ -84,8 +85,9 @@ func (m *Manager) relink(ctx context.Context, a *Attempt, r *Repo, folder string
 		if !hasWorktree(each) || !exists(each.Path) {
 			continue
 		}
-		if _, err := m.change(ctx, a, each.Path, "worktree", "repair", each.Worktree); err != nil && each == r {
-			return refused(err, "repair the worktree of attempt "+a.ID, "Fix that, and relink again.")
+		_, err := m.gitWrite(ctx, a, each.Path, "worktree", "repair", each.Worktree)
+		if err != nil && each == r {
+			return explainGit(err, "repair the worktree of attempt "+a.ID, "Fix that, and relink again.")
 		}
 	}
 	return a.save()

@@ -41,11 +41,11 @@ func (m *Manager) Standing(ctx context.Context, a *Attempt, r *Repo) Standing {
 		}
 		// Commits may also have been made on another branch there.
 		checkedOut := m.ask(ctx, r.Worktree, "rev-parse", "--verify", "HEAD")
-		if checkedOut != head && !m.hasArrived(ctx, r, checkedOut) {
+		if checkedOut != head && !m.isMerged(ctx, r, checkedOut) {
 			return NewEdits
 		}
 	}
-	if !m.hasArrived(ctx, r, head) {
+	if !m.isMerged(ctx, r, head) {
 		return NewEdits
 	}
 	return AllMerged
@@ -97,8 +97,8 @@ func (m *Manager) isOnRecord(ctx context.Context, r *Repo, commit string) bool {
 	return r.Merge != nil && r.Merge.Head == commit || m.isInMergedPull(ctx, r, commit)
 }
 
-// hasArrived also counts a commit that someone has merged by hand.
-func (m *Manager) hasArrived(ctx context.Context, r *Repo, commit string) bool {
+// isMerged also counts a commit that someone has merged by hand.
+func (m *Manager) isMerged(ctx context.Context, r *Repo, commit string) bool {
 	return m.isOnRecord(ctx, r, commit) || m.contains(ctx, r, branchRef(r.Target), commit)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,27 +19,6 @@ import (
 	"xfile/internal/base/userconfig"
 	"xfile/tasks"
 )
-
-// Repositories returns a project's own, and then those that were added to it. Their names are distinct.
-func Repositories(project tasks.ProjectInfo) (all []Repository) {
-	for i, path := range append([]string{project.Path}, project.Repositories...) {
-		identity, name := project.ID, strings.TrimSuffix(filepath.Base(path), ".git") // the project's own keeps its id when it moves
-		if i > 0 {
-			identity = path
-		}
-		if slices.ContainsFunc(all, func(r Repository) bool { return strings.EqualFold(r.Name, name) }) {
-			name = fmt.Sprintf("%s-%d", name, i+1)
-		}
-		all = append(all, Repository{uuid.NewSHA1(uuid.NameSpaceURL, []byte(identity)).String(), name, path})
-	}
-	return all
-}
-
-// Base is a repository to work in, by id or name, and the branch to start from. Either may be left out.
-type Base struct {
-	Repo   string `json:"repo_id"`
-	Branch string `json:"base_branch"`
-}
 
 // Plan is what to start.
 type Plan struct {
@@ -116,32 +94,28 @@ func (m *Manager) startAgent(ctx context.Context, plan Plan) (*Attempt, error) {
 // prepare finds every fault that it can before anything is made.
 func (m *Manager) prepare(ctx context.Context, plan Plan, task tasks.Task, settings userconfig.Config) (*Attempt, error) {
 	info := plan.Project.Info
-	a := &Attempt{ID: uuid.NewString(), ProjectID: info.ID, TaskID: task.ID, TaskUID: task.UID, Title: task.Title,
-		Executor: canonical(plan.Executor), Variant: canonical(plan.Variant), Image: settings.Container.Image, CreatedAt: now()}
-	a.Branch, a.home = branchName(a.ID, task.Title), m.folder(info.ID, home.ShortName(task.UID)+"."+a.ID)
-	e, err := executorOf(settings, plan.Executor, plan.Variant)
-	if err == nil {
-		_, err = m.program(a, settings, e.Command[0])
+	id := uuid.NewString()
+	a := &Attempt{
+		ID:        id,
+		ProjectID: info.ID,
+		TaskID:    task.ID,
+		TaskUID:   task.UID,
+		Title:     task.Title,
+		Branch:    branchName(id, task.Title),
+		Executor:  canonicalName(plan.Executor),
+		Variant:   canonicalName(plan.Variant),
+		Image:     settings.Container.Image,
+		CreatedAt: now(),
+		home:      m.folder(info.ID, home.ShortName(task.UID)+"."+id),
 	}
-	switch err = cmp.Or(err, checkContainer(settings.Container)); {
-	case err != nil:
+	if err := m.checkCanRun(a, plan, task, settings); err != nil {
 		return nil, err
-	case task.Waiting > 0:
-		return nil, fault.New(fault.DependencyIncomplete, "task #%d still waits for %s", task.ID, text.Count(task.Waiting, "task")).
-			With("depends_on", task.DependsOn).Suggest("Finish those first, or take them out of depends_on.")
-	case plan.DevScript && info.DevScript == "":
-		return nil, errNoDevScript()
 	}
-	base := cmp.Or(m.Env.Get("WORKTREE_BASE_PATH"), filepath.Join(m.Folders.Data, "worktrees"))
-	if !filepath.IsAbs(base) {
-		return nil, fault.New(fault.InvalidArgument, "WORKTREE_BASE_PATH must be absolute, and is %q", base).Suggest("Correct it, or unset it.")
+	parent, err := m.worktreesFolder()
+	if err != nil {
+		return nil, err
 	}
-	if err = os.MkdirAll(base, 0o700); err == nil {
-		base, err = filepath.EvalSymlinks(base)
-	}
-	if a.Folder = filepath.Join(base, a.ID); err != nil {
-		return nil, fault.New(fault.Unavailable, "the folder for worktrees cannot be made: %v", err).Suggest("Set WORKTREE_BASE_PATH to one that can.")
-	}
+	a.Folder = filepath.Join(parent, id)
 	if len(plan.Bases) == 0 {
 		plan.Bases = []Base{{}}
 	}
@@ -152,8 +126,47 @@ func (m *Manager) prepare(ctx context.Context, plan Plan, task tasks.Task, setti
 		}
 		a.Repos = append(a.Repos, r)
 	}
-	a.AgentFolder, a.DevScriptFolder = a.inside(info, info.AgentFolder), a.inside(info, info.DevScriptFolder)
+	a.AgentFolder = a.inside(info, info.AgentFolder)
+	a.DevScriptFolder = a.inside(info, info.DevScriptFolder)
 	return a, nil
+}
+
+func (m *Manager) checkCanRun(a *Attempt, plan Plan, task tasks.Task, settings userconfig.Config) error {
+	e, err := executorOf(settings, plan.Executor, plan.Variant)
+	if err != nil {
+		return err
+	}
+	if _, err := m.program(a, settings, e.Command[0]); err != nil {
+		return err
+	}
+	if err := checkContainer(settings.Container); err != nil {
+		return err
+	}
+	if task.Waiting > 0 {
+		return fault.New(fault.DependencyIncomplete, "task #%d still waits for %s", task.ID, text.Count(task.Waiting, "task")).
+			With("depends_on", task.DependsOn).Suggest("Finish those first, or take them out of depends_on.")
+	}
+	if plan.DevScript && plan.Project.Info.DevScript == "" {
+		return errNoDevScript()
+	}
+	return nil
+}
+
+// worktreesFolder makes the folder that holds those of all attempts. It resolves symlinks, as git does in a worktree's path.
+func (m *Manager) worktreesFolder() (string, error) {
+	folder := cmp.Or(m.Env.Get("WORKTREE_BASE_PATH"), filepath.Join(m.Folders.Data, "worktrees"))
+	if !filepath.IsAbs(folder) {
+		return "", fault.New(fault.InvalidArgument, "WORKTREE_BASE_PATH must be absolute, and is %q", folder).Suggest("Correct it, or unset it.")
+	}
+	err := os.MkdirAll(folder, 0o700)
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil {
+		return "", fault.New(fault.Unavailable, "the folder for worktrees cannot be made: %v", err).
+			Suggest("Set WORKTREE_BASE_PATH to one that can.")
+	}
+	return folder, nil
 }
 
 // inside returns one of the project's folders in the attempt.
@@ -164,41 +177,6 @@ func (a *Attempt) inside(info tasks.ProjectInfo, folder string) string {
 	return a.Path()
 }
 
-func (m *Manager) repoFor(ctx context.Context, a *Attempt, plan Plan, wanted Base) (*Repo, error) {
-	var names []string
-	all := Repositories(plan.Project.Info)
-	i := slices.IndexFunc(all, func(r Repository) bool {
-		names = append(names, r.Name)
-		return wanted.Repo == "" || r.ID == wanted.Repo || r.Name == wanted.Repo
-	})
-	if i < 0 {
-		return nil, unknownRepo(wanted.Repo, names)
-	}
-	r := &Repo{Repository: all[i], Worktree: filepath.Join(a.Folder, all[i].Name), Target: wanted.Branch}
-	if _, err := a.Repo(r.ID); err == nil {
-		return nil, fault.New(fault.InvalidArgument, "%s is given twice", r.Name).With("field", "repos").Suggest("Give each repository once.")
-	}
-	if _, err := m.git(ctx, r.Path, "rev-parse", "--git-dir"); err != nil {
-		return nil, refused(err, "open "+r.Path, "An attempt needs a git repository with at least one commit.")
-	}
-	if r.Target == "" && i == 0 {
-		r.Target = m.currentBranch(ctx, cmp.Or(plan.Checkout, r.Path))
-	} else if r.Target == "" {
-		r.Target = m.currentBranch(ctx, r.Path)
-	}
-	r.Target = strings.TrimPrefix(r.Target, "refs/heads/")
-	plain := strings.TrimPrefix(r.Target, "origin/")
-	for _, candidate := range [][2]string{{branchRef(r.Target), r.Target}, {"refs/remotes/origin/" + plain, plain}} {
-		if r.Start = m.commitAt(ctx, r, candidate[0]); r.Start != "" {
-			r.TargetRef, r.Target = candidate[0], candidate[1]
-			return r, nil
-		}
-	}
-	branches := strings.Fields(m.ask(ctx, r.Path, "for-each-ref", "--count=20", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads"))
-	return nil, fault.New(fault.NotFound, "%s has no branch %q with a commit", r.Name, text.Shorten(r.Target, 200)).With("field", "base_branch").With("allowed", branches).
-		Suggest("Pass one of its branches as base_branch: %s", someOf(branches))
-}
-
 // record writes down the intent, and holds the attempt's lock to show that it is being carried out.
 func (m *Manager) record(ctx context.Context, a *Attempt, settings userconfig.Config) (unlock func(), err error) {
 	release, err := m.reserve(ctx, settings)
@@ -206,24 +184,35 @@ func (m *Manager) record(ctx context.Context, a *Attempt, settings userconfig.Co
 		return nil, err
 	}
 	defer release()
-	if err = os.MkdirAll(a.home, 0o700); err == nil {
-		unlock, err = lock(ctx, a.lockFile())
-	}
-	if err == nil {
-		if err = a.save(); err != nil {
-			unlock()
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(a.home)
 		}
+	}()
+	if err := os.MkdirAll(a.home, 0o700); err != nil {
+		return nil, err
 	}
+	unlock, err = lock(ctx, a.lockFile())
 	if err != nil {
-		_ = os.RemoveAll(a.home)
+		return nil, err
 	}
-	return unlock, err
+	if err := a.save(); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
+// addWorktree makes the attempt's branch at a commit, and checks it out.
+func (m *Manager) addWorktree(ctx context.Context, a *Attempt, r *Repo, start string) error {
+	_, err := m.gitWrite(ctx, a, r.Path, "worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, start)
+	return err
 }
 
 func (m *Manager) setUp(ctx context.Context, a *Attempt, plan Plan, task tasks.Task, settings userconfig.Config) error {
 	for _, r := range a.Repos {
-		if _, err := m.change(ctx, a, r.Path, "worktree", "add", "--quiet", "--no-track", "-b", a.Branch, r.Worktree, r.Start); err != nil {
-			return refused(err, "make a worktree of "+r.Name, "Fix that, and start again.")
+		if err := m.addWorktree(ctx, a, r, r.Start); err != nil {
+			return explainGit(err, "make a worktree of "+r.Name, "Fix that, and start again.")
 		}
 	}
 	if !exists(a.AgentFolder) {
@@ -248,8 +237,8 @@ func (m *Manager) undo(ctx context.Context, a *Attempt) error {
 	ctx = context.WithoutCancel(ctx)
 	_ = m.stop(ctx, a, false)
 	for _, r := range a.Repos { // each step fails if the start did not get that far
-		_, _ = m.change(ctx, a, r.Path, "worktree", "remove", "--force", "--force", r.Worktree)
-		_, _ = m.change(ctx, a, r.Path, "update-ref", "-d", branchRef(a.Branch), r.Start)
+		_, _ = m.gitWrite(ctx, a, r.Path, "worktree", "remove", "--force", "--force", r.Worktree)
+		_, _ = m.gitWrite(ctx, a, r.Path, "update-ref", "-d", branchRef(a.Branch), r.Start)
 	}
 	err := m.restoreTask(ctx, a)
 	_ = errors.Join(os.RemoveAll(a.Folder), os.RemoveAll(a.home))
@@ -258,12 +247,16 @@ func (m *Manager) undo(ctx context.Context, a *Attempt) error {
 
 // restoreTask leaves alone a task that has moved on since, or that a later attempt has taken up.
 func (m *Manager) restoreTask(ctx context.Context, a *Attempt) error {
-	if a.TaskWas == nil || slices.ContainsFunc(m.ByTask(a.ProjectID)(a.TaskUID), func(other *Attempt) bool { return other.CreatedAt.After(a.CreatedAt) }) {
+	atTask := m.ByTask(a.ProjectID)(a.TaskUID)
+	hasLaterAttempt := slices.ContainsFunc(atTask, func(other *Attempt) bool { return other.CreatedAt.After(a.CreatedAt) })
+	if a.TaskWas == nil || hasLaterAttempt {
 		return nil
 	}
 	project, task, err := m.TaskOf(ctx, a)
-	if err == nil && task.Status == tasks.InProgress && a.TaskWas.Status != tasks.InProgress {
-		_, err = project.Update(ctx, m.Author, task.ID, tasks.Change{Status: &a.TaskWas.Status, BlockerReason: &a.TaskWas.BlockerReason, IfVersion: task.Version})
+	if err != nil || task.Status != tasks.InProgress || a.TaskWas.Status == tasks.InProgress {
+		return err
 	}
+	change := tasks.Change{Status: &a.TaskWas.Status, BlockerReason: &a.TaskWas.BlockerReason, IfVersion: task.Version}
+	_, err = project.Update(ctx, m.Author, task.ID, change)
 	return err
 }

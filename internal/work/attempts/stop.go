@@ -29,7 +29,7 @@ func (m *Manager) stopAll(ctx context.Context, id string) (a *Attempt, wasRunnin
 		}
 		return a, wasRunning, err
 	}
-	a, err = m.locked(ctx, id, func(a *Attempt) error {
+	a, err = m.withLock(ctx, id, func(a *Attempt) error {
 		wasRunning = a.hasRunning()
 		return cmp.Or(m.stop(ctx, a, false), m.stop(ctx, a, true))
 	})
@@ -62,14 +62,14 @@ func (m *Manager) StopDeleted(ctx context.Context, projectID string) (stopped []
 }
 
 func (m *Manager) isTaskDeleted(ctx context.Context, a *Attempt) bool {
-	_, _, _ = m.TaskOf(ctx, a)
+	_, _, _ = m.TaskOf(ctx, a) // which sets TaskDeleted
 	return a.TaskDeleted
 }
 
 // checkTaskIsThere keeps a program from being started where no task's page would show it.
 func (m *Manager) checkTaskIsThere(ctx context.Context, a *Attempt) error {
 	_, _, err := m.TaskOf(ctx, a)
-	if err != nil && fault.From(err).Code == fault.NotFound {
+	if fault.Is(err, fault.NotFound) {
 		return err
 	}
 	return nil

@@ -96,15 +96,15 @@ func (a *Attempt) save() error {
 	return nil
 }
 
-// homes returns the folders of a project's attempts or, for "", of all.
-func (m *Manager) homes(projectID string) (all []string) {
+// recordFolders returns the folders of a project's attempts or, for "", of all.
+func (m *Manager) recordFolders(projectID string) (all []string) {
 	if m.Folders.Data == "" {
 		return nil
 	}
 	entries, _ := os.ReadDir(m.folder(projectID)) // there are none until the first
 	for _, entry := range entries {
 		if entry.IsDir() && projectID == "" {
-			all = append(all, m.homes(entry.Name())...)
+			all = append(all, m.recordFolders(entry.Name())...)
 		} else if entry.IsDir() {
 			all = append(all, m.folder(projectID, entry.Name()))
 		}
@@ -112,8 +112,8 @@ func (m *Manager) homes(projectID string) (all []string) {
 	return all
 }
 
-func (m *Manager) loadAll(homes []string) (all []*Attempt) {
-	for _, home := range homes {
+func (m *Manager) loadAll(folders []string) (all []*Attempt) {
+	for _, home := range folders {
 		if a := m.load(home); a != nil {
 			all = append(all, a)
 		}
@@ -123,20 +123,20 @@ func (m *Manager) loadAll(homes []string) (all []*Attempt) {
 }
 
 // List returns a project's attempts, or for "" all, newest first. Damaged ones are among them.
-func (m *Manager) List(projectID string) []*Attempt { return m.loadAll(m.homes(projectID)) }
+func (m *Manager) List(projectID string) []*Attempt { return m.loadAll(m.recordFolders(projectID)) }
 
 // ByTask returns a function that lists the attempts of a project's task, given its uid, newest first.
 func (m *Manager) ByTask(projectID string) func(taskUID string) []*Attempt {
-	homes := map[string][]string{}
-	for _, folder := range m.homes(projectID) {
+	byTask := map[string][]string{}
+	for _, folder := range m.recordFolders(projectID) {
 		task, _, _ := strings.Cut(filepath.Base(folder), ".")
-		homes[task] = append(homes[task], folder)
+		byTask[task] = append(byTask[task], folder)
 	}
 	return func(taskUID string) []*Attempt {
-		if len(homes) == 0 {
+		if len(byTask) == 0 {
 			return nil
 		}
-		return m.loadAll(homes[home.ShortName(taskUID)])
+		return m.loadAll(byTask[home.ShortName(taskUID)])
 	}
 }
 
@@ -152,7 +152,7 @@ func (m *Manager) Get(id string) (*Attempt, error) {
 func (m *Manager) find(id string) (*Attempt, error) {
 	id = strings.ToLower(strings.TrimSpace(id))
 	differs := func(home string) bool { return len(id) < 4 || !strings.Contains(filepath.Base(home), "."+id) }
-	found := m.loadAll(slices.DeleteFunc(m.homes(""), differs))
+	found := m.loadAll(slices.DeleteFunc(m.recordFolders(""), differs))
 	switch len(found) {
 	case 0:
 		return nil, fault.New(fault.NotFound, "there is no attempt %q on this machine", text.Shorten(id, 80)).With("field", "workspace_id").
@@ -167,10 +167,13 @@ func (m *Manager) find(id string) (*Attempt, error) {
 // At returns the attempt that has a folder as a worktree, or as the folder of its worktrees, or nil.
 func (m *Manager) At(folder string) *Attempt {
 	for _, holder := range []string{filepath.Dir(folder), folder} {
-		if uuid.Validate(filepath.Base(holder)) == nil {
-			if a, err := m.Get(filepath.Base(holder)); err == nil && a.Folder == holder {
-				return a
-			}
+		id := filepath.Base(holder)
+		if uuid.Validate(id) != nil {
+			continue
+		}
+		a, err := m.Get(id)
+		if err == nil && a.Folder == holder {
+			return a
 		}
 	}
 	return nil
@@ -184,8 +187,8 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	return func() { _ = file.Unlock() }, nil
 }
 
-// locked runs work on the latest record, alone.
-func (m *Manager) locked(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
+// withLock runs work on the latest record, alone.
+func (m *Manager) withLock(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
 	a, err := m.Get(id)
 	if err != nil {
 		return nil, err
@@ -202,9 +205,9 @@ func (m *Manager) locked(ctx context.Context, id string, work func(*Attempt) err
 	return a, work(a)
 }
 
-// with is locked, after finishing whatever a crash has left half done.
-func (m *Manager) with(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
-	return m.locked(ctx, id, func(a *Attempt) error {
+// withAttempt is withLock, after finishing whatever a crash has left half done.
+func (m *Manager) withAttempt(ctx context.Context, id string, work func(*Attempt) error) (*Attempt, error) {
+	return m.withLock(ctx, id, func(a *Attempt) error {
 		if err := m.recover(ctx, a); err != nil {
 			return err
 		}
@@ -213,7 +216,7 @@ func (m *Manager) with(ctx context.Context, id string, work func(*Attempt) error
 }
 
 func (m *Manager) withRepo(ctx context.Context, id, repo string, work func(*Attempt, *Repo) error) error {
-	_, err := m.with(ctx, id, func(a *Attempt) error {
+	_, err := m.withAttempt(ctx, id, func(a *Attempt) error {
 		r, err := a.Repo(repo)
 		if err != nil {
 			return err
@@ -221,23 +224,4 @@ func (m *Manager) withRepo(ctx context.Context, id, repo string, work func(*Atte
 		return work(a, r)
 	})
 	return err
-}
-
-// Repo returns one of the attempt's, by id or name. With "" it must have only one.
-func (a *Attempt) Repo(wanted string) (*Repo, error) {
-	var names []string
-	for _, r := range a.Repos {
-		if names = append(names, r.Name); r.ID == wanted || r.Name == wanted || wanted == "" && len(a.Repos) == 1 {
-			return r, nil
-		}
-	}
-	return nil, unknownRepo(wanted, names)
-}
-
-func unknownRepo(wanted string, names []string) error {
-	failure := fault.New(fault.NotFound, "there is no repository %q here", text.Shorten(wanted, 80))
-	if wanted == "" {
-		failure = fault.New(fault.InvalidArgument, "repo_id is required, since there are several repositories")
-	}
-	return failure.With("field", "repo_id").With("allowed", names).Suggest("Pass the id or the name of one: %s.", strings.Join(names, ", "))
 }

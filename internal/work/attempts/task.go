@@ -9,8 +9,8 @@ import (
 	"xfile/tasks"
 )
 
-// deliver finishes the task once all the work of every repository is merged.
-func (m *Manager) deliver(ctx context.Context, a *Attempt) (done bool, note string) {
+// finishTask finishes the task once all the work of every repository is merged.
+func (m *Manager) finishTask(ctx context.Context, a *Attempt) (done bool, note string) {
 	if a.Delivered || !slices.ContainsFunc(a.Repos, (*Repo).WasMerged) {
 		return false, ""
 	}
@@ -35,27 +35,33 @@ func (m *Manager) deliver(ctx context.Context, a *Attempt) (done bool, note stri
 func (m *Manager) moveTask(ctx context.Context, a *Attempt, to tasks.Status, from ...tasks.Status) (moved bool, note string, err error) {
 	ctx = context.WithoutCancel(ctx)
 	for {
-		project, task, err := m.TaskOf(ctx, a)
-		switch {
-		case err == nil && task.Status == to:
-			return false, "", nil
-		case err == nil && !slices.Contains(from, task.Status):
-			return false, fmt.Sprintf("task #%d stays %s", task.ID, task.Status), nil
-		case err == nil:
-			_, err = project.Update(ctx, m.Author, task.ID, tasks.Change{Status: &to, IfVersion: task.Version})
-		}
+		moved, note, err = m.tryMoveTask(ctx, a, to, from)
 		if err == nil {
-			return true, "", nil
-		} else if fault.From(err).Code != fault.Conflict {
+			return moved, note, nil
+		}
+		if !fault.Is(err, fault.Conflict) { // a conflict is someone's edit between the read and the write
 			return false, fmt.Sprintf("the task could not be made %s: %v", to, err), err
 		}
 	}
 }
 
+func (m *Manager) tryMoveTask(ctx context.Context, a *Attempt, to tasks.Status, from []tasks.Status) (moved bool, note string, err error) {
+	project, task, err := m.TaskOf(ctx, a)
+	if err != nil || task.Status == to {
+		return false, "", err
+	}
+	if !slices.Contains(from, task.Status) {
+		return false, fmt.Sprintf("task #%d stays %s", task.ID, task.Status), nil
+	}
+	_, err = project.Update(ctx, m.Author, task.ID, tasks.Change{Status: &to, IfVersion: task.Version})
+	return err == nil, "", err
+}
+
 // TaskOf returns an attempt's task, unless that is deleted. If the project has moved to or from a
 // team's server, the attempt takes the task's new number.
 func (m *Manager) TaskOf(ctx context.Context, a *Attempt) (project *tasks.Project, task tasks.Task, err error) {
-	if project, err = m.projectOf(ctx, a); err == nil {
+	project, err = m.projectOf(ctx, a)
+	if err == nil {
 		task, err = project.WithUID(ctx, a.TaskUID)
 	}
 	a.noteTask(task, err)

@@ -27,11 +27,16 @@ func (m *Manager) databaseEnv(ctx context.Context, a *Attempt) (userconfig.Env, 
 		return nil, err
 	}
 	team, err := m.Tasks.TeamOf(project.Info.Path)
-	if a.Teams = nil; team.URL != "" {
-		a.Teams = map[string]string{project.Info.Path: team.Name}
-		return userconfig.Env{userconfig.DatabaseVariable + "=" + team.URL}, err
-	} else if m.Env.Get(userconfig.DatabaseVariable) != "" {
-		return userconfig.Env{userconfig.DatabaseVariable + "=" + userconfig.LocalDatabase}, err
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	if team.URL != "" {
+		a.Teams = map[string]string{project.Info.Path: team.Name}
+		return userconfig.Env{userconfig.DatabaseVariable + "=" + team.URL}, nil
+	}
+	a.Teams = nil
+	if m.Env.Get(userconfig.DatabaseVariable) != "" { // the client has chosen this machine's own tasks
+		return userconfig.Env{userconfig.DatabaseVariable + "=" + userconfig.LocalDatabase}, nil
+	}
+	return nil, nil
 }

@@ -24,7 +24,7 @@ func (m *Manager) changedFiles(ctx context.Context, r *Repo, from, to string, fl
 	args := slices.Concat([]string{"diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none"}, flags, []string{from, to, "--"})
 	out, err := m.git(ctx, r.Path, args...)
 	if err != nil {
-		return nil, refused(err, "compare commits of "+r.Name, "Run git fsck there.")
+		return nil, explainGit(err, "compare commits of "+r.Name, "Run git fsck there.")
 	}
 	// Each file is ":MODE MODE OBJECT OBJECT STATUS" and its path, or both paths if the status is a rename.
 	for parts := splitNul(out); len(parts) > 0; {
@@ -52,7 +52,7 @@ func (m *Manager) scratchCommit(ctx context.Context, r *Repo, tree, parent strin
 	fixed := m.withGitEnv("GIT_AUTHOR_NAME=xfile", "GIT_AUTHOR_EMAIL=xfile@invalid", "GIT_AUTHOR_DATE="+date,
 		"GIT_COMMITTER_NAME=xfile", "GIT_COMMITTER_EMAIL=xfile@invalid", "GIT_COMMITTER_DATE="+date)
 	out, err := fixed.git(ctx, r.Path, "commit-tree", "-p", parent, "-m", "Scratch", tree)
-	return strings.TrimSpace(out), refused(err, "write to "+r.Name, "Check that the disk has room.")
+	return strings.TrimSpace(out), explainGit(err, "write to "+r.Name, "Check that the disk has room.")
 }
 
 // mergeTrees merges two commits in memory. It returns the tree, or else the files that conflict.
@@ -64,7 +64,7 @@ func (m *Manager) mergeTrees(ctx context.Context, r *Repo, ours, theirs string) 
 	case failed && failure.code == 1 && len(parts) > 1:
 		return "", slices.Compact(parts[1:]), nil
 	case err != nil:
-		return "", nil, refused(err, "merge "+r.Name, "Merging needs git 2.38 or later.")
+		return "", nil, explainGit(err, "merge "+r.Name, "Merging needs git 2.38 or later.")
 	}
 	return parts[0], nil, nil
 }

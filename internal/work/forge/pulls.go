@@ -2,7 +2,6 @@ package forge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -12,7 +11,6 @@ import (
 	"github.com/google/go-github/v93/github"
 
 	"xfile/internal/base/fault"
-	"xfile/internal/base/text"
 	"xfile/internal/base/userconfig"
 )
 
@@ -65,24 +63,32 @@ type Client struct {
 func Open(ctx context.Context, remoteURL string, forges map[string]userconfig.Forge, env userconfig.Env) (*Client, error) {
 	remote, ok := ParseRemote(remoteURL)
 	if !ok {
-		return nil, fault.New(fault.InvalidArgument, "the remote %s is not on a forge", env.Redactor()(remoteURL)).Suggest("Merge directly, or point the remote at GitHub or Gitea.")
+		return nil, fault.New(fault.InvalidArgument, "the remote %s is not on a forge", env.Redactor()(remoteURL)).
+			Suggest("Merge directly, or point the remote at GitHub or Gitea.")
 	}
 	a, known := accessTo(remote, forges, env)
 	token := a.token(ctx, remote.Host, env)
 	if token == "" {
 		return nil, noToken(remote, a, known)
 	}
-	web := &http.Client{Timeout: 30 * time.Second, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		if first := earlier[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme || len(earlier) > 5 {
-			return fmt.Errorf("it redirects to %s, which is not given the token", next.URL.Host)
-		}
-		return nil
-	}}
-	api, err := github.NewClient(github.WithHTTPClient(web), github.WithAuthToken(token), github.WithURLs(&a.api, nil), github.WithUserAgent("xfile"))
+	web := &http.Client{Timeout: 30 * time.Second, CheckRedirect: stayOnHost}
+	api, err := github.NewClient(
+		github.WithHTTPClient(web), github.WithAuthToken(token), github.WithURLs(&a.api, nil), github.WithUserAgent("xfile"))
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "the API of %s cannot be used: %v", remote.Host, err).Suggest("Correct its api_url in your config.yml.")
+		return nil, fault.New(fault.InvalidArgument, "the API of %s cannot be used: %v", remote.Host, err).
+			Suggest("Correct its api_url in your config.yml.")
 	}
-	return &Client{remote, api, a.isGitea, token}, nil
+	return &Client{remote: remote, api: api, isGitea: a.isGitea, token: token}, nil
+}
+
+// stayOnHost refuses a redirect that would take the token elsewhere.
+func stayOnHost(next *http.Request, earlier []*http.Request) error {
+	const maxRedirects = 5
+	first := earlier[0].URL
+	if next.URL.Host != first.Host || next.URL.Scheme != first.Scheme || len(earlier) > maxRedirects {
+		return fmt.Errorf("it redirects to %s, which is not given the token", next.URL.Host)
+	}
+	return nil
 }
 
 func (c *Client) call(ctx context.Context, method, rest string, body, into any) (*github.Response, error) {
@@ -121,8 +127,10 @@ func (c *Client) Create(ctx context.Context, p Proposal) (*Pull, error) {
 	if err == nil {
 		return created.pull(), nil
 	}
+	// Gitea says so with a status, and GitHub only in words.
 	if response != nil && (response.StatusCode == http.StatusConflict || strings.Contains(err.Error(), "A pull request already exists")) {
-		if existing, err := c.Find(ctx, p.Head); err != nil || existing != nil {
+		existing, err := c.Find(ctx, p.Head)
+		if err != nil || existing != nil {
 			return existing, err
 		}
 	}
@@ -171,61 +179,15 @@ func (c *Client) Find(ctx context.Context, branch string) (latest *Pull, err err
 		for _, r := range listed { // Gitea lists all branches', and keeps only the label of a deleted one
 			if r.Head.Ref != branch && r.Head.Label != branch {
 				continue
-			} else if r.State == "open" {
+			}
+			if r.State == "open" {
 				return r.pull(), nil
-			} else if latest == nil || r.Number > latest.Number {
+			}
+			if latest == nil || r.Number > latest.Number {
 				latest = r.pull()
 			}
 		}
 		page = response.NextPage
 	}
 	return c.withMergedHead(ctx, latest)
-}
-
-func (c *Client) explain(err error) error {
-	host := c.remote.Host
-	words := func(s string) string {
-		return text.Shorten(text.OneLine(strings.ReplaceAll(s, c.token, "[hidden]")), 400)
-	}
-	var response *http.Response
-	var said string
-	isLimit := false
-	if primary, ok := errors.AsType[*github.RateLimitError](err); ok {
-		response, isLimit = primary.Response, true
-	} else if secondary, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		response, isLimit = secondary.Response, true
-	} else if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		response, said = refusal.Response, refusal.Message
-		for _, detail := range refusal.Errors {
-			said += ": " + strings.TrimSpace(detail.Message+" "+detail.Field+" "+strings.TrimSuffix(detail.Code, "custom"))
-		}
-	}
-	switch {
-	case errors.Is(err, context.Canceled):
-		return err
-	case response == nil:
-		return fault.New(fault.Unavailable, "%s could not be asked: %s", host, words(err.Error())).Suggest("Check the network, and try again.")
-	case isLimit || response.StatusCode == http.StatusTooManyRequests || response.Header.Get("Retry-After") != "":
-		seconds := secondsToWait(response.Header)
-		return fault.New(fault.RateLimited, "%s has limited the rate of requests", host).With("retry_after_seconds", seconds).Suggest("Try again in %d seconds.", seconds)
-	case response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden:
-		return fault.New(fault.Unauthorized, "%s refused the token: %s", host, words(said)).Suggest("Use a token that may write pull requests in %s/%s.", c.remote.Owner, c.remote.Name)
-	case response.StatusCode == http.StatusNotFound:
-		return fault.New(fault.NotFound, "%s has no such repository, branch or pull request in %s/%s", host, c.remote.Owner, c.remote.Name).
-			Suggest("Check the remote and the target branch, and that the token may see the repository.")
-	case response.StatusCode >= http.StatusInternalServerError:
-		return fault.New(fault.Unavailable, "%s answered %s", host, response.Status).Suggest("Try again later.")
-	}
-	return fault.New(fault.Conflict, "%s refused it: %s", host, words(said)).Suggest("Check that the branch is pushed, and has commits that the target lacks.")
-}
-
-func secondsToWait(header http.Header) int {
-	var seconds, reset int64
-	if _, err := fmt.Sscan(header.Get("Retry-After"), &seconds); err == nil {
-		return int(max(seconds, 1))
-	}
-	if _, err := fmt.Sscan(header.Get("X-Ratelimit-Reset"), &reset); err == nil {
-		return int(max(reset-time.Now().Unix(), 1))
-	}
-	return 60
 }

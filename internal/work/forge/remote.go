@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,23 +27,37 @@ var scpLike = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):([^/].*|/[^/].*)$`)
 
 // ParseRemote reads a URL, or the form user@host:owner/repo.
 func ParseRemote(remote string) (Remote, bool) {
-	r, path := Remote{Scheme: "https"}, ""
-	if parsed, err := url.Parse(remote); err == nil && parsed.Host != "" {
-		if r.Host, path = parsed.Hostname(), parsed.Path; strings.HasPrefix(parsed.Scheme, "http") {
-			r.Scheme, r.Host = parsed.Scheme, strings.TrimSuffix(parsed.Host, ":443")
-		}
-	} else if match := scpLike.FindStringSubmatch(remote); match != nil {
-		r.Host, path = match[1], match[2]
+	scheme, host, path := splitRemote(remote)
+	host = strings.ToLower(host)
+	if host == "ssh.github.com" || host == "www.github.com" {
+		host = "github.com"
 	}
+	r := Remote{Scheme: scheme, Host: host}
 	parts := strings.Split(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
-	if r.Host = strings.ToLower(r.Host); r.Host == "ssh.github.com" || r.Host == "www.github.com" {
-		r.Host = "github.com"
-	}
-	if len(parts) < 2 || r.Host == "" {
+	if len(parts) < 2 || host == "" {
 		return r, false
 	}
-	r.Prefix, r.Owner, r.Name = strings.Join(append([]string{""}, parts[:len(parts)-2]...), "/"), parts[len(parts)-2], parts[len(parts)-1]
+	ownerAt := len(parts) - 2
+	for _, part := range parts[:ownerAt] {
+		r.Prefix += "/" + part
+	}
+	r.Owner, r.Name = parts[ownerAt], parts[ownerAt+1]
 	return r, true
+}
+
+// splitRemote returns the scheme and the host of the forge's web site. The port of an SSH remote says nothing of that.
+func splitRemote(remote string) (scheme, host, path string) {
+	parsed, err := url.Parse(remote)
+	if err == nil && parsed.Host != "" {
+		if strings.HasPrefix(parsed.Scheme, "http") {
+			return parsed.Scheme, strings.TrimSuffix(parsed.Host, ":443"), parsed.Path
+		}
+		return "https", parsed.Hostname(), parsed.Path
+	}
+	if match := scpLike.FindStringSubmatch(remote); match != nil {
+		return "https", match[1], match[2]
+	}
+	return "https", "", ""
 }
 
 // access is where a forge's API is, and the variables that may hold its token.
@@ -61,23 +76,19 @@ func accessTo(r Remote, forges map[string]userconfig.Forge, env userconfig.Env) 
 			own = forge
 		}
 	}
-	names := func(variable string) bool {
-		value := env.Get(variable)
-		if _, rest, found := strings.Cut(value, "://"); found {
-			value = rest
-		}
-		host, _, _ := strings.Cut(value, "/")
-		return strings.EqualFold(host, r.Host)
-	}
-	a, known := access{api: r.Scheme + "://" + r.Host + r.Prefix + "/api/v3/"}, true
+	isGitHubHost := hostIn(env.Get("GH_HOST"), r.Host)
+	isEnterpriseCloud := strings.HasSuffix(r.Host, ".ghe.com")
+	isConfigured := own != userconfig.Forge{}
+	site := r.Scheme + "://" + r.Host + r.Prefix
+	a, known := access{api: site + "/api/v3/"}, true
 	switch {
-	case r.Host == "github.com" || strings.HasSuffix(r.Host, ".ghe.com") && (own != userconfig.Forge{} || names("GH_HOST")):
+	case r.Host == "github.com", isEnterpriseCloud && (isConfigured || isGitHubHost):
 		a = access{api: "https://api." + r.Host + "/", variables: []string{"GH_TOKEN", "GITHUB_TOKEN"}}
-	case strings.HasSuffix(r.Host, ".ghe.com"):
+	case isEnterpriseCloud: // anyone can have such a host, so it gets only a token that gh has for it
 		a = access{api: "https://api." + r.Host + "/"}
-	case strings.EqualFold(own.Type, "gitea") || names("GITEA_HOST"):
-		a = access{api: r.Scheme + "://" + r.Host + r.Prefix + "/api/v1/", isGitea: true, variables: []string{"GITEA_TOKEN"}}
-	case strings.EqualFold(own.Type, "github") || names("GH_HOST"):
+	case strings.EqualFold(own.Type, "gitea") || hostIn(env.Get("GITEA_HOST"), r.Host):
+		a = access{api: site + "/api/v1/", isGitea: true, variables: []string{"GITEA_TOKEN"}}
+	case strings.EqualFold(own.Type, "github") || isGitHubHost:
 		a.variables = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 	default:
 		known = false
@@ -87,6 +98,15 @@ func accessTo(r Remote, forges map[string]userconfig.Forge, env userconfig.Env) 
 	}
 	a.api = strings.TrimSuffix(cmp.Or(own.API, a.api), "/") + "/"
 	return a, known
+}
+
+// hostIn reports whether a variable's value, which is a host or a URL, names a host.
+func hostIn(value, host string) bool {
+	if _, rest, found := strings.Cut(value, "://"); found {
+		value = rest
+	}
+	named, _, _ := strings.Cut(value, "/")
+	return strings.EqualFold(named, host)
 }
 
 func (a access) token(ctx context.Context, host string, env userconfig.Env) string {
@@ -103,7 +123,7 @@ func (a access) token(ctx context.Context, host string, env userconfig.Env) stri
 	defer cancel()
 	command := exec.CommandContext(ctx, gh, "auth", "token", "--hostname="+host)
 	// With these set, gh would hand them out for any host.
-	command.Env = append(env[:len(env):len(env)], "GH_TOKEN=", "GITHUB_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
+	command.Env = append(slices.Clip(env), "GH_TOKEN=", "GITHUB_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
 	out, _ := command.Output() // it has none if it fails
 	return strings.TrimSpace(string(out))
 }

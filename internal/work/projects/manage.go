@@ -76,7 +76,7 @@ func (p *Project) AddRepository(ctx context.Context, folder string) (tasks.Proje
 // RemoveRepository takes the name or the id of one that was added.
 func (p *Project) RemoveRepository(ctx context.Context, wanted string) (tasks.ProjectInfo, error) {
 	added := attempts.Repositories(p.Info)[1:]
-	i := slices.IndexFunc(added, func(r attempts.Repository) bool { return r.ID == wanted || r.Name == wanted })
+	i := slices.IndexFunc(added, func(r attempts.Repository) bool { return r.IsCalled(wanted) })
 	if i < 0 {
 		return p.Info, fault.New(fault.NotFound, "no repository %q was added to this project", text.Echo(wanted)).
 			Suggest("Run xfile project repos.")

@@ -12,14 +12,18 @@ import (
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-// marked returns a run's processes, also those that have left its group. It needs /proc.
-func marked(run Run) (pids []int) {
+// processesOf returns a run's processes, also those that have left its group. It needs /proc.
+func processesOf(run Run) (pids []int) {
+	variable := []byte(runVariable + "=" + string(run) + "\x00")
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil && pid != os.Getpid() {
-			if environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environment, []byte(marker+"="+string(run)+"\x00")) {
-				pids = append(pids, pid)
-			}
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil || pid == os.Getpid() {
+			continue
+		}
+		environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		if bytes.Contains(environment, variable) {
+			pids = append(pids, pid)
 		}
 	}
 	return pids
@@ -31,14 +35,17 @@ func endProcesses(group int, run Run) {
 		if group != 0 {
 			_ = syscall.Kill(-group, signal)
 		}
-		for _, pid := range marked(run) {
+		for _, pid := range processesOf(run) {
 			_ = syscall.Kill(pid, signal)
 		}
 	}
-	_, noProc := os.Stat("/proc/self/environ")
-	// Where nobody reaps orphans, a group stays for ever, so /proc decides if there is one.
+	_, err := os.Stat("/proc/self/environ")
+	hasProc := err == nil
 	remain := func() bool {
-		return len(marked(run)) > 0 || noProc != nil && group != 0 && syscall.Kill(-group, 0) == nil
+		if hasProc { // where nobody reaps orphans, a group stays for ever
+			return len(processesOf(run)) > 0
+		}
+		return group != 0 && syscall.Kill(-group, 0) == nil
 	}
 	send(syscall.SIGTERM)
 	for deadline := time.Now().Add(gracePeriod); remain() && time.Now().Before(deadline); {

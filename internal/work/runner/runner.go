@@ -4,6 +4,7 @@ package runner
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,8 +25,8 @@ import (
 // Argument turns any of xfile's commands into a supervisor.
 const Argument = "--supervise"
 
-// marker is a variable that all of a run's processes inherit, and by which they can be found.
-const marker = "XFILE_RUN"
+// runVariable is a variable that all of a run's processes inherit, and by which they can be found.
+const runVariable = "XFILE_RUN"
 
 // Run is the path of a run's folder.
 type Run string
@@ -80,27 +82,30 @@ func (r Run) Outcome() (outcome *Outcome) {
 // Start returns once the program runs.
 func Start(job Job, env userconfig.Env) (process Process, err error) {
 	executable, err := os.Executable()
-	if err == nil {
-		err = os.MkdirAll(string(job.Run), 0o700)
-	}
 	if err != nil {
+		return process, err
+	}
+	if err := os.MkdirAll(string(job.Run), 0o700); err != nil {
 		return process, err
 	}
 	encoded, _ := json.Marshal(job) // it is plain data
 	supervisor := exec.Command(executable, Argument)
-	supervisor.Dir, supervisor.Stdin, supervisor.SysProcAttr = string(job.Run), strings.NewReader(string(encoded)), detached()
-	supervisor.Env = append(env[:len(env):len(env)], marker+"=")
+	supervisor.Dir = string(job.Run)
+	supervisor.Stdin = bytes.NewReader(encoded)
+	supervisor.SysProcAttr = detached()
+	// If a run has started this one, the end of that run must not take this supervisor with it.
+	supervisor.Env = append(slices.Clip(env), runVariable+"=")
 	output, err := supervisor.StdoutPipe()
-	if err == nil {
-		err = supervisor.Start()
-	}
 	if err != nil {
 		return process, err
 	}
-	said, _ := bufio.NewReader(output).ReadString('\n')
+	if err := supervisor.Start(); err != nil {
+		return process, err
+	}
+	reply, _ := bufio.NewReader(output).ReadString('\n')
 	go func() { _ = supervisor.Wait() }()
-	if json.Unmarshal([]byte(said), &process) != nil {
-		return process, fmt.Errorf("it did not start: %s", strings.TrimSpace(said))
+	if err := json.Unmarshal([]byte(reply), &process); err != nil {
+		return process, fmt.Errorf("it did not start: %s", strings.TrimSpace(reply))
 	}
 	return process, nil
 }
@@ -136,8 +141,10 @@ func (r Run) Tail(size int64) string {
 	defer func() { _ = file.Close() }()
 	length, _ := file.Seek(0, io.SeekEnd)
 	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, length-size), size))
-	if _, rest, found := strings.Cut(string(content), "\n"); length > size && found && rest != "" {
-		content = []byte(rest)
+	tail := string(content)
+	startsMidLine := length > size
+	if _, rest, _ := strings.Cut(tail, "\n"); startsMidLine && rest != "" {
+		tail = rest
 	}
-	return strings.ToValidUTF8(string(content), "\ufffd")
+	return strings.ToValidUTF8(tail, "\ufffd")
 }

@@ -59,8 +59,12 @@ func (job Job) supervise() error {
 		return err
 	}
 	command := exec.Command(job.Command[0], job.Command[1:]...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = job.Folder, strings.NewReader(job.Input), printed, printed
-	command.Env, command.SysProcAttr, command.WaitDelay = append(command.Environ(), marker+"="+string(job.Run)), inOwnGroup(), time.Second
+	command.Dir = job.Folder
+	command.Env = append(command.Environ(), runVariable+"="+string(job.Run))
+	command.Stdin = strings.NewReader(job.Input)
+	command.Stdout, command.Stderr = printed, printed
+	command.SysProcAttr = inOwnGroup()
+	command.WaitDelay = time.Second
 	if err := errors.Join(command.Start(), printed.Close()); err != nil {
 		return err
 	}
@@ -82,7 +86,8 @@ func (job Job) supervise() error {
 	case <-copied:
 	case <-time.After(time.Second): // something that escaped still has the pipe
 	}
-	outcome.ExitCode, outcome.EndedAt = command.ProcessState.ExitCode(), time.Now().UTC()
+	outcome.ExitCode = command.ProcessState.ExitCode()
+	outcome.EndedAt = time.Now().UTC()
 	encoded, _ := json.Marshal(outcome) // it is plain data
 	return errors.Join(log.Close(), os.WriteFile(job.Run.file("outcome.json"), encoded, 0o600))
 }
@@ -116,12 +121,14 @@ func (job Job) cleanUp() {
 // copyLog goes by lines, so that no secret is split between two writes. It reads on past the
 // limit, since a program that cannot print would hang.
 func copyLog(log io.Writer, output io.Reader) {
-	redact, lines := userconfig.Env(os.Environ()).Redactor(), bufio.NewReaderSize(output, 1<<20)
+	redact := userconfig.Env(os.Environ()).Redactor()
+	lines := bufio.NewReaderSize(output, 1<<20)
 	for size := 0; ; {
 		batch, err := readLines(lines)
 		if size < maxLogSize {
 			_, _ = io.WriteString(log, redact(batch))
-			if size += len(batch); size >= maxLogSize {
+			size += len(batch)
+			if size >= maxLogSize {
 				_, _ = fmt.Fprintf(log, "\n[the log has reached its limit of %d MB]\n", maxLogSize>>20)
 			}
 		}

@@ -14,9 +14,9 @@ import (
 
 // remotes holds the names of a clone's.
 type remotes struct {
-	// main has those of origin, or else of the only remote, with the best first. If there are none, lack says why.
-	main []string
-	lack error
+	// main has those of origin, or else of the only remote, with the best first. If there are none, whyNone says why.
+	main    []string
+	whyNone error
 	// others has those of the rest, if there is no telling which is the main one.
 	others []string
 	// isUnknown is set if git could not be asked.
@@ -30,7 +30,7 @@ func (r remotes) include(name string) (bool, error) {
 	case slices.Contains(r.main, name):
 		return true, nil
 	case r.isUnknown || slices.Contains(r.others, name):
-		return false, r.lack
+		return false, r.whyNone
 	case len(r.main) > 0 && mayBeAlias(r.main[0], name):
 		return false, fmt.Errorf("its remote is %s, whose host may be an alias", r.main[0])
 	}
@@ -79,8 +79,9 @@ func remotesOf(project string) (found remotes) {
 		checkout = repo.Checkout{Root: project, GitDir: project, CommonDir: project}
 	}
 	info, err := os.Stat(filepath.Join(checkout.CommonDir, "config"))
-	if _, headless := os.Stat(filepath.Join(checkout.GitDir, "HEAD")); err != nil || headless != nil {
-		return remotes{lack: errors.New("it is not a git repository")}
+	_, headErr := os.Stat(filepath.Join(checkout.GitDir, "HEAD"))
+	if err != nil || headErr != nil {
+		return remotes{whyNone: errors.New("it is not a git repository")}
 	}
 	state := fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 	if last, _ := known.Load(project); last != nil && last.(knownRemotes).state == state {
@@ -88,15 +89,16 @@ func remotesOf(project string) (found remotes) {
 	}
 	all, err := checkout.Remotes()
 	if err != nil {
-		return remotes{lack: fmt.Errorf("git cannot list its remotes (%w)", err), isUnknown: true}
+		return remotes{whyNone: fmt.Errorf("git cannot list its remotes (%w)", err), isUnknown: true}
 	}
-	found.lack = errors.New("it has no remote")
+	found.whyNone = errors.New("it has no remote")
 	for name, remote := range all {
 		if name == "origin" || len(all) == 1 {
 			found = remotes{main: namesOf(project, remote)}
 			break
 		}
-		found.others, found.lack = append(found.others, namesOf(project, remote)...), errors.New("it has several remotes, and none is origin")
+		found.others = append(found.others, namesOf(project, remote)...)
+		found.whyNone = errors.New("it has several remotes, and none is origin")
 	}
 	known.Store(project, knownRemotes{state, found})
 	return found

@@ -37,7 +37,8 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 	if err != nil {
 		return tasks.Team{}, err
 	}
-	url, name := cmp.Or(url, strings.TrimSpace(own.DatabaseURL)), cmp.Or(c.Joined[path], strings.ToLower(strings.TrimSpace(own.TeamProject)))
+	url = cmp.Or(url, strings.TrimSpace(own.DatabaseURL))
+	name := cmp.Or(c.Joined[path], strings.ToLower(strings.TrimSpace(own.TeamProject)))
 	switch {
 	case url == "" && c.Joined[path] != "":
 		return tasks.Team{}, userconfig.ErrNoDatabase(name)
@@ -56,7 +57,7 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 func (c Chooser) defaultName(path string) (string, error) {
 	found := remotesOf(path)
 	if len(found.main) == 0 {
-		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, found.lack).With("path", path).
+		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, found.whyNone).With("path", path).
 			Suggest("Add the remote origin, or write in %s: projects: {%q: {team_project: NAME}}. For this machine's own tasks, set %s=%s.",
 				c.Config, path, userconfig.DatabaseVariable, userconfig.LocalDatabase)
 	}
@@ -67,22 +68,41 @@ func (c Chooser) defaultName(path string) (string, error) {
 func (c Chooser) settingsOf(path string) (found userconfig.Project, doubt, err error) {
 	all, err := userconfig.ReadProjects(c.Config)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		own, name := all[key], repo.RemoteName(key)
-		if folder, isFolder := folderOf(key); isFolder && isSameFolder(folder, path) {
-			found = userconfig.Project{DatabaseURL: cmp.Or(own.DatabaseURL, found.DatabaseURL), TeamProject: cmp.Or(own.TeamProject, found.TeamProject)}
-		} else if isFolder {
+		if folder, isFolder := folderOf(key); isFolder {
+			if isSameFolder(folder, path) {
+				found = withDefaults(all[key], found)
+			}
 			continue
-		} else if !strings.ContainsAny(key, "/:") || strings.HasPrefix(key, ".") {
-			return found, nil, fault.New(fault.InvalidArgument, "%s: a key under projects is neither an absolute path nor a remote", c.Config).With("path", c.Config).
-				Suggest("Write it as ~/code/shop or as github.com/acme/shop.")
-		} else if matches, unclear := remotesOf(path).include(name); matches {
-			found = userconfig.Project{DatabaseURL: cmp.Or(found.DatabaseURL, own.DatabaseURL), TeamProject: cmp.Or(found.TeamProject, own.TeamProject)}
-		} else if unclear != nil {
-			doubt = fault.New(fault.InvalidArgument, "there is no telling whether %s is a clone of %s, since %v", path, name, unclear).With("path", path).
-				Suggest("Write in %s: projects: {%q: {database_url: URL, team_project: %s}}. For this machine's own tasks, the URL is %s.", c.Config, path, name, userconfig.LocalDatabase)
+		}
+		isRemote := strings.ContainsAny(key, "/:") && !strings.HasPrefix(key, ".")
+		if !isRemote {
+			return found, nil, fault.New(fault.InvalidArgument, "%s: a key under projects is neither an absolute path nor a remote", c.Config).
+				With("path", c.Config).Suggest("Write it as ~/code/shop or as github.com/acme/shop.")
+		}
+		remote := repo.RemoteName(key)
+		isClone, unclear := remotesOf(path).include(remote)
+		switch {
+		case isClone:
+			found = withDefaults(found, all[key])
+		case unclear != nil:
+			doubt = c.errMayBeClone(path, remote, unclear)
 		}
 	}
 	return found, doubt, err
+}
+
+func withDefaults(own, defaults userconfig.Project) userconfig.Project {
+	return userconfig.Project{
+		DatabaseURL: cmp.Or(own.DatabaseURL, defaults.DatabaseURL),
+		TeamProject: cmp.Or(own.TeamProject, defaults.TeamProject),
+	}
+}
+
+func (c Chooser) errMayBeClone(path, remote string, cause error) error {
+	return fault.New(fault.InvalidArgument, "there is no telling whether %s is a clone of %s, since %v", path, remote, cause).
+		With("path", path).
+		Suggest("Write in %s: projects: {%q: {database_url: URL, team_project: %s}}. For this machine's own tasks, the URL is %s.",
+			c.Config, path, remote, userconfig.LocalDatabase)
 }
 
 func folderOf(key string) (string, bool) {
