@@ -45,7 +45,8 @@ var getContext = define(Operation{
 	Description: "Inside an attempt, get its project, task, branch and repositories.",
 }, func(ctx context.Context, c *Call, _ struct{}) (object, error) {
 	if c.Attempt == "" {
-		return nil, fault.New(fault.NotFound, "this server is not running inside an attempt").Suggest("Use get_workspace with an attempt's id.")
+		return nil, fault.New(fault.NotFound, "this server is not running inside an attempt").
+			Suggest("Use get_workspace with an attempt's id.")
 	}
 	a, err := c.attempts().Get(c.Attempt)
 	if err != nil {

@@ -32,13 +32,15 @@ func (c *Call) limit(op *Operation, record any) (string, error) {
 	isNearLimit := warningTokens < size && size <= MaxResultTokens-roomForWarning
 	switch {
 	case isList && isNearLimit:
-		warning := fmt.Sprintf("this result has %d tokens, near the limit of %d; use a smaller limit or summary mode", size, MaxResultTokens)
+		warning := fmt.Sprintf("this result has %d tokens, near the limit of %d; use a smaller limit or summary mode",
+			size, MaxResultTokens)
 		return strings.TrimSuffix(result, "}") + `,"warning":` + Encode(warning) + "}", nil
 	case size <= MaxResultTokens:
 		return result, nil
 	case isList && list.itemCount() > 1 && op.Effect == Reads:
 		fitting := max(1, list.itemCount()*warningTokens/size)
-		return "", errTooLarge(size).Suggest("Ask for at most %d items at a time with limit and offset, use summary mode, or filter.", fitting)
+		return "", errTooLarge(size).
+			Suggest("Ask for at most %d items at a time with limit and offset, use summary mode, or filter.", fitting)
 	}
 	return shorten(result), nil
 }

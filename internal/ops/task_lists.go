@@ -53,7 +53,8 @@ type searchInput struct {
 func (in searchInput) term() (string, error) {
 	term := strings.TrimSpace(in.Term)
 	if term == "" {
-		return "", fault.New(fault.InvalidArgument, "search_term is blank").With("field", "search_term").Suggest("Pass some text to look for.")
+		return "", fault.New(fault.InvalidArgument, "search_term is blank").
+			With("field", "search_term").Suggest("Pass some text to look for.")
 	}
 	return term, nil
 }

@@ -131,7 +131,8 @@ func (c projectCall) withAttempts(convert func(tasks.Task) TaskRecord) func(task
 	return func(t tasks.Task) TaskRecord {
 		r := convert(t)
 		if all := attemptsAt(t.UID); len(all) > 0 {
-			r.AttemptFlags = &AttemptFlags{InProgress: slices.ContainsFunc(all, (*attempts.Attempt).IsActive), LastFailed: all[0].HasFailed()}
+			isActive := slices.ContainsFunc(all, (*attempts.Attempt).IsActive)
+			r.AttemptFlags = &AttemptFlags{InProgress: isActive, LastFailed: all[0].HasFailed()}
 		}
 		return r
 	}

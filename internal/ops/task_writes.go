@@ -150,7 +150,14 @@ var deleteTask = defineInProject(Operation{
 }, func(ctx context.Context, c projectCall, in deleteInput) (Deleted, error) {
 	cascade := in.Cascade == nil || *in.Cascade
 	done, err := taskedit.Delete(ctx, c.project, in.ID, cascade)
-	return Deleted{Success: true, TaskID: in.ID, Count: len(done.Tasks), Cascade: cascade, Stopped: done.Stopped, Warnings: done.Warnings}, err
+	return Deleted{
+		Success:  true,
+		TaskID:   in.ID,
+		Count:    len(done.Tasks),
+		Cascade:  cascade,
+		Stopped:  done.Stopped,
+		Warnings: done.Warnings,
+	}, err
 })
 
 // Restored is the result of restore_task.
@@ -222,7 +229,8 @@ var bulkUpdateTasks = defineInProject(Operation{
 	Description: "Set the status of several tasks: all of them, or none if one is refused.",
 }, func(ctx context.Context, c projectCall, in bulkInput) (BulkUpdated, error) {
 	if len(in.IDs) == 0 {
-		return BulkUpdated{}, fault.New(fault.InvalidArgument, "task_ids is empty").With("field", "task_ids").Suggest("Pass at least one id.")
+		return BulkUpdated{}, fault.New(fault.InvalidArgument, "task_ids is empty").
+			With("field", "task_ids").Suggest("Pass at least one id.")
 	}
 	updated, err := c.project.UpdateAll(ctx, c.Author, in.IDs, tasks.Change{Status: &in.Status, BlockerReason: in.BlockerReason})
 	if err != nil {

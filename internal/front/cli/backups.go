@@ -15,8 +15,11 @@ import (
 
 func (a *app) projectBackup() *cobra.Command {
 	command := withJSONFlag(&cobra.Command{
-		Use: "backup", Short: "Back up the project's tasks, and list its backups", Args: cobra.NoArgs,
-		Long: "Back up the project's tasks, and list its backups. Routine ones are also made, at most once an hour; only those are rotated.",
+		Use:   "backup",
+		Short: "Back up the project's tasks, and list its backups",
+		Args:  cobra.NoArgs,
+		Long: "Back up the project's tasks, and list its backups. " +
+			"Routine ones are also made, at most once an hour; only those are rotated.",
 	})
 	onlyList := command.Flags().BoolP("list", "l", false, "only list them")
 	command.RunE = runs(func(command *cobra.Command, _ []string) error {
@@ -51,37 +54,47 @@ func showBackups(out *printer, all ops.Backups) {
 }
 
 func (a *app) projectRestore() *cobra.Command {
-	command := onProject(a, &cobra.Command{
-		Use: "restore [BACKUP]", Short: "Replace the project's tasks with a backup's, after backing them up", Args: cobra.MaximumNArgs(1),
+	command := &cobra.Command{
+		Use:   "restore [BACKUP]",
+		Short: "Replace the project's tasks with a backup's, after backing them up",
 		Long: "Replace the project's tasks with a backup's, after backing them up. BACKUP is a name from xfile project backup --list,\n" +
 			"an export, or a copy of the database. The default is the latest backup. Editors and agents may keep running.",
-	}, "restore_project", func(_ *cobra.Command, words []string) (arguments, error) {
-		if len(words) == 0 {
-			return arguments{}, nil
-		}
-		_, missing := os.Stat(words[0])
-		if missing != nil && filepath.Base(words[0]) == words[0] {
-			return arguments{"backup": words[0]}, nil
-		}
-		path, err := filepath.Abs(words[0])
-		return arguments{"backup": path}, err
-	}, func(out *printer, r tasks.Recovery) {
+		Args: cobra.MaximumNArgs(1),
+	}
+	onProject(a, command, "restore_project", parseBackup, func(out *printer, r tasks.Recovery) {
 		out.line("Restored %s from %s", text.Count(r.Tasks, "task"), r.Backup)
 		if r.Replaced != "" {
 			out.line("To undo it: xfile project restore %s", filepath.Base(r.Replaced))
 		}
 		showLosses(out, r)
 	})
-	command.ValidArgsFunction = nil
+	command.ValidArgsFunction = nil // files are completed
 	return command
 }
 
+// parseBackup takes a bare name that is no file here for one of the project's own backups.
+func parseBackup(_ *cobra.Command, words []string) (arguments, error) {
+	if len(words) == 0 {
+		return arguments{}, nil
+	}
+	name := words[0]
+	if _, err := os.Stat(name); err != nil && filepath.Base(name) == name {
+		return arguments{"backup": name}, nil
+	}
+	path, err := filepath.Abs(name)
+	return arguments{"backup": path}, err
+}
+
 func (a *app) projectRepair() *cobra.Command {
-	return onProject(a, &cobra.Command{
-		Use: "repair", Aliases: []string{"salvage", "recover"}, Short: "Save what is readable from a damaged database", Args: cobra.NoArgs,
+	command := &cobra.Command{
+		Use:     "repair",
+		Aliases: []string{"salvage", "recover"},
+		Short:   "Save what is readable from a damaged database",
+		Args:    cobra.NoArgs,
 		Long: "Make a damaged database anew from what is readable in it, and take the rest from the latest backup.\n" +
 			"The damaged file is kept.",
-	}, "repair_project", noArguments, func(out *printer, r tasks.Recovery) {
+	}
+	return onProject(a, command, "repair_project", noArguments, func(out *printer, r tasks.Recovery) {
 		if r.Damaged == "" {
 			out.line("The database on this machine is sound, with %s. Nothing was changed.", text.Count(r.Tasks, "task"))
 		} else {

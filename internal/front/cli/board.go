@@ -40,16 +40,22 @@ const (
 func (a *app) board() *cobra.Command {
 	var board Board
 	var tools Tools
-	command := &cobra.Command{Use: "board", Short: "Serve the task board, the JSON API and MCP on this machine's loopback", Args: cobra.NoArgs,
+	command := &cobra.Command{
+		Use:   "board",
+		Short: "Serve the task board, the JSON API and MCP on this machine's loopback",
+		Args:  cobra.NoArgs,
 		Long: "Serve the task board, the JSON API and MCP on this machine's loopback, until interrupted.\n" +
-			"The link that it prints has a token, which is new each time unless " + tokenVariable + " sets one."}
+			"The link that it prints has a token, which is new each time unless " + tokenVariable + " sets one.",
+	}
 	port := command.Flags().Uint16("port", 0, fmt.Sprintf("listen on port `N`; 0 takes any (default: %d if it is free)", usualPort))
 	noOpen := command.Flags().Bool("no-open", false, "do not open a browser")
-	sets := command.Flags().String("tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list at /mcp: "+strings.Join(ops.Sets(), ", ")+", or all")
+	sets := command.Flags().String("tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list at /mcp: "+toolSetChoices())
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
-		if tools.Sets, err = ops.ParseSets(*sets); err == nil {
-			board.Token, err = boardToken()
+		tools.Sets, err = ops.ParseSets(*sets)
+		if err != nil {
+			return err
 		}
+		board.Token, err = boardToken()
 		return err
 	}
 	command.RunE = runs(func(command *cobra.Command, _ []string) error {
@@ -67,8 +73,10 @@ func (a *app) board() *cobra.Command {
 		defer stop()
 		board.Port = listener.Addr().(*net.TCPAddr).Port
 		link := fmt.Sprintf("http://%s/?token=", listener.Addr())
-		if newPrinter(command.OutOrStdout()).line("%s", link+board.Token); !*noOpen {
-			board.Ticket, board.TicketEnd = rand.Text(), time.Now().Add(ticketLife)
+		newPrinter(command.OutOrStdout()).line("%s", link+board.Token)
+		if !*noOpen {
+			board.Ticket = rand.Text()
+			board.TicketEnd = time.Now().Add(ticketLife)
 			go openBrowser(link+board.Ticket, newPrinter(command.ErrOrStderr()))
 		}
 		a.backend.ServeBoard(ctx, listener, target, tools, board)
@@ -94,7 +102,8 @@ func listen(port int, isChosen bool) (net.Listener, error) {
 	}
 	listener, err := on(port)
 	if err != nil {
-		return nil, fault.New(fault.Unavailable, "the board cannot start: %v", err).Suggest("Choose another port with --port, or leave that out.")
+		return nil, fault.New(fault.Unavailable, "the board cannot start: %v", err).
+			Suggest("Choose another port with --port, or leave that out.")
 	}
 	return listener, nil
 }

@@ -14,9 +14,10 @@ import (
 
 func (a *app) check() *cobra.Command {
 	command := withJSONFlag(&cobra.Command{
-		Use:     "check",
-		Short:   "List what has changed, and the uses that no longer fit",
-		Long:    "List the declarations that have changed, the uses that no longer fit them, and the tests to run. It exits with 1 if a use is broken.",
+		Use:   "check",
+		Short: "List what has changed, and the uses that no longer fit",
+		Long: "List the declarations that have changed, the uses that no longer fit them, and the tests to run. " +
+			"It exits with 1 if a use is broken.",
 		Example: "  xfile check\n  xfile check --base main\n  xfile check --staged\n  xfile check --base main...HEAD --format github",
 		Args:    cobra.NoArgs,
 		RunE: runs(func(command *cobra.Command, _ []string) error {

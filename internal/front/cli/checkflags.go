@@ -31,7 +31,7 @@ func (a *app) fetchCheck(command *cobra.Command) (ops.Checked, error) {
 	if staged && os.Getenv("GIT_INDEX_FILE") != "" {
 		a.input = strings.NewReader("")
 	}
-	args := arguments{}.withFlags(command, map[string]string{"base": "base", "staged": "staged"})
+	args := arguments{}.withFlags(command, argumentByFlag{"base": "base", "staged": "staged"})
 	return fetchAndPrint(a, command, "check_changes", args, show)
 }
 

@@ -4,6 +4,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -94,6 +95,7 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
+// errSilent fails a command that has already said why.
 var errSilent = errors.New("")
 
 var usageCodes = []fault.Code{fault.InvalidArgument, fault.InvalidFilter, fault.InvalidMode, fault.PaginationInvalid}
@@ -124,20 +126,30 @@ func Execute(root *cobra.Command) int {
 		return exitFailure
 	}
 	lines := []string{root.Name() + ": " + strings.TrimSpace(err.Error())}
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		if candidates, ok := known.Details["candidates"]; ok {
-			lines = append(lines, "  "+strings.Join(strings.Fields(strings.Trim(fmt.Sprint(candidates), "[]")), "\n  "))
-		}
-		if lines = append(lines, known.Suggestion); wantsJSON(command) {
+	if known, isFault := errors.AsType[*fault.Error](err); isFault {
+		lines = append(lines, adviceOn(known)...)
+		if wantsJSON(command) {
 			newPrinter(command.OutOrStdout()).json(ops.Encode(fault.Wrap(known)))
 		}
 	}
 	code := exitFailure
-	if _, failed := errors.AsType[failure](err); !failed {
-		code, lines = exitUsage, append(lines, fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()))
+	if _, isFailure := errors.AsType[failure](err); !isFailure {
+		code = exitUsage
+		lines = append(lines, fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()))
 	}
 	newPrinter(root.ErrOrStderr()).line("%s", strings.Join(lines, "\n"))
 	return code
+}
+
+// adviceOn returns the lines below an error's message.
+func adviceOn(known *fault.Error) (lines []string) {
+	// The details have another type when they come from the shared process, as JSON.
+	var candidates []string
+	_ = json.Unmarshal([]byte(ops.Encode(known.Details["candidates"])), &candidates)
+	for _, candidate := range candidates {
+		lines = append(lines, "  "+candidate)
+	}
+	return append(lines, known.Suggestion)
 }
 
 func wantsJSON(command *cobra.Command) bool {
@@ -157,7 +169,7 @@ func userName() string {
 
 // targetOf returns the named roots, or else the checkout around the working directory.
 func targetOf(named ...string) (target Target, err error) {
-	target.Named, target.User, target.Database = len(named) > 0, userName(), databaseVariables()
+	target = Target{Named: len(named) > 0, User: userName(), Database: databaseVariables()}
 	target.Folder, err = os.Getwd()
 	if err != nil && len(named) == 0 {
 		return target, fault.New(fault.WorkspaceRequired, "the working directory is gone: %v", err).Suggest("Change to a project's folder.")

@@ -7,10 +7,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 	"xfile/internal/ops"
 	"xfile/internal/query/related"
@@ -26,18 +28,20 @@ func (a *app) read() *cobra.Command {
 		Example: "  xfile read bot.py\n  xfile read bot.py --offset 40 --limit 20\n  xfile read bot.py::Bot.run",
 		Args:    cobra.ExactArgs(1),
 		RunE: runs(func(command *cobra.Command, args []string) error {
-			flags := map[string]string{"offset": "offset", "limit": "limit", "budget": "token_budget"}
+			flags := argumentByFlag{"offset": "offset", "limit": "limit", "budget": "token_budget"}
 			result, err := a.call(command, "read_with_context", arguments{"filepath": args[0]}.withFlags(command, flags), io.Discard)
 			if err != nil {
 				return err
 			}
 			out := newPrinter(command.OutOrStdout())
 			for line := range strings.Lines(result) {
-				if line = strings.TrimSuffix(line, "\n"); line == related.Heading || strings.HasPrefix(line, "==== ") {
+				line = strings.TrimSuffix(line, "\n")
+				switch {
+				case line == related.Heading || strings.HasPrefix(line, "==== "):
 					out.heading("%s", line)
-				} else if sourceLine.MatchString(line) {
+				case sourceLine.MatchString(line):
 					out.verbatim(line)
-				} else {
+				default:
 					out.line("%s", line)
 				}
 			}
@@ -57,8 +61,9 @@ func (a *app) deps() *cobra.Command {
 		Example: "  xfile deps retry.py\n  xfile deps retry.py::retry_with_backoff --direction used_by --depth 2",
 		Args:    cobra.ExactArgs(1),
 		RunE: runs(func(command *cobra.Command, args []string) error {
-			flags := map[string]string{"direction": "direction", "depth": "depth"}
-			return printRecord(a, command, "query_relationships", arguments{"filepath": args[0]}.withFlags(command, flags), showRelationships)
+			flags := argumentByFlag{"direction": "direction", "depth": "depth"}
+			given := arguments{"filepath": args[0]}.withFlags(command, flags)
+			return printRecord(a, command, "query_relationships", given, showRelationships)
 		}),
 	})
 	choiceFlag(command, "direction", "both", "uses", "used_by")
@@ -73,7 +78,8 @@ func choiceFlag(command *cobra.Command, name string, choices ...string) {
 }
 
 func showRelationships(out *printer, r ops.Relationships) {
-	if out.heading("%s", r.Target.Symbol); r.Target.Signature != "" {
+	out.heading("%s", r.Target.Symbol)
+	if r.Target.Signature != "" {
 		out.line("  %d: %s", r.Target.Line, r.Target.Signature)
 	}
 	showLinks(out, "Uses", r.Uses, func(link ops.Link) []string {
@@ -97,20 +103,9 @@ func showRelationships(out *printer, r ops.Relationships) {
 	}
 }
 
-func prefixed(prefix, value string) string {
-	if value == "" {
-		return ""
-	}
-	return prefix + value
-}
-
 func joinLines(lines []int) string {
 	const most = 6
-	joined := strings.ReplaceAll(strings.Trim(fmt.Sprint(lines[:min(len(lines), most)]), "[]"), " ", ",")
-	if len(lines) > most {
-		joined += fmt.Sprintf(",+%d", len(lines)-most)
-	}
-	return joined
+	return strings.Join(lists.Abridge(lists.Map(lines, strconv.Itoa), most), ",")
 }
 
 func showLinks(out *printer, title string, links []ops.Link, columns func(ops.Link) []string) {
@@ -118,7 +113,8 @@ func showLinks(out *printer, title string, links []ops.Link, columns func(ops.Li
 		return
 	}
 	out.line("")
-	if out.heading("%s", title); len(links) == 0 {
+	out.heading("%s", title)
+	if len(links) == 0 {
 		out.line("  nothing that xfile can prove")
 	}
 	var rows [][]string
@@ -141,8 +137,9 @@ func (a *app) find() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			query := strings.Join(args, " ")
-			flags := map[string]string{"limit": "limit", "in": "filepath"}
-			return printRecord(a, command, "find_symbol", arguments{"query": query}.withFlags(command, flags), func(out *printer, found ops.Found) {
+			flags := argumentByFlag{"limit": "limit", "in": "filepath"}
+			given := arguments{"query": query}.withFlags(command, flags)
+			return printRecord(a, command, "find_symbol", given, func(out *printer, found ops.Found) {
 				for _, d := range found.Symbols {
 					out.line("%s:%d-%d  %s", d.Path, d.Line, d.EndLine, cmp.Or(d.Signature, d.Symbol))
 				}
@@ -201,7 +198,7 @@ func (a *app) export() *cobra.Command {
 		Example: "  xfile export > graph.json\n  xfile export bot.py --format dot | dot -Tsvg > bot.svg",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: runs(func(command *cobra.Command, args []string) error {
-			given := arguments{"filepath": strings.Join(args, "")}.withFlags(command, map[string]string{"format": "format"})
+			given := arguments{"filepath": strings.Join(args, "")}.withFlags(command, argumentByFlag{"format": "format"})
 			_, err := a.call(command, "export_graph", given, command.OutOrStdout())
 			return err
 		}),

@@ -10,8 +10,8 @@ import (
 
 func databaseVariables() []string { return userconfig.Env(os.Environ()).ForDatabase() }
 
-// obeying returns the target with this machine's own tasks, if a command has the flag for that.
-func (t Target) obeying(command *cobra.Command) Target {
+// withLocalFlag returns the target with this machine's own tasks, if a command has the flag for that.
+func (t Target) withLocalFlag(command *cobra.Command) Target {
 	if local, _ := command.Flags().GetBool("local"); local {
 		t.Database = []string{userconfig.DatabaseVariable + "=" + userconfig.LocalDatabase}
 		if t.Env != nil {

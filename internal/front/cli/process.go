@@ -41,7 +41,8 @@ func showStatus(out *printer, status Status) {
 	for _, client := range status.Clients {
 		count[client.Protocol]++
 	}
-	out.line("Process %d (xfile %s) serves %s and %s.", *status.PID, status.Version, text.Count(count["lsp"], "editor"), text.Count(count["mcp"], "agent"))
+	out.line("Process %d (xfile %s) serves %s and %s.", *status.PID, status.Version,
+		text.Count(count["lsp"], "editor"), text.Count(count["mcp"], "agent"))
 	for _, checkout := range status.Checkouts {
 		switch {
 		case !checkout.Indexed:
@@ -49,7 +50,8 @@ func showStatus(out *printer, status Status) {
 		case checkout.Watches == 0:
 			out.line("  %s: %s indexed, polled for changes", checkout.Root, text.Count(checkout.Files, "file"))
 		default:
-			out.line("  %s: %s indexed, %s watched", checkout.Root, text.Count(checkout.Files, "file"), text.Count(checkout.Watches, "folder"))
+			out.line("  %s: %s indexed, %s watched", checkout.Root,
+				text.Count(checkout.Files, "file"), text.Count(checkout.Watches, "folder"))
 		}
 		for _, problem := range checkout.Problems {
 			out.line("    %s", problem)
@@ -68,7 +70,8 @@ func (a *app) stop() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			switch wasRunning, err := a.backend.Stop(target); {
+			wasRunning, err := a.backend.Stop(target)
+			switch {
 			case err != nil:
 				return err
 			case wasRunning:

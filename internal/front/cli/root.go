@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,29 +27,39 @@ func Command(backend Backend) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "xfile",
 		Short: "Read code with the signatures that it uses from other files",
-		Long: "xfile reads code together with the signatures that it uses from other files, says who uses what,\nand keeps tasks pinned to that code.\n" +
+		Long: "xfile reads code together with the signatures that it uses from other files, says who uses what,\n" +
+			"and keeps tasks pinned to that code.\n" +
 			"The same answers reach agents through xfile-mcp and editors through xfile-lsp.",
 		Version: backend.Version(),
 	}
-	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil, "the project's `folder` (default: the checkout around the working directory)")
+	root.PersistentFlags().StringArrayVar(&a.roots, "root", nil,
+		"the project's `folder` (default: the checkout around the working directory)")
 	_ = root.MarkPersistentFlagDirname("root")
-	root.AddCommand(a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(), a.task(), a.attempt(), a.projects(), a.board(), a.status(), a.stop())
-	root.AddCommand(a.setup(), a.hook(), a.stats(), a.mcp())
+	root.AddCommand(
+		a.read(), a.deps(), a.find(), a.check(), a.index(), a.export(),
+		a.task(), a.attempt(), a.projects(), a.board(),
+		a.status(), a.stop(), a.setup(), a.hook(), a.stats(), a.mcp(),
+	)
 	return root
 }
 
 // arguments are an operation's, by name.
 type arguments map[string]any
 
+// argumentByFlag says which of an operation's arguments each flag sets.
+type argumentByFlag map[string]string
+
 // withFlags adds the flags that the user has set, under the names that the operation uses.
-func (args arguments) withFlags(command *cobra.Command, argumentByFlag map[string]string) arguments {
-	for flag, argument := range argumentByFlag {
+func (args arguments) withFlags(command *cobra.Command, flags argumentByFlag) arguments {
+	for flag, argument := range flags {
 		if !command.Flags().Changed(flag) {
 			continue
 		}
 		value := command.Flag(flag).Value
-		if args[argument] = value.String(); strings.HasPrefix(value.Type(), "string") && value.Type() != "string" {
-			args[argument] = slices.DeleteFunc(value.(interface{ GetSlice() []string }).GetSlice(), func(item string) bool { return item == "" })
+		if list, isList := value.(interface{ GetSlice() []string }); isList {
+			args[argument] = slices.DeleteFunc(list.GetSlice(), func(item string) bool { return item == "" }) // "" clears a list
+		} else {
+			args[argument] = value.String()
 		}
 	}
 	return args
@@ -66,7 +75,8 @@ func (a *app) call(command *cobra.Command, operation string, args arguments, out
 	}
 	bar := newProgressBar(command.ErrOrStderr())
 	defer bar.clear()
-	return a.backend.Call(command.Context(), Request{target.obeying(command), operation, []byte(ops.Encode(args)), a.input}, bar.clearBefore(output), bar.update)
+	request := Request{Target: target.withLocalFlag(command), Operation: operation, Arguments: []byte(ops.Encode(args)), Input: a.input}
+	return a.backend.Call(command.Context(), request, bar.clearBefore(output), bar.update)
 }
 
 // printRecord runs an operation, and prints its result as JSON or for a person.
@@ -76,12 +86,14 @@ func printRecord[Record any](a *app, command *cobra.Command, operation string, a
 }
 
 // fetchAndPrint is printRecord for a command whose exit code depends on the record.
-func fetchAndPrint[Record any](a *app, command *cobra.Command, operation string, args arguments, show func(*printer, Record)) (record Record, err error) {
+func fetchAndPrint[Record any](
+	a *app, command *cobra.Command, operation string, args arguments, show func(*printer, Record),
+) (record Record, err error) {
 	result, err := a.call(command, operation, args, io.Discard)
-	if err == nil {
-		err = json.Unmarshal([]byte(result), &record)
-	}
 	if err != nil {
+		return record, err
+	}
+	if err := json.Unmarshal([]byte(result), &record); err != nil {
 		return record, err
 	}
 	out := newPrinter(command.OutOrStdout())

@@ -17,6 +17,8 @@ type Tools struct {
 	Hooks bool
 }
 
+func toolSetChoices() string { return strings.Join(ops.Sets(), ", ") + ", or all" }
+
 // mcp is for an xfile that was installed without xfile-mcp.
 func (a *app) mcp() *cobra.Command {
 	command := MCPCommand(a.backend)
@@ -49,8 +51,9 @@ func MCPCommand(backend Backend) *cobra.Command {
 			return backend.ServeMCP(target, tools)
 		}),
 	}
-	command.Flags().StringArrayVar(&roots, "root", nil, "a `folder` to serve; repeat it for several (default: the checkout around the working directory)")
-	command.Flags().StringVar(&sets, "tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list: "+strings.Join(ops.Sets(), ", ")+", or all")
+	command.Flags().StringArrayVar(&roots, "root", nil,
+		"a `folder` to serve; repeat it for several (default: the checkout around the working directory)")
+	command.Flags().StringVar(&sets, "tools", strings.Join(ops.DefaultSets, ","), "the tool `sets` to list: "+toolSetChoices())
 	command.Flags().BoolVar(&tools.Hooks, "hooks", false, "the client runs xfile hook after its own reads, so tell the model to use those")
 	return command
 }

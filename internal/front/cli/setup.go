@@ -48,9 +48,9 @@ func (a *app) setup() *cobra.Command {
 			if err != nil {
 				return fault.New(fault.InvalidArgument, "%v", err).Suggest("No file was changed. Put that right, then run this again.")
 			}
-			for i := 0; i < len(changes) && !dryRun; i++ {
-				if err := changes[i].Apply(); err != nil {
-					return fault.New(fault.Unavailable, "%s cannot be written: %v", changes[i].Path, err).Suggest("Check its folder, then run this again.")
+			if !dryRun {
+				if err := applyAll(changes); err != nil {
+					return err
 				}
 			}
 			report := setupReport{Client: client.Name, Project: options.Project, DryRun: dryRun}
@@ -71,13 +71,24 @@ func (a *app) setup() *cobra.Command {
 	return command
 }
 
+func applyAll(changes []*setup.Change) error {
+	for _, change := range changes {
+		if err := change.Apply(); err != nil {
+			return fault.New(fault.Unavailable, "%s cannot be written: %v", change.Path, err).
+				Suggest("Check its folder, then run this again.")
+		}
+	}
+	return nil
+}
+
 func (a *app) setupOptions(remove bool) (setup.Options, error) {
 	target, err := targetOf(a.roots...)
 	if err != nil {
 		return setup.Options{}, err
 	}
 	if len(target.Roots) != 1 {
-		return setup.Options{}, fault.New(fault.WorkspaceRequired, "setup needs exactly one project").Suggest("Run it in a project's folder, or pass one --root DIR.")
+		return setup.Options{}, fault.New(fault.WorkspaceRequired, "setup needs exactly one project").
+			Suggest("Run it in a project's folder, or pass one --root DIR.")
 	}
 	xfile, err := installedPath()
 	if err != nil && !remove {

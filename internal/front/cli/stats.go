@@ -19,7 +19,7 @@ func (a *app) stats() *cobra.Command {
 		Short: "Show how much context was added, how fast, and how often files were read again",
 		Args:  cobra.NoArgs,
 		RunE: runs(func(command *cobra.Command, _ []string) error {
-			return printRecord(a, command, "context_stats", arguments{}.withFlags(command, map[string]string{"days": "days"}), showStats)
+			return printRecord(a, command, "context_stats", arguments{}.withFlags(command, argumentByFlag{"days": "days"}), showStats)
 		}),
 	})
 	command.Flags().Int("days", 30, "how many `days` to look back")

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"xfile/internal/base/fault"
+	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 	"xfile/internal/checkout/disk"
 	"xfile/internal/front/tasktext"
@@ -19,59 +20,20 @@ import (
 
 func (a *app) task() *cobra.Command {
 	command := a.taskList()
-	command.Use, command.Aliases, command.Short = "task", []string{"tasks"}, "Keep tasks that are pinned to code"
+	command.Use = "task"
+	command.Aliases = []string{"tasks"}
+	command.Short = "Keep tasks that are pinned to code"
 	command.Long = "Keep tasks that are pinned to code. Without a subcommand, list the open ones."
 	command.Example = "  xfile task add \"Cap the delay\" --at retry.py::retry_with_backoff\n  xfile task next\n  xfile task done 1"
-	a.withProjectFlag(command).AddCommand(a.taskAdd(), a.taskList(), a.taskNext(), a.taskSearch(), a.taskTree(), a.taskShow(), a.taskHistory(), a.taskContext(),
-		a.taskEdit(), a.taskClaim(), a.taskBlock(), a.taskComment(), a.taskLink(), a.taskUnlink(), a.taskDelete(), a.taskRestore(),
+	a.withProjectFlag(command).AddCommand(
+		a.taskList(), a.taskNext(), a.taskSearch(), a.taskTree(), a.taskShow(), a.taskHistory(), a.taskContext(),
+		a.taskAdd(), a.taskEdit(), a.taskClaim(), a.taskBlock(), a.taskComment(), a.taskLink(), a.taskUnlink(),
+		a.taskDelete(), a.taskRestore(),
 		a.taskMove("start", tasks.InProgress), a.taskMove("review", tasks.InReview), a.taskMove("done", tasks.Done),
 		a.taskMove("cancel", tasks.Cancelled), a.taskMove("reopen", tasks.Todo),
-		a.taskPurge(), a.taskAudit(), a.taskExport(), a.taskImport())
+		a.taskPurge(), a.taskAudit(), a.taskExport(), a.taskImport(),
+	)
 	return command
-}
-
-func (a *app) withProjectFlag(command *cobra.Command) *cobra.Command {
-	command.PersistentFlags().StringVar(&a.project, "project", "", "another `project`, by id, name or path")
-	command.PersistentFlags().Bool("local", false, "use this machine's own tasks, though the project has a team's server")
-	return command
-}
-
-// inProject adds the project that the flag names, if it is set.
-func (a *app) inProject(command *cobra.Command, args arguments) (arguments, error) {
-	if a.project == "" {
-		if target, err := targetOf(a.roots...); err != nil || len(target.Roots) > 0 {
-			return args, err
-		}
-		return nil, fault.New(fault.WorkspaceRequired, "this folder is no project").Suggest("Change to a project's folder, or pass --project.")
-	}
-	found, err := a.findProject(command, a.project)
-	if info, missing := os.Stat(a.project); err != nil && missing == nil && info.IsDir() {
-		args["workspace_path"], err = filepath.Abs(a.project)
-	} else {
-		args["project_id"] = found.ID
-	}
-	return args, err
-}
-
-// onProject makes a command of an operation on one project. given turns the command line into its arguments.
-func onProject[Record any](a *app, command *cobra.Command, operation string, given func(*cobra.Command, []string) (arguments, error), show func(*printer, Record)) *cobra.Command {
-	command.ValidArgsFunction = cobra.NoFileCompletions
-	command.RunE = runs(func(command *cobra.Command, words []string) error {
-		args, err := given(command, words)
-		if err == nil {
-			args, err = a.inProject(command, args)
-		}
-		if err != nil {
-			return err
-		}
-		return printRecord(a, command, operation, args, show)
-	})
-	return withJSONFlag(command)
-}
-
-// firstIsID is for a command whose only word is a task's id.
-func firstIsID(_ *cobra.Command, words []string) (arguments, error) {
-	return arguments{"task_id": words[0]}, nil
 }
 
 // textOrInput reads standard input for "-".
@@ -93,18 +55,25 @@ func textOrInput(command *cobra.Command, value string) (string, error) {
 // fromRoot spells references from the checkout's root, where they were typed from a folder in it.
 func (a *app) fromRoot(references []string) []string {
 	target, err := targetOf(a.roots...)
-	here, unresolved := filepath.EvalSymlinks(target.Folder)
-	if err != nil || unresolved != nil || len(target.Roots) == 0 || a.project != "" {
+	if err != nil || len(target.Roots) == 0 || a.project != "" {
 		return references
 	}
-	folder, inside := disk.Inside(target.Roots[0].Root, here)
-	for i, reference := range references {
-		file := tasks.ParseReference(reference).Path
-		if _, err := os.Stat(file); err == nil && inside && !filepath.IsAbs(file) && strings.HasPrefix(reference, file) {
-			references[i] = path.Join(folder, file) + reference[len(file):]
-		}
+	here, err := filepath.EvalSymlinks(target.Folder)
+	if err != nil {
+		return references
 	}
-	return references
+	folder, isInside := disk.Inside(target.Roots[0].Root, here)
+	if !isInside {
+		return references
+	}
+	return lists.Map(references, func(reference string) string {
+		file := tasks.ParseReference(reference).Path
+		rest, startsWithFile := strings.CutPrefix(reference, file)
+		if _, err := os.Stat(file); err != nil || filepath.IsAbs(file) || !startsWithFile {
+			return reference
+		}
+		return path.Join(folder, file) + rest
+	})
 }
 
 func fieldFlags(command *cobra.Command) *cobra.Command {
@@ -122,8 +91,18 @@ func fieldFlags(command *cobra.Command) *cobra.Command {
 }
 
 func (a *app) withFields(command *cobra.Command, args arguments) (_ arguments, err error) {
-	args.withFlags(command, map[string]string{"title": "title", "description": "description", "priority": "priority", "tag": "tags", "at": "file_references",
-		"parent": "parent_task_id", "depends-on": "depends_on", "assignee": "assignee", "status": "status", "reason": "blocker_reason"})
+	args.withFlags(command, argumentByFlag{
+		"title":       "title",
+		"description": "description",
+		"priority":    "priority",
+		"tag":         "tags",
+		"at":          "file_references",
+		"parent":      "parent_task_id",
+		"depends-on":  "depends_on",
+		"assignee":    "assignee",
+		"status":      "status",
+		"reason":      "blocker_reason",
+	})
 	if references, ok := args["file_references"].([]string); ok {
 		args["file_references"] = a.fromRoot(references)
 	}
@@ -145,14 +124,24 @@ func showChange(verb string) func(*printer, ops.TaskRecord) {
 }
 
 func (a *app) taskAdd() *cobra.Command {
-	return onProject(a, fieldFlags(&cobra.Command{Use: "add TITLE", Aliases: []string{"create", "new"}, Short: "Create a task", Args: cobra.MinimumNArgs(1)}),
-		"create_task", func(command *cobra.Command, words []string) (arguments, error) {
-			return a.withFields(command, arguments{"title": strings.Join(words, " ")})
-		}, showChange("Created"))
+	command := fieldFlags(&cobra.Command{
+		Use:     "add TITLE",
+		Aliases: []string{"create", "new"},
+		Short:   "Create a task",
+		Args:    cobra.MinimumNArgs(1),
+	})
+	return onProject(a, command, "create_task", func(command *cobra.Command, words []string) (arguments, error) {
+		return a.withFields(command, arguments{"title": strings.Join(words, " ")})
+	}, showChange("Created"))
 }
 
 func (a *app) taskEdit() *cobra.Command {
-	command := fieldFlags(&cobra.Command{Use: "edit ID", Aliases: []string{"update"}, Short: "Change a task's fields; an empty value clears one", Args: cobra.ExactArgs(1)})
+	command := fieldFlags(&cobra.Command{
+		Use:     "edit ID",
+		Aliases: []string{"update"},
+		Short:   "Change a task's fields; an empty value clears one",
+		Args:    cobra.ExactArgs(1),
+	})
 	command.Flags().String("title", "", "its title")
 	return onProject(a, command, "update_task", func(command *cobra.Command, words []string) (arguments, error) {
 		return a.withFields(command, arguments{"task_id": words[0]})
@@ -167,56 +156,79 @@ func showMoved(out *printer, moved ops.BulkUpdated) {
 }
 
 func (a *app) taskMove(verb string, status tasks.Status) *cobra.Command {
-	return onProject(a, &cobra.Command{Use: verb + " ID...", Short: "Mark tasks as " + tasktext.Status(status), Args: cobra.MinimumNArgs(1)},
-		"bulk_update_tasks", func(_ *cobra.Command, words []string) (arguments, error) {
-			return arguments{"task_ids": words, "status": status}, nil
-		}, showMoved)
+	command := &cobra.Command{
+		Use:   verb + " ID...",
+		Short: "Mark tasks as " + tasktext.Status(status),
+		Args:  cobra.MinimumNArgs(1),
+	}
+	return onProject(a, command, "bulk_update_tasks", func(_ *cobra.Command, words []string) (arguments, error) {
+		return arguments{"task_ids": words, "status": status}, nil
+	}, showMoved)
 }
 
 func (a *app) taskBlock() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "block ID REASON", Short: "Mark a task as blocked", Args: cobra.MinimumNArgs(2)},
-		"bulk_update_tasks", func(_ *cobra.Command, words []string) (arguments, error) {
-			return arguments{"task_ids": words[:1], "status": tasks.Blocked, "blocker_reason": strings.Join(words[1:], " ")}, nil
-		}, showMoved)
+	command := &cobra.Command{Use: "block ID REASON", Short: "Mark a task as blocked", Args: cobra.MinimumNArgs(2)}
+	return onProject(a, command, "bulk_update_tasks", func(_ *cobra.Command, words []string) (arguments, error) {
+		return arguments{"task_ids": words[:1], "status": tasks.Blocked, "blocker_reason": strings.Join(words[1:], " ")}, nil
+	}, showMoved)
 }
 
 func (a *app) taskClaim() *cobra.Command {
-	command := &cobra.Command{Use: "claim [ID]", Short: "Take a task, or the next ready one, and start it", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{
+		Use:   "claim [ID]",
+		Short: "Take a task, or the next ready one, and start it",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	command.Flags().String("as", "", "the assignee's `name` (default: yours)")
 	return onProject(a, command, "claim_task", func(command *cobra.Command, words []string) (arguments, error) {
-		return arguments{"task_id": strings.Join(words, ""), "assignee": userName()}.withFlags(command, map[string]string{"as": "assignee"}), nil
+		args := arguments{"task_id": strings.Join(words, ""), "assignee": userName()}
+		return args.withFlags(command, argumentByFlag{"as": "assignee"}), nil
 	}, showChange("Claimed"))
 }
 
 func (a *app) taskComment() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "comment ID TEXT", Short: "Comment on a task; - reads the text from standard input", Args: cobra.MinimumNArgs(2)},
-		"add_task_comment", func(command *cobra.Command, words []string) (arguments, error) {
-			content, err := textOrInput(command, strings.Join(words[1:], " "))
-			return arguments{"task_id": words[0], "content": content, "author": userName()}, err
-		}, func(out *printer, added struct{ Comment ops.CommentRecord }) {
-			out.line("Commented on #%d.", added.Comment.TaskID)
-		})
+	command := &cobra.Command{
+		Use:   "comment ID TEXT",
+		Short: "Comment on a task; - reads the text from standard input",
+		Args:  cobra.MinimumNArgs(2),
+	}
+	return onProject(a, command, "add_task_comment", func(command *cobra.Command, words []string) (arguments, error) {
+		content, err := textOrInput(command, strings.Join(words[1:], " "))
+		return arguments{"task_id": words[0], "content": content, "author": userName()}, err
+	}, func(out *printer, added struct{ Comment ops.CommentRecord }) {
+		out.line("Commented on #%d.", added.Comment.TaskID)
+	})
 }
 
 func (a *app) taskLink() *cobra.Command {
-	command := onProject(a, &cobra.Command{Use: "link ID CODE...", Short: "Link a task to PATH, PATH::NAME, PATH:LINE or PATH:FROM-TO", Args: cobra.MinimumNArgs(2)},
-		"link_task", func(command *cobra.Command, words []string) (arguments, error) {
-			return arguments{"task_id": words[0], "add": a.fromRoot(words[1:])}.withFlags(command, map[string]string{"instead-of": "remove"}), nil
-		}, showChange("Linked"))
+	command := &cobra.Command{
+		Use:   "link ID CODE...",
+		Short: "Link a task to PATH, PATH::NAME, PATH:LINE or PATH:FROM-TO",
+		Args:  cobra.MinimumNArgs(2),
+	}
 	command.Flags().StringArray("instead-of", nil, "a `link` to remove, such as one that is lost")
-	command.ValidArgsFunction = nil
+	onProject(a, command, "link_task", func(command *cobra.Command, words []string) (arguments, error) {
+		args := arguments{"task_id": words[0], "add": a.fromRoot(words[1:])}
+		return args.withFlags(command, argumentByFlag{"instead-of": "remove"}), nil
+	}, showChange("Linked"))
+	command.ValidArgsFunction = nil // files are completed
 	return command
 }
 
 func (a *app) taskUnlink() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "unlink ID LINK...", Short: "Remove a task's links to code", Args: cobra.MinimumNArgs(2)},
-		"link_task", func(_ *cobra.Command, words []string) (arguments, error) {
-			return arguments{"task_id": words[0], "remove": words[1:]}, nil
-		}, showChange("Updated"))
+	command := &cobra.Command{Use: "unlink ID LINK...", Short: "Remove a task's links to code", Args: cobra.MinimumNArgs(2)}
+	return onProject(a, command, "link_task", func(_ *cobra.Command, words []string) (arguments, error) {
+		return arguments{"task_id": words[0], "remove": words[1:]}, nil
+	}, showChange("Updated"))
 }
 
 func (a *app) taskDelete() *cobra.Command {
-	command := &cobra.Command{Use: "delete ID", Aliases: []string{"rm"}, Short: "Delete a task and its subtasks; restore undoes it", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{
+		Use:     "delete ID",
+		Aliases: []string{"rm"},
+		Short:   "Delete a task and its subtasks; restore undoes it",
+		Args:    cobra.ExactArgs(1),
+	}
 	keep := command.Flags().Bool("keep-subtasks", false, "delete only the task itself")
 	return onProject(a, command, "delete_task", func(_ *cobra.Command, words []string) (arguments, error) {
 		return arguments{"task_id": words[0], "cascade": !*keep}, nil
@@ -230,6 +242,8 @@ func (a *app) taskDelete() *cobra.Command {
 }
 
 func (a *app) taskRestore() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "restore ID", Short: "Bring back a deleted task", Args: cobra.ExactArgs(1)}, "restore_task", firstIsID,
-		func(out *printer, r ops.Restored) { out.line("Restored %s.", text.Count(r.Count, "task")) })
+	command := &cobra.Command{Use: "restore ID", Short: "Bring back a deleted task", Args: cobra.ExactArgs(1)}
+	return onProject(a, command, "restore_task", firstIsID, func(out *printer, r ops.Restored) {
+		out.line("Restored %s.", text.Count(r.Count, "task"))
+	})
 }

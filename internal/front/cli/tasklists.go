@@ -12,6 +12,7 @@ import (
 	"xfile/internal/base/text"
 	"xfile/internal/front/tasktext"
 	"xfile/internal/ops"
+	"xfile/internal/work/briefing"
 	"xfile/tasks"
 )
 
@@ -27,8 +28,10 @@ func filterFlags(command *cobra.Command, limit int) *cobra.Command {
 }
 
 func withFilters(command *cobra.Command, args arguments) (arguments, error) {
-	args["mode"], args["limit"] = "details", command.Flag("limit").Value.String()
-	return args.withFlags(command, map[string]string{"priority": "priority", "tag": "tags", "assignee": "assignee", "status": "statuses", "deleted": "deleted"}), nil
+	args["mode"] = "details"
+	args["limit"] = command.Flag("limit").Value.String()
+	flags := argumentByFlag{"priority": "priority", "tag": "tags", "assignee": "assignee", "status": "statuses", "deleted": "deleted"}
+	return args.withFlags(command, flags), nil
 }
 
 func openStatuses() []tasks.Status {
@@ -36,7 +39,12 @@ func openStatuses() []tasks.Status {
 }
 
 func (a *app) taskList() *cobra.Command {
-	command := filterFlags(&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the open tasks, highest priority first", Args: cobra.NoArgs}, 200)
+	command := filterFlags(&cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List the open tasks, highest priority first",
+		Args:    cobra.NoArgs,
+	}, 200)
 	all := command.Flags().BoolP("all", "a", false, "also those that are done or cancelled")
 	deleted := command.Flags().Bool("deleted", false, "the deleted ones instead")
 	command.Flags().StringSliceP("status", "s", nil, "only these `statuses`")
@@ -51,7 +59,8 @@ func (a *app) taskList() *cobra.Command {
 		}
 		return withFilters(command, args)
 	}, func(out *printer, page taskPage) {
-		if showTasks("No tasks match. To create one: xfile task add TITLE")(out, page); page.Total == 0 {
+		showTasks("No tasks match. To create one: xfile task add TITLE")(out, page)
+		if page.Total == 0 {
 			a.offerRelink(command, out)
 		}
 	})
@@ -68,17 +77,26 @@ func (a *app) offerRelink(command *cobra.Command, out *printer) {
 }
 
 func (a *app) taskNext() *cobra.Command {
-	return onProject(a, filterFlags(&cobra.Command{Use: "next", Aliases: []string{"ready"}, Short: "List the tasks that are ready to start", Args: cobra.NoArgs}, 10),
-		"browse_tasks", func(command *cobra.Command, _ []string) (arguments, error) {
-			return withFilters(command, arguments{"ready": true, "sort_by": "priority"})
-		}, showTasks("No task is ready."))
+	command := filterFlags(&cobra.Command{
+		Use:     "next",
+		Aliases: []string{"ready"},
+		Short:   "List the tasks that are ready to start",
+		Args:    cobra.NoArgs,
+	}, 10)
+	return onProject(a, command, "browse_tasks", func(command *cobra.Command, _ []string) (arguments, error) {
+		return withFilters(command, arguments{"ready": true, "sort_by": "priority"})
+	}, showTasks("No task is ready."))
 }
 
 func (a *app) taskSearch() *cobra.Command {
-	return onProject(a, filterFlags(&cobra.Command{Use: "search TEXT", Short: "Find tasks by their title or description", Args: cobra.MinimumNArgs(1)}, 50),
-		"browse_tasks", func(command *cobra.Command, words []string) (arguments, error) {
-			return withFilters(command, arguments{"text": strings.Join(words, " ")})
-		}, showTasks("No task has that text."))
+	command := filterFlags(&cobra.Command{
+		Use:   "search TEXT",
+		Short: "Find tasks by their title or description",
+		Args:  cobra.MinimumNArgs(1),
+	}, 50)
+	return onProject(a, command, "browse_tasks", func(command *cobra.Command, words []string) (arguments, error) {
+		return withFilters(command, arguments{"text": strings.Join(words, " ")})
+	}, showTasks("No task has that text."))
 }
 
 func statusOf(t ops.TaskRecord) string {
@@ -103,14 +121,19 @@ func showTasks(whenEmpty string) func(*printer, taskPage) {
 			}
 			rows = append(rows, []string{"#" + strconv.Itoa(t.ID), statusOf(t), string(t.Priority), text.OneLine(t.Assignee.Text), title})
 		}
-		if out.table(rows, "ID", "STATUS", "PRIORITY", "ASSIGNEE", "TITLE"); page.Total > page.Returned {
+		out.table(rows, "ID", "STATUS", "PRIORITY", "ASSIGNEE", "TITLE")
+		if page.Total > page.Returned {
 			out.line("and %d more; --limit 0 lists them all", page.Total-page.Returned)
 		}
 	}
 }
 
 func (a *app) taskTree() *cobra.Command {
-	command := withJSONFlag(&cobra.Command{Use: "tree [ID]", Short: "Show one task, or all that are open, with their subtasks", Args: cobra.MaximumNArgs(1)})
+	command := withJSONFlag(&cobra.Command{
+		Use:   "tree [ID]",
+		Short: "Show one task, or all that are open, with their subtasks",
+		Args:  cobra.MaximumNArgs(1),
+	})
 	all := command.Flags().BoolP("all", "a", false, "also the trees in which nothing is open")
 	command.RunE = runs(func(command *cobra.Command, words []string) error {
 		args, err := a.inProject(command, arguments{"mode": "details"})
@@ -136,6 +159,7 @@ func (a *app) taskTree() *cobra.Command {
 	return command
 }
 
+// forest nests some tasks. One whose parent is not among them is a root.
 func forest(all []ops.TaskRecord) (roots []*ops.TaskRecord) {
 	byID := map[int]*ops.TaskRecord{}
 	for i := range all {
@@ -167,48 +191,62 @@ func showTree(out *printer, t *ops.TaskRecord, branch, indent string) {
 }
 
 func (a *app) taskShow() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "show ID", Short: "Show a task with its links, relatives and comments", Args: cobra.ExactArgs(1)},
-		"describe_task", firstIsID, func(out *printer, page ops.TaskPage) {
-			title, rest, _ := strings.Cut(tasktext.Page(page), "\n")
-			out.heading("%s", title)
-			out.line("%s", strings.TrimSuffix(rest, "\n"))
-		})
+	command := &cobra.Command{
+		Use:   "show ID",
+		Short: "Show a task with its links, relatives and comments",
+		Args:  cobra.ExactArgs(1),
+	}
+	return onProject(a, command, "describe_task", firstIsID, func(out *printer, page ops.TaskPage) {
+		title, rest, _ := strings.Cut(tasktext.Page(page), "\n")
+		out.heading("%s", title)
+		out.line("%s", strings.TrimSuffix(rest, "\n"))
+	})
 }
 
 func (a *app) taskHistory() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "history ID", Aliases: []string{"log"}, Short: "List every change to a task", Args: cobra.ExactArgs(1)},
-		"get_task_history", firstIsID, func(out *printer, result struct{ History []ops.HistoryRecord }) {
-			var rows [][]string
-			value := func(v *string) string {
-				if v == nil {
-					return "none"
-				}
-				return text.Shorten(text.OneLine(*v), 60)
+	command := &cobra.Command{
+		Use:     "history ID",
+		Aliases: []string{"log"},
+		Short:   "List every change to a task",
+		Args:    cobra.ExactArgs(1),
+	}
+	return onProject(a, command, "get_task_history", firstIsID, func(out *printer, result struct{ History []ops.HistoryRecord }) {
+		var rows [][]string
+		value := func(v *string) string {
+			if v == nil {
+				return "none"
 			}
-			for _, h := range result.History {
-				change := fmt.Sprintf("%s: %s → %s", h.Field, value(h.Old), value(h.New))
-				if h.Old == nil {
-					change = h.Field + ": " + value(h.New)
-				}
-				rows = append(rows, []string{tasktext.Time(h.ChangedAt), text.OneLine(h.ChangedBy), change})
+			return text.Shorten(text.OneLine(*v), 60)
+		}
+		for _, h := range result.History {
+			change := fmt.Sprintf("%s: %s → %s", h.Field, value(h.Old), value(h.New))
+			if h.Old == nil {
+				change = h.Field + ": " + value(h.New)
 			}
-			out.table(rows, "WHEN", "WHO", "CHANGE")
-		})
+			rows = append(rows, []string{tasktext.Time(h.ChangedAt), text.OneLine(h.ChangedBy), change})
+		}
+		out.table(rows, "WHEN", "WHO", "CHANGE")
+	})
 }
 
 func (a *app) taskContext() *cobra.Command {
-	command := &cobra.Command{Use: "context ID", Short: "Print the briefing that an agent gets for a task", Args: cobra.ExactArgs(1),
-		RunE: runs(func(command *cobra.Command, words []string) error {
-			args, err := a.inProject(command, arguments{"task_id": words[0]}.withFlags(command, map[string]string{"budget": "token_budget"}))
-			if err != nil {
-				return err
-			}
-			briefing, err := a.call(command, "get_task_context", args, io.Discard)
-			if err == nil {
-				newPrinter(command.OutOrStdout()).line("%s", strings.TrimSuffix(briefing, "\n"))
-			}
+	command := &cobra.Command{
+		Use:   "context ID",
+		Short: "Print the briefing that an agent gets for a task",
+		Args:  cobra.ExactArgs(1),
+	}
+	command.Flags().Int("budget", briefing.DefaultBudget, "how many `tokens` it may take")
+	command.RunE = runs(func(command *cobra.Command, words []string) error {
+		args, err := a.inProject(command, arguments{"task_id": words[0]}.withFlags(command, argumentByFlag{"budget": "token_budget"}))
+		if err != nil {
 			return err
-		})}
-	command.Flags().Int("budget", 4000, "how many `tokens` it may take")
+		}
+		result, err := a.call(command, "get_task_context", args, io.Discard)
+		if err != nil {
+			return err
+		}
+		newPrinter(command.OutOrStdout()).line("%s", strings.TrimSuffix(result, "\n"))
+		return nil
+	})
 	return command
 }

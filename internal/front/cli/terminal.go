@@ -5,8 +5,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -78,35 +76,74 @@ func (p *printer) heading(format string, args ...any) {
 // table aligns columns, but does not let one long cell push all the others out. It leaves
 // out the columns that are empty below the headings, of which there may be none.
 func (p *printer) table(rows [][]string, headings ...string) {
+	widths := columnWidths(rows, headings)
+	if headings == nil { // it is a part of what is above it
+		for _, row := range rows {
+			p.line("%s", strings.TrimRight("  "+align(row, widths), " "))
+		}
+		return
+	}
+	p.heading("%s", p.fit(align(headings, widths)))
+	for _, row := range rows {
+		p.line("%s", p.fit(align(row, widths)))
+	}
+}
+
+// columnWidths has 0 for a column whose cells are all empty.
+func columnWidths(rows [][]string, headings []string) map[int]int {
 	const widest = 48
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
-			if widths[i] = min(widest, max(widths[i], cells(cell))); widths[i] > 0 && headings != nil {
-				widths[i] = max(widths[i], len(headings[i]))
-			}
+			widths[i] = min(widest, max(widths[i], cells(cell)))
 		}
 	}
-	render := func(row []string) (line string) {
-		for i, cell := range row {
-			if widths[i] > 0 {
-				line += "  " + cell + strings.Repeat(" ", max(0, widths[i]-cells(cell)))
-			}
+	for i, heading := range headings {
+		if widths[i] > 0 {
+			widths[i] = max(widths[i], len(heading))
 		}
-		if headings != nil {
-			line = strings.TrimPrefix(line, "  ")
+	}
+	return widths
+}
+
+func align(row []string, widths map[int]int) string {
+	var padded []string
+	for i, cell := range row {
+		if widths[i] > 0 {
+			padded = append(padded, cell+strings.Repeat(" ", max(0, widths[i]-cells(cell))))
 		}
-		if line = strings.TrimRight(line, " "); headings != nil && p.width() > 0 {
-			line = text.Shorten(line, p.width()-(cells(line)-utf8.RuneCountInString(line)))
-		}
+	}
+	return strings.TrimRight(strings.Join(padded, "  "), " ")
+}
+
+// fit shortens a line to the terminal's width, if there is one.
+func (p *printer) fit(line string) string {
+	columns := p.width()
+	if columns == 0 {
 		return line
 	}
-	if headings != nil {
-		p.heading("%s", render(headings))
+	extraCells := cells(line) - utf8.RuneCountInString(line) // those of wide characters
+	return text.Shorten(line, columns-extraCells)
+}
+
+func showWarnings(out *printer, warnings []string) {
+	for _, warning := range warnings {
+		out.line("Warning: %s", warning)
 	}
-	for _, row := range rows {
-		p.line("%s", render(row))
+}
+
+func showNote(out *printer, note string) {
+	if note != "" {
+		out.line("Note: %s", note)
 	}
+}
+
+// prefixed returns "" for an empty value.
+func prefixed(prefix, value string) string {
+	if value == "" {
+		return ""
+	}
+	return prefix + value
 }
 
 // cells returns how wide a text is on a terminal.
@@ -119,55 +156,4 @@ func cells(s string) (count int) {
 		}
 	}
 	return count
-}
-
-// progressBar draws only on a terminal, and not for work that is over in a blink.
-type progressBar struct {
-	out io.Writer // nil if it is not to be drawn
-
-	mu    sync.Mutex
-	next  time.Time
-	drawn bool
-}
-
-const redrawInterval = 80 * time.Millisecond
-
-func newProgressBar(out io.Writer) *progressBar {
-	if !isTerminal(out) {
-		out = nil
-	}
-	return &progressBar{out: out, next: time.Now().Add(redrawInterval)}
-}
-
-func (b *progressBar) update(done, total int) {
-	const width = 30
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.out != nil && time.Now().After(b.next) {
-		filled := width * done / total
-		_, _ = fmt.Fprintf(b.out, "\rIndexing [%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat("-", width-filled), done, total)
-		b.next, b.drawn = time.Now().Add(redrawInterval), true
-	}
-}
-
-func (b *progressBar) clear() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.drawn {
-		_, _ = io.WriteString(b.out, "\r\x1b[K")
-		b.drawn = false
-	}
-}
-
-// clearBefore returns a writer whose output does not land on the bar's line.
-func (b *progressBar) clearBefore(out io.Writer) io.Writer { return clearingWriter{b, out} }
-
-type clearingWriter struct {
-	bar *progressBar
-	out io.Writer
-}
-
-func (w clearingWriter) Write(p []byte) (int, error) {
-	w.bar.clear()
-	return w.out.Write(p)
 }

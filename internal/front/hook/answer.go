@@ -65,26 +65,37 @@ func (e *Event) Answer(ctx context.Context, host Host, out io.Writer) error {
 	}
 	// The edits are written down before anything can take time, so that none goes unanswered.
 	edits := resolveEdits(e.edits, host.Roots)
-	unkept := a.memory.addPending(edits)
+	unsaved := a.memory.addPending(edits)
 
 	deadline, _ := ctx.Deadline()
-	patience, cancel := context.WithTimeout(ctx, time.Until(deadline)/3)
+	lockWait, cancel := context.WithTimeout(ctx, time.Until(deadline)/3)
 	defer cancel()
-	defer a.memory.lock(patience)()
+	unlock := a.memory.lock(lockWait)
+	defer unlock()
 	if e.kind == stop {
 		return a.answerStop(ctx)
 	}
 	baselines := a.followTurn(edits)
 	var err error
 	if e.takesContext() {
-		err = a.addContext(ctx, append(a.memory.pending(), unkept...))
-	} else if here, found := a.here(); found && len(baselines) == 0 {
-		_, err = start[hookanswer.Answer](a, here, "answer_hook", "event", hookanswer.Event{}).wait(ctx) // which starts the index
+		err = a.addContext(ctx, append(a.memory.pending(), unsaved...))
+	} else if len(baselines) == 0 {
+		err = a.startIndex(ctx)
 	}
 	for _, baseline := range baselines {
 		_, failure := baseline.wait(ctx)
 		err = errors.Join(err, failure)
 	}
+	return err
+}
+
+// startIndex opens the agent's checkout in the shared process, so that the first edit need not wait for the index.
+func (a *answerer) startIndex(ctx context.Context) error {
+	here, found := a.here()
+	if !found {
+		return nil
+	}
+	_, err := a.ask(here, hookanswer.Event{}).wait(ctx)
 	return err
 }
 
@@ -99,8 +110,8 @@ func (a *answerer) here() (root workspace.Root, found bool) {
 	return a.Roots[0], true
 }
 
-// spell makes a place absolute if it is in another checkout than the agent's folder.
-func (a *answerer) spell(root workspace.Root, place string) string {
+// fromHere makes a place absolute if it is in another checkout than the agent's folder.
+func (a *answerer) fromHere(root workspace.Root, place string) string {
 	if here, _ := a.here(); here.Root == root.Root {
 		return place
 	}

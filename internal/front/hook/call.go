@@ -9,6 +9,7 @@ import (
 	"xfile/internal/base/fault"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/ops"
+	"xfile/internal/query/hookanswer"
 )
 
 // call is an operation that another process is running.
@@ -36,6 +37,10 @@ func start[Result any](a *answerer, root workspace.Root, operation, argument str
 		}
 	}()
 	return c
+}
+
+func (a *answerer) ask(root workspace.Root, event hookanswer.Event) *call[hookanswer.Answer] {
+	return start[hookanswer.Answer](a, root, "answer_hook", "event", event)
 }
 
 // wait prefers a result that has come to a ctx that has ended.

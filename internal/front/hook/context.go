@@ -27,15 +27,16 @@ func (a *answerer) addContext(ctx context.Context, edits []edit) error {
 	for _, group := range groups {
 		about := asked
 		about.Earlier = earliestTexts(group)
-		checks = append(checks, start[hookanswer.Answer](a, group[0].Root, "answer_hook", "event", about))
+		checks = append(checks, a.ask(group[0].Root, about))
 	}
 	read, readErr := a.answerRead(ctx, asked)
 	report := a.awaitChecks(ctx, groups, checks)
 
-	added, told := report.text(a.arrived), read.Told
+	added := report.text(a.arrived)
 	if len(added)+len(read.Text) > hookanswer.MaxBytes {
 		read.Text = "" // the breaks matter more, and the next read makes up for it
 	}
+	told := read.Told
 	if read.Text == "" {
 		told = report.told
 	}
@@ -58,7 +59,7 @@ func (a *answerer) answerRead(ctx context.Context, asked hookanswer.Event) (hook
 		return hookanswer.Answer{}, fmt.Errorf("%s is outside the project", a.read)
 	}
 	asked.Read, asked.Lines = a.read, a.lines
-	return start[hookanswer.Answer](a, root, "answer_hook", "event", asked).wait(ctx)
+	return a.ask(root, asked).wait(ctx)
 }
 
 func earliestTexts(edits []edit) changes.Texts {
@@ -89,11 +90,15 @@ func (a *answerer) awaitChecks(ctx context.Context, groups [][]edit, checks []*c
 		if err != nil && fault.From(err).Code != fault.NotFound { // a checkout that is gone has no breaks
 			r.failure = err
 		}
+		root := groups[i][0].Root
 		for _, line := range answer.Breaks {
-			r.breaks, r.told = append(r.breaks, a.spell(groups[i][0].Root, line)), answer.Told
+			r.breaks = append(r.breaks, a.fromHere(root, line))
 		}
 		for _, line := range answer.Doubts {
-			r.doubts, r.told = append(r.doubts, a.spell(groups[i][0].Root, line)), answer.Told
+			r.doubts = append(r.doubts, a.fromHere(root, line))
+		}
+		if len(answer.Breaks)+len(answer.Doubts) > 0 {
+			r.told = answer.Told
 		}
 	}
 	return r

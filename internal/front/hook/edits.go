@@ -36,7 +36,8 @@ func resolveEdits(edits []preedit.Edit, roots []workspace.Root) (resolved []edit
 			continue
 		}
 		text, isKnown := textBefore(e, root, file)
-		resolved = append(resolved, edit{Root: root, EditedFile: hookanswer.EditedFile{Path: file, Text: text, Time: time.Now()}, IsKnown: isKnown})
+		before := hookanswer.EditedFile{Path: file, Text: text, Time: time.Now()}
+		resolved = append(resolved, edit{Root: root, EditedFile: before, IsKnown: isKnown})
 	}
 	return resolved
 }
@@ -44,7 +45,8 @@ func resolveEdits(edits []preedit.Edit, roots []workspace.Root) (resolved []edit
 // find places a path in one of the roots, or in the same folder of another worktree.
 func find(roots []workspace.Root, absolute string) (tree workspace.Root, file string, found bool) {
 	for _, root := range roots {
-		if tree, file, found := root.Find(absolute); found && absolute != "" {
+		tree, file, found := root.Find(absolute)
+		if found && absolute != "" {
 			return tree, file, true
 		}
 	}
@@ -74,14 +76,17 @@ func textBefore(e preedit.Edit, root workspace.Root, file string) (text *string,
 }
 
 // addPending keeps the edits that can be checked, and returns those that could not be kept.
-func (m memory) addPending(edits []edit) (unkept []edit) {
+func (m memory) addPending(edits []edit) (unsaved []edit) {
 	for i, e := range edits {
 		name := fmt.Sprintf("%020d-%d-%d", e.Time.UnixNano(), os.Getpid(), i)
-		if e.IsKnown && m.write(e, "pending", name) != nil {
-			unkept = append(unkept, e)
+		if !e.IsKnown {
+			continue
+		}
+		if err := m.write(e, "pending", name); err != nil {
+			unsaved = append(unsaved, e)
 		}
 	}
-	return unkept
+	return unsaved
 }
 
 // pending returns the oldest edit first.
@@ -105,7 +110,8 @@ func dropPending(edits []edit) {
 func (m memory) noteEdited(e edit, turnStarted time.Time) {
 	name := home.ShortName(e.Root.Root, e.Path)
 	var first edit
-	if !home.ReadJSON(m.path("edited", name), &first) || !first.IsKnown || first.Time.Before(turnStarted) {
+	isNoted := home.ReadJSON(m.path("edited", name), &first)
+	if !isNoted || !first.IsKnown || first.Time.Before(turnStarted) {
 		_ = m.write(e, "edited", name) // without it, the baseline still finds the edit
 	}
 	_ = os.Chtimes(m.path("edited", name), e.Time, e.Time)
@@ -114,8 +120,12 @@ func (m memory) noteEdited(e edit, turnStarted time.Time) {
 // editedSince returns the files that the agent's tools have edited since a time.
 func (m memory) editedSince(since time.Time) (edits []edit) {
 	for _, path := range filesIn(m.path("edited")) {
+		info, err := os.Stat(path)
+		if err != nil || info.ModTime().Before(since) {
+			continue
+		}
 		var e edit
-		if info, err := os.Stat(path); err == nil && !info.ModTime().Before(since) && home.ReadJSON(path, &e) {
+		if home.ReadJSON(path, &e) {
 			edits = append(edits, e)
 		}
 	}
@@ -132,9 +142,9 @@ func agentsOf(session string) (agents []memory) {
 	return agents
 }
 
-// colleagues returns the agents of the other sessions. It leaves out a session that never had a start
+// otherSessionsAgents returns the agents of the other sessions. It leaves out a session that never had a start
 // or a prompt, which is how a subagent looks in a client that gives it a session of its own.
-func (m memory) colleagues() (agents []memory) {
+func (m memory) otherSessionsAgents() (agents []memory) {
 	if !m.isKept() {
 		return nil
 	}

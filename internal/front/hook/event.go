@@ -7,11 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"xfile/internal/base/home"
@@ -22,46 +19,6 @@ import (
 )
 
 const maxInput = 64 << 20
-
-// fields is a JSON object. What is missing from it, or of another type, reads as empty.
-type fields map[string]any
-
-func (f fields) text(names ...string) string {
-	for _, name := range names {
-		if value, _ := f[name].(string); value != "" {
-			return value
-		}
-	}
-	return ""
-}
-
-// number also takes digits in a string, which models write.
-func (f fields) number(names ...string) int {
-	for _, name := range names {
-		value, isNumber := f[name].(float64)
-		if !isNumber {
-			value, _ = strconv.ParseFloat(f.text(name), 64)
-		}
-		if value >= 1 {
-			return int(min(value, math.MaxInt32))
-		}
-	}
-	return 0
-}
-
-// object also takes one that is written in a string.
-func (f fields) object(name string) fields {
-	value, isObject := f[name].(map[string]any)
-	if !isObject {
-		_ = json.Unmarshal([]byte(f.text(name)), &value)
-	}
-	return value
-}
-
-func (f fields) list(name string) []any {
-	value, _ := f[name].([]any)
-	return value
-}
 
 // Event is one message from a client.
 type Event struct {
@@ -111,9 +68,12 @@ func Parse(input io.Reader) (*Event, error) {
 	if err := json.NewDecoder(decoded).Decode(&message); err != nil {
 		return nil, errors.New("the input is not a JSON object: " + err.Error())
 	}
-	e := &Event{name: cmp.Or(message.text("hook_event_name", "hookEventName"), "PostToolUse"),
-		session: message.text("conversation_id", "session_id", "sessionId"), subagent: message.text("agent_id")}
-	e.call = message.text("tool_use_id")
+	e := &Event{
+		name:     cmp.Or(message.text("hook_event_name", "hookEventName"), "PostToolUse"),
+		session:  message.text("conversation_id", "session_id", "sessionId"),
+		subagent: message.text("agent_id"),
+		call:     message.text("tool_use_id"),
+	}
 	// Where a subagent's tool calls look like its parent's, the memory ends on both sides of it.
 	e.forgets = message.text("tool_name") == "invoke_agent"
 	switch strings.ToLower(e.name) {
@@ -139,7 +99,7 @@ func Parse(input io.Reader) (*Event, error) {
 	case "precompact", "postcompact", "precompress", "subagentstart":
 		e.forgets = true
 	}
-	e.place(message)
+	e.findFolders(message)
 	return e, nil
 }
 
@@ -154,101 +114,45 @@ func (e *Event) parseStop(message fields) {
 	e.stop.wantsNestedDecision = e.name == "Stop" && message["timestamp"] != nil
 }
 
-var (
-	pathNames = []string{"file_path", "filePath", "path", "absolute_path"}
-	// The tools of Claude Code and Cursor come first, then those of Gemini CLI, OpenCode and VS Code.
-	readTools  = []string{"Read", "ReadFile", "read_file", "read"}
-	editTools  = []string{"Edit", "MultiEdit", "StrReplace", "replace", "edit", "replace_string_in_file", "multi_replace_string_in_file"}
-	writeTools = []string{"Write", "write_file", "write", "create_file"}
-)
-
-func (e *Event) parseTool(tool string, input, response fields) {
-	switch {
-	case response["error"] != nil:
-	case slices.Contains(readTools, tool):
-		e.read, e.lines = input.text(pathNames...), linesRead(input, response.object("file"))
-	case tool == "apply_patch":
-		e.edits = preedit.Patch(input.text("command", "input", "patchText"))
-	case slices.Contains(editTools, tool), slices.Contains(writeTools, tool):
-		e.parseEdits(tool, input, response)
-	}
-}
-
-// pageLines is how many lines the clients give for a read without a limit.
-const pageLines = 2000
-
-func linesRead(input, returned fields) related.Lines {
-	first := cmp.Or(returned.number("startLine"), input.number("offset", "start_line", "startLine"), 1)
-	if count := cmp.Or(returned.number("numLines"), input.number("limit")); count > 0 {
-		return related.Lines{First: first, Last: min(first+count-1, math.MaxInt32)}
-	}
-	return related.Lines{First: first, Last: cmp.Or(input.number("end_line", "endLine"), min(first+pageLines-1, math.MaxInt32))}
-}
-
-func (e *Event) parseEdits(tool string, input, response fields) {
-	path := input.text(pathNames...)
-	if original := cmp.Or(response.text("originalFile"), response.object("returnDisplay").text("originalContent")); original != "" {
-		e.edits = []preedit.Edit{{Path: path, Original: &original}}
-		return
-	}
-	for _, item := range slices.Concat([]any{map[string]any(input)}, input.list("edits"), input.list("replacements")) {
-		step, _ := item.(map[string]any)
-		r := preedit.Replacement{Old: fields(step).text("old_string", "oldString"), New: fields(step).text("new_string", "newString")}
-		if r.Old == "" {
-			continue
-		}
-		file := cmp.Or(fields(step).text(pathNames...), path)
-		i := slices.IndexFunc(e.edits, func(edit preedit.Edit) bool { return edit.Path == file })
-		if i < 0 {
-			i, e.edits = len(e.edits), append(e.edits, preedit.Edit{Path: file})
-		}
-		e.edits[i].Replacements = append(e.edits[i].Replacements, r)
-	}
-	if len(e.edits) > 0 {
-		return
-	}
-	// Replacing the empty text is another way to write a file.
-	isWhole := slices.Contains(writeTools, tool) || input["old_string"] == "" || input["oldString"] == ""
-	e.edits = []preedit.Edit{{
-		Path:    path,
-		IsWhole: isWhole && response.text("type") != "update",
-		IsNew:   response.text("type") == "create" || response.object("returnDisplay")["isNewFile"] == true,
-	}}
-	if response["originalFile"] == "" && !e.edits[0].IsNew {
-		e.edits[0].Original = new("")
-	}
-}
-
-// place makes the paths absolute, and finds the folder. An agent may have changed its own
+// findFolders makes the paths absolute, and finds the project's folder. An agent may have changed its own
 // to one below or beside the project.
-func (e *Event) place(message fields) {
+func (e *Event) findFolders(message fields) {
 	var projects []string
 	for _, root := range message.list("workspace_roots") {
 		if root, ok := root.(string); ok {
 			projects = append(projects, root)
 		}
 	}
-	if e.Folder = message.text("cwd"); e.Folder == "" {
-		e.Folder = cmp.Or(append(projects, ".")...)
-	}
-	e.Folder, _ = filepath.Abs(e.Folder)
-	e.WorkingFolder = e.Folder
-	paths := []*string{&e.read}
+	e.WorkingFolder, _ = filepath.Abs(cmp.Or(message.text("cwd"), cmp.Or(projects...), "."))
+	e.read = e.absolute(e.read)
+	firstFile := e.read
 	for i := range e.edits {
-		paths = append(paths, &e.edits[i].Path, &e.edits[i].MovedTo)
+		edit := &e.edits[i]
+		edit.Path = e.absolute(edit.Path)
+		edit.MovedTo = e.absolute(edit.MovedTo)
+		firstFile = cmp.Or(firstFile, edit.Path, edit.MovedTo)
 	}
-	paths = slices.DeleteFunc(paths, func(path *string) bool { return *path == "" })
-	for _, path := range paths {
-		if !filepath.IsAbs(*path) {
-			*path = filepath.Join(e.Folder, *path)
+	projects = append(projects, os.Getenv("CLAUDE_PROJECT_DIR"))
+	e.Folder = cmp.Or(projectWith(firstFile, projects), e.WorkingFolder)
+}
+
+// absolute leaves "" as it is.
+func (e *Event) absolute(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(e.WorkingFolder, path)
+}
+
+// projectWith returns the first of some folders that holds a file, or "".
+func projectWith(file string, projects []string) string {
+	for _, project := range projects {
+		if file == "" || !filepath.IsAbs(project) || home.IsTooBroad(project) {
+			continue
+		}
+		if _, isInside := disk.Inside(project, file); isInside {
+			return project
 		}
 	}
-	for _, project := range append(projects, os.Getenv("CLAUDE_PROJECT_DIR")) {
-		if len(paths) > 0 && filepath.IsAbs(project) && !home.IsTooBroad(project) {
-			if _, inside := disk.Inside(project, *paths[0]); inside {
-				e.Folder = project
-				return
-			}
-		}
-	}
+	return ""
 }

@@ -40,8 +40,8 @@ func (a *answerer) answerStop(ctx context.Context) error {
 	if v.isUnfinished {
 		findings = append(findings, finding{key: unfinishedKey})
 	}
-	hasNews := slices.ContainsFunc(findings, func(f finding) bool { return !slices.Contains(t.Told, f.key) })
-	sendsBack := hasNews && a.maySendBack(t)
+	hasNewFindings := slices.ContainsFunc(findings, func(f finding) bool { return !slices.Contains(t.Told, f.key) })
+	sendsBack := hasNewFindings && a.maySendBack(t)
 
 	isComplete := !v.isUnfinished && len(v.gaps) == 0
 	if isComplete { // a use that is mended and then broken again is news
@@ -54,8 +54,10 @@ func (a *answerer) answerStop(ctx context.Context) error {
 			t.Told = append(t.Told, f.key)
 		}
 	}
-	t.IsSentBack, t.WasSentBack = sendsBack, t.WasSentBack || sendsBack
-	t.IsSettled, t.LastExchange = !v.isUnfinished && !hasNews, time.Now()
+	t.IsSentBack = sendsBack
+	t.WasSentBack = t.WasSentBack || sendsBack
+	t.IsSettled = !v.isUnfinished && !hasNewFindings
+	t.LastExchange = time.Now()
 	// This is written first: a refusal that is not on record could be repeated without end.
 	saveErr := a.memory.write(t, "turn")
 
@@ -63,7 +65,7 @@ func (a *answerer) answerStop(ctx context.Context) error {
 	switch {
 	case sendsBack && (saveErr == nil || !a.memory.isKept()):
 		reply = a.sendBackReply(v.forAgent())
-	case hasNews || !isComplete:
+	case hasNewFindings || !isComplete:
 		reply = userReply(v.forUser())
 	}
 	if reply != "" {
@@ -71,7 +73,7 @@ func (a *answerer) answerStop(ctx context.Context) error {
 			return err
 		}
 	}
-	if isComplete && (sendsBack || !hasNews) { // this has answered the edits that were late
+	if isComplete && (sendsBack || !hasNewFindings) { // this has answered the edits that were late
 		dropPending(slices.DeleteFunc(a.memory.pending(), func(e edit) bool { return !hasStopHook(e.Root) }))
 	}
 	if !a.memory.isKept() {
@@ -110,13 +112,14 @@ func (a *answerer) checkTurn(ctx context.Context) (v verdict) {
 		case err != nil:
 			v.gaps = append(v.gaps, "xfile could not check the edits for broken uses: "+text.Shorten(err.Error(), 300))
 		case own.LacksCommits:
-			v.gaps = append(v.gaps, "xfile checked only uncommitted edits for broken uses, since git's reflog does not show how HEAD moved.")
+			v.gaps = append(v.gaps,
+				"xfile checked only uncommitted edits for broken uses, since git's reflog does not show how HEAD moved.")
 		}
 		v.isGuessed = v.isGuessed || own.IsGuessed && len(own.Breaks) > 0
 		for _, b := range own.Breaks {
 			file := b.At[:max(0, strings.LastIndexByte(b.At, ':'))]
 			key := home.ShortName(t.root.Root, file, b.In, b.Reason)
-			v.breaks = append(v.breaks, finding{key, a.spell(t.root, b.At) + ": " + b.Reason})
+			v.breaks = append(v.breaks, finding{key, a.fromHere(t.root, b.At) + ": " + b.Reason})
 		}
 	}
 	return v
@@ -166,7 +169,7 @@ func (a *answerer) sharesCheckout(root workspace.Root) bool {
 // othersEdits returns what the tools of other sessions have edited since a time.
 // Subagents that may still be at work count as others, and are checked when they stop.
 func (a *answerer) othersEdits(since time.Time) (edits []edit) {
-	agents := a.memory.colleagues()
+	agents := a.memory.otherSessionsAgents()
 	if a.stop.hasBackgroundWork {
 		agents = append(agents, agentsOf(a.memory.session)...)
 	}

@@ -53,7 +53,9 @@ func (m memory) beginTurn() (isNew bool) {
 		_ = os.RemoveAll(m.path("baselines"))
 		t = turn{Started: now}
 	}
-	t.HasUser, t.WasSentBack, t.LastExchange = true, false, now
+	t.HasUser = true
+	t.WasSentBack = false
+	t.LastExchange = now
 	_ = m.write(t, "turn") // without it, nobody is sent back
 	return isNew
 }
@@ -108,7 +110,8 @@ func (a *answerer) followTurn(edits []edit) (baselines []*call[struct{}]) {
 	if !a.memory.isKept() {
 		return nil
 	}
-	isMain, isNew := a.subagent == "", false
+	isMain := a.subagent == ""
+	isNew := false
 	switch {
 	case isMain && a.kind != afterTool:
 		isNew = a.memory.beginTurn()

@@ -19,7 +19,8 @@ import (
 // Handler serves MCP over streamable HTTP. It keeps nothing between requests, so that a
 // session outlives the process: its id carries the client's name, which is all there is to know.
 func Handler(client *ops.Client, options Options) http.Handler {
-	transport := server.NewStreamableHTTPServer(newServer(client, options, authorInHeader), server.WithStateLess(true), server.WithDisableStreaming(true))
+	protocol := newServer(client, options, authorInHeader)
+	transport := server.NewStreamableHTTPServer(protocol, server.WithStateLess(true), server.WithDisableStreaming(true))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		message, err := io.ReadAll(r.Body)
 		if err != nil {
@@ -28,9 +29,10 @@ func Handler(client *ops.Client, options Options) http.Handler {
 		}
 		r.Body = io.NopCloser(bytes.NewReader(message))
 		var s session
-		s.meet(wire.Open(message))
-		if name, isMet := s.clientName.Load().(string); isMet {
-			w.Header().Set(server.HeaderKeySessionID, strings.ToLower(rand.Text()[:6])+"."+hex.EncodeToString([]byte(text.Shorten(name, 100))))
+		s.noteClientName(wire.Open(message))
+		if name, hasName := s.clientName.Load().(string); hasName {
+			connection := strings.ToLower(rand.Text()[:6])
+			w.Header().Set(server.HeaderKeySessionID, connection+"."+hex.EncodeToString([]byte(text.Shorten(name, 100))))
 		}
 		transport.ServeHTTP(w, r)
 	})

@@ -69,7 +69,11 @@ func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options
 			return
 		}
 		answer := func() {
-			if response := respond(ctx, protocol, message); response != nil && stream.Write(response) != nil {
+			response := respond(ctx, protocol, message)
+			if response == nil {
+				return
+			}
+			if err := stream.Write(response); err != nil {
 				cancel()
 			}
 		}
@@ -79,7 +83,7 @@ func Serve(ctx context.Context, stream *wire.Stream, client *ops.Client, options
 		}
 		// Everything else is quick, and its order may matter.
 		if envelope.Method != string(mcp.MethodToolsCall) {
-			s.meet(envelope)
+			s.noteClientName(envelope)
 			answer()
 			roots.observe(envelope)
 			continue
@@ -110,7 +114,11 @@ func respond(ctx context.Context, protocol *server.MCPServer, message []byte) (r
 
 func toolOf(op *ops.Operation) mcp.Tool {
 	tool := mcp.NewToolWithRawSchema(op.Name, op.Description, op.Schema())
-	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(op.Effect == ops.Reads), DestructiveHint: new(op.Effect == ops.Destroys), OpenWorldHint: new(op.Outward)}
+	tool.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint:    new(op.Effect == ops.Reads),
+		DestructiveHint: new(op.Effect == ops.Destroys),
+		OpenWorldHint:   new(op.Outward),
+	}
 	if op.Prominent {
 		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	}

@@ -26,8 +26,8 @@ func (s *session) Initialized() bool { return s.initialized.Load() }
 
 func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return nil }
 
-// meet notes the client's name, if a message gives it.
-func (s *session) meet(envelope wire.Envelope) {
+// noteClientName notes the client's name, if a message gives it.
+func (s *session) noteClientName(envelope wire.Envelope) {
 	var params struct{ ClientInfo struct{ Name string } }
 	if envelope.Method == string(mcp.MethodInitialize) && json.Unmarshal(envelope.Params, &params) == nil {
 		s.clientName.Store(params.ClientInfo.Name)

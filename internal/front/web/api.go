@@ -23,7 +23,8 @@ func (s *server) handlerOf(route route) http.HandlerFunc {
 			refuse(w, err)
 			return
 		}
-		ctx, stream := r.Context(), &eventStream{ResponseWriter: w}
+		ctx := r.Context()
+		stream := &eventStream{ResponseWriter: w}
 		if op.Effect != ops.Reads { // closing a tab must not cut a merge short
 			ctx = context.WithoutCancel(ctx)
 		}
@@ -54,7 +55,8 @@ func argumentsOf(route route, r *http.Request) ([]byte, error) {
 			value = values[0]
 		}
 		if other := arguments[name]; other != nil && fmt.Sprint(other) != fmt.Sprint(value) {
-			err = fault.New(fault.InvalidArgument, "%.100s is given twice, with different values", name).With("field", name).Suggest("Pass it once.")
+			err = fault.New(fault.InvalidArgument, "%.100s is given twice, with different values", name).
+				With("field", name).Suggest("Pass it once.")
 		}
 		arguments[name] = value
 	}
@@ -68,24 +70,36 @@ func argumentsOf(route route, r *http.Request) ([]byte, error) {
 }
 
 // decodeBody takes JSON whatever the Content-Type, since curl's default is another.
-func decodeBody(r *http.Request) (arguments map[string]any, err error) {
+func decodeBody(r *http.Request) (map[string]any, error) {
 	body, _ := io.ReadAll(r.Body) // it is in memory
-	if body, err = text.Decode(body, nil); err == nil && len(bytes.TrimSpace(body)) > 0 {
-		if err = json.Unmarshal(body, new(map[string]json.RawMessage)); err == nil {
-			decoder := json.NewDecoder(bytes.NewReader(body))
-			decoder.UseNumber()
-			err = decoder.Decode(&arguments)
-		} else if json.Valid(body) {
-			err = fmt.Errorf("it is %.40s", bytes.TrimSpace(body))
-		}
-	}
+	arguments, err := decodeObject(body)
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "the body is not a JSON object: %v", err).Suggest("Send the arguments as one JSON object.")
+		return nil, fault.New(fault.InvalidArgument, "the body is not a JSON object: %v", err).
+			Suggest("Send the arguments as one JSON object.")
 	}
 	if arguments == nil {
 		arguments = map[string]any{}
 	}
 	return arguments, nil
+}
+
+// decodeObject keeps numbers as they were written. It returns nil for a blank text.
+func decodeObject(encoded []byte) (object map[string]any, err error) {
+	encoded, err = text.Decode(encoded, nil)
+	content := bytes.TrimSpace(encoded)
+	if err != nil || len(content) == 0 {
+		return nil, err
+	}
+	// Unlike a decoder, this refuses anything after the value.
+	if err := json.Unmarshal(encoded, new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	if err := decoder.Decode(&object); err != nil {
+		return nil, fmt.Errorf("it is %.40s", content)
+	}
+	return object, nil
 }
 
 // eventStream sends each write as a server-sent event.
@@ -111,8 +125,9 @@ func writeJSON(w http.ResponseWriter, status int, record string) {
 
 // Any other code is a refusal because of how things stand, and so a conflict.
 var statuses = map[fault.Code]int{
-	fault.InvalidArgument: 400, fault.InvalidFilter: 400, fault.InvalidMode: 400, fault.PaginationInvalid: 400, fault.WorkspaceRequired: 400,
-	fault.Forbidden: 403, fault.OutsideWorkspace: 403, fault.NotFound: 404, fault.RequestTooLarge: 413, fault.RateLimited: 429,
+	fault.InvalidArgument: 400, fault.InvalidFilter: 400, fault.InvalidMode: 400, fault.PaginationInvalid: 400,
+	fault.WorkspaceRequired: 400,
+	fault.Forbidden:         403, fault.OutsideWorkspace: 403, fault.NotFound: 404, fault.RequestTooLarge: 413, fault.RateLimited: 429,
 	fault.Internal: 500, fault.Unreadable: 500, fault.GitFailed: 500, fault.NewerDatabase: 500,
 	fault.Unauthorized: 502, // a forge's refusal, not the board's
 	fault.Unavailable:  503, fault.Interrupted: 503, fault.Cancelled: 503,

@@ -25,22 +25,35 @@ const (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
+var securityHeaders = map[string]string{
+	"Content-Security-Policy":      contentPolicy,
+	"X-Content-Type-Options":       "nosniff",
+	"Referrer-Policy":              "same-origin",
+	"Cache-Control":                "no-store",
+	"Cross-Origin-Resource-Policy": "same-origin",
+	"Cross-Origin-Opener-Policy":   "same-origin",
+}
+
 // guard comes before every route, since the API can start programs.
 func (s *server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range map[string]string{"Content-Security-Policy": contentPolicy, "X-Content-Type-Options": "nosniff",
-			"Referrer-Policy": "same-origin", "Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin"} {
+		for name, value := range securityHeaders {
 			w.Header().Set(name, value)
 		}
 		if err := checkSource(r); err != nil {
 			refuse(w, err)
-		} else if !s.admit(w, r) {
-			turnAway(w, r)
-		} else if err := readBody(w, r); err != nil {
-			refuse(w, err)
-		} else {
-			next.ServeHTTP(w, r)
+			return
 		}
+		isAdmitted := s.admit(w, r)
+		if !isAdmitted {
+			askForToken(w, r)
+			return
+		}
+		if err := readBody(w, r); err != nil {
+			refuse(w, err)
+			return
+		}
+		next.ServeHTTP(w, r)
 	})
 }
 
@@ -53,7 +66,8 @@ func checkSource(r *http.Request) error {
 	isForeign := origin != "" && !strings.EqualFold(origin, "http://"+r.Host)
 	// A link on another site may lead to the page, which does nothing unasked.
 	if isForeign || strings.HasSuffix(site, "-site") && !isPage(r) {
-		return fault.New(fault.Forbidden, "the request comes from another origin").Suggest("Call the API from a program, or from the board's own page.")
+		return fault.New(fault.Forbidden, "the request comes from another origin").
+			Suggest("Call the API from a program, or from the board's own page.")
 	}
 	return nil
 }
@@ -77,19 +91,21 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request) bool {
 	return slices.ContainsFunc(r.CookiesNamed(name), func(cookie *http.Cookie) bool { return s.isToken(cookie.Value) })
 }
 
-func turnAway(w http.ResponseWriter, r *http.Request) {
+func askForToken(w http.ResponseWriter, r *http.Request) {
 	const next = "Open the link that xfile board printed, or send its token as Authorization: Bearer. Each start has a new one."
 	w.Header().Set("WWW-Authenticate", `Bearer realm="xfile"`)
 	if isPage(r) {
 		http.Error(w, "This board needs its token. "+next, http.StatusUnauthorized)
 		return
 	}
-	writeJSON(w, http.StatusUnauthorized, ops.Encode(fault.Wrap(fault.New(fault.Unauthorized, "the request lacks this board's token").Suggest(next))))
+	refusal := fault.New(fault.Unauthorized, "the request lacks this board's token").Suggest(next)
+	writeJSON(w, http.StatusUnauthorized, ops.Encode(fault.Wrap(refusal)))
 }
 
 // readBody puts the body in memory, so that no route acts on a part of one.
 func readBody(w http.ResponseWriter, r *http.Request) error {
-	tooLarge := fault.New(fault.RequestTooLarge, "the request is over the limit of 1 MB").With("max_bytes", MaxBody).Suggest("Send less at a time.")
+	tooLarge := fault.New(fault.RequestTooLarge, "the request is over the limit of 1 MB").
+		With("max_bytes", MaxBody).Suggest("Send less at a time.")
 	if r.ContentLength > MaxBody {
 		return tooLarge
 	}

@@ -37,7 +37,8 @@ var (
 
 // Handler serves the board for a client.
 func Handler(client *ops.Client, options Options) http.Handler {
-	s, mux := &server{options, client}, http.NewServeMux()
+	s := &server{options, client}
+	mux := http.NewServeMux()
 	for _, r := range routes {
 		mux.Handle(r.method+" "+r.path, s.handlerOf(r))
 	}

@@ -32,7 +32,8 @@ const (
 // FollowUp gives the agent more to do, in the same conversation if it has one.
 func (m *Manager) FollowUp(ctx context.Context, id, prompt string, brief Briefer) (*Attempt, error) {
 	if strings.TrimSpace(prompt) == "" || len(prompt) > maxPrompt || strings.ContainsRune(prompt, 0) {
-		return nil, fault.New(fault.InvalidArgument, "the prompt must be text of 1 to %d bytes", maxPrompt).With("field", "prompt").Suggest("Say what the agent should do next.")
+		return nil, fault.New(fault.InvalidArgument, "the prompt must be text of 1 to %d bytes", maxPrompt).
+			With("field", "prompt").Suggest("Say what the agent should do next.")
 	}
 	settings, err := userconfig.Read(m.Folders.Config)
 	if err != nil {

@@ -43,11 +43,13 @@ func (c container) wrap(a *Attempt, job runner.Job, env userconfig.Env) (runner.
 		return job, err
 	}
 	network := networks[strings.ToLower(c.Network)]
-	command := []string{c.program, "run", "--rm", "--interactive", "--init", "--name", c.name, "--network", network, "--workdir", job.Folder}
+	command := []string{c.program, "run", "--rm", "--interactive", "--init", "--name", c.name}
+	command = append(command, "--network", network, "--workdir", job.Folder)
 	if os.Getuid() > 0 {
 		command = append(command, "--user", fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid()))
 	}
-	command = append(command, "--mount", bindMount(executable)+",readonly", "--mount", bindMount(c.dataFolder), "--mount", bindMount(a.Folder))
+	command = append(command, "--mount", bindMount(executable)+",readonly")
+	command = append(command, "--mount", bindMount(c.dataFolder), "--mount", bindMount(a.Folder))
 	for _, r := range a.Repos {
 		command = append(command, "--mount", bindMount(repo.Around(r.Worktree).CommonDir))
 	}

@@ -91,7 +91,8 @@ func choose(field, name string, among map[string]userconfig.Executor) (userconfi
 		return found, nil
 	}
 	allowed := slices.Sorted(maps.Keys(among))
-	return userconfig.Executor{}, fault.New(fault.InvalidArgument, "there is no %s %q", field, text.Shorten(name, 80)).With("field", field).With("allowed", allowed).
+	return userconfig.Executor{}, fault.New(fault.InvalidArgument, "there is no %s %q", field, text.Shorten(name, 80)).
+		With("field", field).With("allowed", allowed).
 		Suggest("Choose from %s, or define it under executors in your config.yml.", strings.Join(allowed, ", "))
 }
 

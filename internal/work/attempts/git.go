@@ -109,7 +109,8 @@ func splitNul(out string) []string {
 
 // uncommitted lists the files that differ from HEAD, and with "all" also those that are untracked.
 func (m *Manager) uncommitted(ctx context.Context, folder, untracked string) (paths []string, err error) {
-	out, err := m.git(ctx, folder, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none", "--untracked-files="+untracked)
+	out, err := m.git(ctx, folder, "status", "--porcelain", "-z", "--no-renames",
+		"--ignore-submodules=none", "--untracked-files="+untracked)
 	for _, entry := range splitNul(out) {
 		paths = append(paths, entry[min(len(entry), 3):])
 	}
@@ -167,5 +168,6 @@ func (m *Manager) remoteOf(ctx context.Context, r *Repo) (name, address string, 
 			return name, m.ask(ctx, r.Path, "config", "--get", "remote."+name+".url"), nil
 		}
 	}
-	return "", "", fault.New(fault.NotFound, "%s has no remote to push to", r.Name).Suggest("Add one with git remote add origin URL, or merge directly.")
+	return "", "", fault.New(fault.NotFound, "%s has no remote to push to", r.Name).
+		Suggest("Add one with git remote add origin URL, or merge directly.")
 }

@@ -110,7 +110,8 @@ func (m *Manager) launch(a *Attempt, settings userconfig.Config, run Run, job ru
 	job.Run = a.Files(run)
 	process, err := runner.Start(job, slices.Concat(repo.WithoutLocation(m.Env), env))
 	if err != nil {
-		return fault.New(fault.Unavailable, "%s cannot be run in %s: %v", program, job.Folder, err).Suggest("Check the program and that folder.")
+		return fault.New(fault.Unavailable, "%s cannot be run in %s: %v", program, job.Folder, err).
+			Suggest("Check the program and that folder.")
 	}
 	a.Runs[run.Number-1].Process = process
 	return a.save()

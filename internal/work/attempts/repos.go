@@ -71,7 +71,8 @@ func (m *Manager) repoFor(ctx context.Context, a *Attempt, plan Plan, wanted Bas
 	}
 	r := &Repo{Repository: all[i], Worktree: filepath.Join(a.Folder, all[i].Name)}
 	if slices.ContainsFunc(a.Repos, func(earlier *Repo) bool { return earlier.ID == r.ID }) {
-		return nil, fault.New(fault.InvalidArgument, "%s is given twice", r.Name).With("field", "repos").Suggest("Give each repository once.")
+		return nil, fault.New(fault.InvalidArgument, "%s is given twice", r.Name).
+			With("field", "repos").Suggest("Give each repository once.")
 	}
 	if _, err := m.git(ctx, r.Path, "rev-parse", "--git-dir"); err != nil {
 		return nil, explainGit(err, "open "+r.Path, "An attempt needs a git repository with at least one commit.")

@@ -156,7 +156,8 @@ func (m *Manager) checkCanRun(a *Attempt, plan Plan, task tasks.Task, settings u
 func (m *Manager) worktreesFolder() (string, error) {
 	folder := cmp.Or(m.Env.Get("WORKTREE_BASE_PATH"), filepath.Join(m.Folders.Data, "worktrees"))
 	if !filepath.IsAbs(folder) {
-		return "", fault.New(fault.InvalidArgument, "WORKTREE_BASE_PATH must be absolute, and is %q", folder).Suggest("Correct it, or unset it.")
+		return "", fault.New(fault.InvalidArgument, "WORKTREE_BASE_PATH must be absolute, and is %q", folder).
+			Suggest("Correct it, or unset it.")
 	}
 	err := os.MkdirAll(folder, 0o700)
 	if err == nil {
@@ -216,7 +217,8 @@ func (m *Manager) setUp(ctx context.Context, a *Attempt, plan Plan, task tasks.T
 		}
 	}
 	if !exists(a.AgentFolder) {
-		return fault.New(fault.NotFound, "the project's folder for agents, %s, is not on that branch", plan.Project.Info.AgentFolder).Suggest("Correct it with: xfile project set --agent-dir FOLDER")
+		return fault.New(fault.NotFound, "the project's folder for agents, %s, is not on that branch", plan.Project.Info.AgentFolder).
+			Suggest("Correct it with: xfile project set --agent-dir FOLDER")
 	}
 	a.TaskWas = &TaskState{task.Status, task.BlockerReason}
 	if err := a.save(); err != nil {

@@ -49,7 +49,8 @@ func (c *Client) explain(err error) error {
 	repository := c.remote.Owner + "/" + c.remote.Name
 	r := refusalIn(err)
 	if r.response == nil {
-		return fault.New(fault.Unavailable, "%s could not be asked: %s", host, c.quote(err.Error())).Suggest("Check the network, and try again.")
+		return fault.New(fault.Unavailable, "%s could not be asked: %s", host, c.quote(err.Error())).
+			Suggest("Check the network, and try again.")
 	}
 	status := r.response.StatusCode
 	switch {

@@ -75,7 +75,8 @@ func (c *Caller) absolute(folder string) (string, error) {
 	}
 	switch {
 	case folder == "":
-		return "", fault.New(fault.WorkspaceRequired, "workspace_path or project_id is required, so that no task lands in the wrong project").
+		return "", fault.New(fault.WorkspaceRequired,
+			"workspace_path or project_id is required, so that no task lands in the wrong project").
 			With("field", "workspace_path").
 			Suggest("Pass the project's absolute path as workspace_path, or start the server with one --root.")
 	case filepath.IsAbs(folder):

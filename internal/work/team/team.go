@@ -57,7 +57,8 @@ func (c Chooser) Of(path string) (tasks.Team, error) {
 func (c Chooser) defaultName(path string) (string, error) {
 	found := remotesOf(path)
 	if len(found.main) == 0 {
-		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, found.whyNone).With("path", path).
+		return "", fault.New(fault.InvalidArgument, "%s has no name on the team's server, since %v", path, found.whyNone).
+			With("path", path).
 			Suggest("Add the remote origin, or write in %s: projects: {%q: {team_project: NAME}}. For this machine's own tasks, set %s=%s.",
 				c.Config, path, userconfig.DatabaseVariable, userconfig.LocalDatabase)
 	}
@@ -76,7 +77,8 @@ func (c Chooser) settingsOf(path string) (found userconfig.Project, doubt, err e
 		}
 		isRemote := strings.ContainsAny(key, "/:") && !strings.HasPrefix(key, ".")
 		if !isRemote {
-			return found, nil, fault.New(fault.InvalidArgument, "%s: a key under projects is neither an absolute path nor a remote", c.Config).
+			return found, nil, fault.New(fault.InvalidArgument,
+				"%s: a key under projects is neither an absolute path nor a remote", c.Config).
 				With("path", c.Config).Suggest("Write it as ~/code/shop or as github.com/acme/shop.")
 		}
 		remote := repo.RemoteName(key)

@@ -36,7 +36,8 @@ func (e Edit) Before(after string) (before string, known bool) {
 		return text.Clean(*e.Original), true
 	}
 	for _, r := range slices.Backward(e.Replacements) {
-		if after, known = r.undo(after); !known {
+		after, known = r.undo(after)
+		if !known {
 			return "", false
 		}
 	}
@@ -49,8 +50,10 @@ func (r Replacement) undo(after string) (before string, known bool) {
 	if replacement == "" {
 		return "", false
 	}
-	if after = "\n" + after; r.WholeLines {
-		after, old, replacement = strings.TrimSuffix(after, "\n")+"\n", "\n"+old, "\n"+replacement
+	after = "\n" + after // so that the first line starts as the others do
+	if r.WholeLines {
+		after = strings.TrimSuffix(after, "\n") + "\n"
+		old, replacement = "\n"+old, "\n"+replacement
 	}
 	from := max(0, strings.Index(after, r.Below))
 	at := strings.Index(after[from:], replacement)
@@ -70,9 +73,11 @@ func Patch(patch string) (edits []Edit) {
 	for line := range strings.Lines(text.Clean(patch)) {
 		trimmed := strings.TrimSpace(line)
 		if path, ok := strings.CutPrefix(trimmed, "*** Update File: "); ok {
-			edits, updating = append(edits, Edit{Path: path}), true
+			edits = append(edits, Edit{Path: path})
+			updating = true
 		} else if path, ok := strings.CutPrefix(trimmed, "*** Add File: "); ok {
-			edits, updating = append(edits, Edit{Path: path, IsWhole: true}), false // it may replace a file
+			edits = append(edits, Edit{Path: path, IsWhole: true}) // it may replace a file
+			updating = false
 		} else if path, ok := strings.CutPrefix(trimmed, "*** Move to: "); ok && updating {
 			edits[len(edits)-1].MovedTo = path
 		} else if strings.HasPrefix(line, "*** ") {
@@ -86,10 +91,14 @@ func Patch(patch string) (edits []Edit) {
 
 func (e *Edit) addPatchLine(line string) {
 	heading, isHeading := strings.CutPrefix(line, "@@")
-	if last := len(e.Replacements) - 1; last < 0 || isHeading && e.Replacements[last].Old+e.Replacements[last].New != "" {
+	last := len(e.Replacements) - 1
+	// Headings that follow one another narrow down the place of one hunk.
+	startsHunk := last < 0 || isHeading && e.Replacements[last].Old+e.Replacements[last].New != ""
+	if startsHunk {
 		e.Replacements = append(e.Replacements, Replacement{WholeLines: true})
 	}
-	switch r := &e.Replacements[len(e.Replacements)-1]; {
+	r := &e.Replacements[len(e.Replacements)-1]
+	switch {
 	case isHeading:
 		r.Below = strings.TrimSpace(heading)
 	case line[0] == '-':

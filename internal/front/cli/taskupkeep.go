@@ -12,49 +12,58 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 	"xfile/internal/ops"
+	"xfile/internal/work/audit"
 )
 
 func (a *app) taskPurge() *cobra.Command {
 	command := &cobra.Command{Use: "purge", Short: "Remove for good what has been deleted for 30 days", Args: cobra.NoArgs}
 	days := command.Flags().Int("days", 30, "how long it must have been deleted")
-	return onProject(a, command, "cleanup_deleted_tasks", func(*cobra.Command, []string) (arguments, error) { return arguments{"days": *days}, nil },
-		func(out *printer, purged ops.Purged) {
-			out.line("Purged %s. Entities purged: %d.", text.Count(purged.Tasks, "task"), purged.Entities)
-		})
+	parse := func(*cobra.Command, []string) (arguments, error) { return arguments{"days": *days}, nil }
+	return onProject(a, command, "cleanup_deleted_tasks", parse, func(out *printer, purged ops.Purged) {
+		out.line("Purged %s. Entities purged: %d.", text.Count(purged.Tasks, "task"), purged.Entities)
+	})
 }
 
-func noArguments(*cobra.Command, []string) (arguments, error) { return arguments{}, nil }
-
 func (a *app) taskAudit() *cobra.Command {
-	return onProject(a, &cobra.Command{Use: "audit", Short: "List lost links, and tasks that seem to belong to another project", Args: cobra.NoArgs},
-		"audit_workspace_integrity", noArguments, func(out *printer, audit ops.Audit) {
-			for _, kind := range slices.Sorted(maps.Keys(audit.Issues)) {
-				var rows [][]string
-				for _, f := range audit.Issues[kind] {
-					owner := "#" + strconv.Itoa(f.TaskID)
-					if f.TaskID == 0 {
-						owner = "entity " + strconv.Itoa(f.EntityID)
-					}
-					rows = append(rows, []string{owner, text.OneLine(f.Title), text.OneLine(strings.Join(f.Found, ", "))})
-				}
-				if len(rows) > 0 {
-					out.heading("%s", strings.ReplaceAll(kind, "_", " "))
-					out.table(rows)
-				}
-			}
-			if len(audit.Recommendations) == 0 {
-				out.line("No link is lost, and nothing seems to belong to another project.")
-			} else if len(audit.Issues["lost_links"]) > 0 {
-				out.line("To relink: xfile task link ID CODE --instead-of LINK")
-			}
-		})
+	command := &cobra.Command{
+		Use:   "audit",
+		Short: "List lost links, and tasks that seem to belong to another project",
+		Args:  cobra.NoArgs,
+	}
+	return onProject(a, command, "audit_workspace_integrity", noArguments, showAudit)
+}
+
+func showAudit(out *printer, report ops.Audit) {
+	for _, kind := range slices.Sorted(maps.Keys(report.Issues)) {
+		if findings := report.Issues[kind]; len(findings) > 0 {
+			out.heading("%s", strings.ReplaceAll(kind, "_", " "))
+			out.table(lists.Map(findings, auditRow))
+		}
+	}
+	switch {
+	case len(report.Recommendations) == 0:
+		out.line("No link is lost, and nothing seems to belong to another project.")
+	case len(report.Issues[audit.LostLinks]) > 0:
+		out.line("To relink: xfile task link ID CODE --instead-of LINK")
+	}
+}
+
+func auditRow(f audit.Finding) []string {
+	owner := "#" + strconv.Itoa(f.TaskID)
+	if f.TaskID == 0 {
+		owner = "entity " + strconv.Itoa(f.EntityID)
+	}
+	return []string{owner, text.OneLine(f.Title), text.OneLine(strings.Join(f.Found, ", "))}
 }
 
 func (a *app) taskExport() *cobra.Command {
 	return &cobra.Command{
-		Use: "export [FILE]", Short: "Write all of the project's tasks as JSON Lines", Args: cobra.MaximumNArgs(1),
+		Use:   "export [FILE]",
+		Short: "Write all of the project's tasks as JSON Lines",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: runs(func(command *cobra.Command, words []string) error {
 			args, err := a.inProject(command, arguments{})
 			if err != nil {
@@ -71,7 +80,7 @@ func (a *app) taskExport() *cobra.Command {
 			}
 			defer func() { _ = os.Remove(draft.Name()) }()
 			_, err = a.call(command, "export_tasks", args, draft)
-			if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+			if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 				return err
 			}
 			return os.Rename(draft.Name(), words[0])
@@ -80,18 +89,25 @@ func (a *app) taskExport() *cobra.Command {
 }
 
 func (a *app) taskImport() *cobra.Command {
-	command := onProject(a, &cobra.Command{
-		Use: "import [FILE]", Short: "Add an export of xfile's or of beads', or a Task MCP database", Args: cobra.MaximumNArgs(1),
-		Long: "Add the tasks in a file, or on standard input: all of them or none. Importing twice adds nothing, and an old export undoes no newer edit.",
+	command := &cobra.Command{
+		Use:   "import [FILE]",
+		Short: "Add an export of xfile's or of beads', or a Task MCP database",
+		Long: "Add the tasks in a file, or on standard input: all of them or none. " +
+			"Importing twice adds nothing, and an old export undoes no newer edit.",
 		Example: "  xfile task import tasks.jsonl\n  xfile task import .beads/issues.jsonl\n  xfile task import ~/.task-mcp\n" +
-			"  xfile task export --local | xfile task import    # to the team's server\n  xfile task export | xfile task import --local    # and back",
-	}, "import_tasks", func(command *cobra.Command, words []string) (args arguments, err error) {
-		if args, a.input = (arguments{}), command.InOrStdin(); len(words) == 1 && words[0] != "-" {
-			args["file"], err = filepath.Abs(words[0])
+			"  xfile task export --local | xfile task import    # to the team's server\n" +
+			"  xfile task export | xfile task import --local    # and back",
+		Args: cobra.MaximumNArgs(1),
+	}
+	onProject(a, command, "import_tasks", func(command *cobra.Command, words []string) (arguments, error) {
+		a.input = command.InOrStdin()
+		if len(words) == 0 || words[0] == "-" {
+			return arguments{}, nil
 		}
-		return args, err
+		file, err := filepath.Abs(words[0])
+		return arguments{"file": file}, err
 	}, showImported)
-	command.ValidArgsFunction = nil
+	command.ValidArgsFunction = nil // files are completed
 	return command
 }
 
