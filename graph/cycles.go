@@ -35,57 +35,78 @@ func (x *Index) buildImportGraph() *importGraph {
 	g := &importGraph{imports: make([][]importArc, len(x.files))}
 	for from, r := range x.results {
 		for _, i := range r.imports {
-			if to, ok := slices.BinarySearch(x.files, r.targetFile(r.edges[i]).Path); ok {
-				g.imports[from] = append(g.imports[from], importArc{int32(to), facts.ExprID(r.edges[i].from)})
+			e := r.edges[i]
+			if to, isIndexed := slices.BinarySearch(x.files, r.targetFile(e).Path); isIndexed {
+				g.imports[from] = append(g.imports[from], importArc{to: int32(to), expr: facts.ExprID(e.from)})
 			}
 		}
 	}
 	g.findComponents()
-	covered := map[string]bool{}
+	g.covering = x.coveringCycles(g)
+	return g
+}
+
+// coveringCycles takes the shortest cycle through each file that is in none so far.
+func (x *Index) coveringCycles(g *importGraph) []Cycle {
+	var cycles []Cycle
+	isCovered := map[string]bool{}
 	for i, file := range x.files {
-		if covered[file] {
+		if isCovered[file] {
 			continue
 		}
-		if cycle := x.shortestCycle(g, int32(i)); cycle != nil {
-			g.covering = append(g.covering, *cycle)
-			for _, member := range cycle.Files {
-				covered[member] = true
-			}
+		cycle := x.shortestCycle(g, int32(i))
+		if cycle == nil {
+			continue
+		}
+		cycles = append(cycles, *cycle)
+		for _, member := range cycle.Files {
+			isCovered[member] = true
 		}
 	}
-	return g
+	return cycles
 }
 
 // loadsModule reports an edge that makes another file run while this one is imported.
 func (d *describer) loadsModule(i int) bool {
 	e := d.edges[i]
-	if e.link != infer.Names || e.decl != facts.Module || e.target == 0 {
+	if e.link != infer.Names || e.decl != facts.Module || e.target == ownFile {
 		return false
 	}
 	expr := &d.file.Exprs[e.from]
-	return expr.Flags&facts.Deferred == 0 && (expr.Role == facts.Imported || expr.Role == facts.ImportedModule) && !d.onlyLeadsToSubmodules(i)
+	isImport := expr.Role == facts.Imported || expr.Role == facts.ImportedModule
+	return isImport && expr.Flags&facts.Deferred == 0 && !d.onlyLeadsToSubmodules(i)
 }
 
 // onlyLeadsToSubmodules reports `from package import module`, which works while the
 // package is still being imported.
 func (d *describer) onlyLeadsToSubmodules(i int) bool {
-	module, found := d.edges[i].from, false
+	module := d.edges[i].from
+	submodules := 0
+	// The edges of the names that are taken from a module follow its own.
 	for _, next := range d.edges[i+1:] {
-		if next.link != infer.Names || d.file.Exprs[next.from].Op != facts.OpExport || d.file.Exprs[next.from].A != module {
+		if next.link != infer.Names {
 			break
 		}
-		if found = true; next.decl != facts.Module {
+		name := &d.file.Exprs[next.from]
+		if name.Op != facts.OpExport || name.A != module {
+			break
+		}
+		if next.decl != facts.Module {
 			return false
 		}
+		submodules++
 	}
-	return found
+	return submodules > 0
 }
 
-// findComponents is Tarjan's algorithm.
+// findComponents is Tarjan's algorithm for strongly connected components.
 func (g *importGraph) findComponents() {
 	count := len(g.imports)
-	order, lowest := make([]int32, count), make([]int32, count)
 	g.component = make([]int32, count)
+	// order says when a file was first visited, counting from 1. lowest is the least order of an open file that it reaches.
+	order := make([]int32, count)
+	lowest := make([]int32, count)
+	// open has the files that are visited and in no component yet.
 	var open []int32
 	var clock int32
 	var visit func(file int32)
@@ -102,7 +123,7 @@ func (g *importGraph) findComponents() {
 				lowest[file] = min(lowest[file], lowest[arc.to])
 			}
 		}
-		if lowest[file] == order[file] {
+		if lowest[file] == order[file] { // nothing from here leads further back, so the component is complete
 			for _, member := range open[base:] {
 				g.component[member] = order[file]
 			}
@@ -116,33 +137,50 @@ func (g *importGraph) findComponents() {
 	}
 }
 
-func (x *Index) shortestCycle(g *importGraph, start int32) *Cycle {
-	type step struct {
-		from int32
-		expr facts.ExprID
-	}
-	reached := map[int32]step{}
-	for queue := []int32{start}; len(queue) > 0 && reached[start].expr == 0; queue = queue[1:] {
-		for _, arc := range g.imports[queue[0]] {
-			if _, seen := reached[arc.to]; !seen && g.component[arc.to] == g.component[start] {
-				reached[arc.to], queue = step{queue[0], arc.expr}, append(queue, arc.to)
+// importStep is the import by which a search first reached a file.
+type importStep struct {
+	from int32
+	expr facts.ExprID
+}
+
+// searchBackTo goes breadth first from a file, within its component, until it comes back to that file.
+func (g *importGraph) searchBackTo(start int32) (reached map[int32]importStep, isInCycle bool) {
+	reached = map[int32]importStep{}
+	for queue := []int32{start}; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		for _, arc := range g.imports[from] {
+			_, isReached := reached[arc.to]
+			if isReached || g.component[arc.to] != g.component[start] {
+				continue
 			}
+			reached[arc.to] = importStep{from: from, expr: arc.expr}
+			if arc.to == start {
+				return reached, true
+			}
+			queue = append(queue, arc.to)
 		}
 	}
-	if len(reached) == 0 {
+	return nil, false
+}
+
+func (x *Index) shortestCycle(g *importGraph, start int32) *Cycle {
+	reached, isInCycle := g.searchBackTo(start)
+	if !isInCycle {
 		return nil
 	}
-	cycle := &Cycle{Tangle: int(g.component[start])}
-	last := reached[start]
-	for ; last.from != start; last = reached[last.from] {
-		cycle.Files = append(cycle.Files, x.files[last.from])
+	// The steps lead backwards, and end with the import that the first file makes.
+	var files []string
+	step := reached[start]
+	for step.from != start {
+		files = append(files, x.files[step.from])
+		step = reached[step.from]
 	}
-	cycle.Files = append(cycle.Files, x.files[start])
-	slices.Reverse(cycle.Files)
-	file := describe(x.results[start]).file
-	begin, end := file.Span(last.expr)
-	cycle.Range = rangeIn(file, begin, end)
-	return cycle
+	files = append(files, x.files[start])
+	slices.Reverse(files)
+
+	first := describe(x.results[start]).file
+	begin, end := first.Span(step.expr)
+	return &Cycle{Files: files, Range: rangeIn(first, begin, end), Tangle: int(g.component[start])}
 }
 
 // Cycles returns short import cycles, each once, that together hold every file which

@@ -15,14 +15,20 @@ func (x *Index) IndirectUsers(method *Symbol) (uses []Relationship) {
 	}
 	for _, declared := range x.dispatchers(method) {
 		x.eachUse(declared, func(d *describer, i int) {
-			// A call through super picks the base's own method.
-			if e := d.edges[i]; e.link == infer.Names && d.file.Exprs[d.file.Exprs[e.from].A].Op != facts.OpSuper {
+			e := d.edges[i]
+			if e.link == infer.Names && !isThroughSuper(d.file.File, facts.ExprID(e.from)) {
 				uses = append(uses, d.relationship(e))
 			}
 		})
 	}
 	sortByPlace(uses)
 	return uses
+}
+
+// isThroughSuper reports super.method, which picks the base's own method and so reaches no override.
+func isThroughSuper(f *facts.File, member facts.ExprID) bool {
+	object := f.Exprs[member].A
+	return f.Exprs[object].Op == facts.OpSuper
 }
 
 // dispatchers returns the methods of bases and interfaces that a method stands in for.
@@ -33,15 +39,26 @@ func (x *Index) dispatchers(method *Symbol) []*Symbol {
 	}
 	found := []*Symbol{method}
 	for i := 0; i < len(found) && i < maxSubclasses; i++ {
-		line := found[i].NameRange.Start.Line
-		for _, use := range q.UsesOnLines(found[i].Path, line, line) {
-			isKnown := slices.ContainsFunc(found, func(s *Symbol) bool { return s.String() == use.Target.String() })
-			if use.Type == Override && use.From == found[i].QualifiedName && !isKnown {
-				found = append(found, use.Target)
+		for _, overridden := range q.overriddenBy(found[i]) {
+			if !slices.ContainsFunc(found, overridden.IsSameAs) {
+				found = append(found, overridden)
 			}
 		}
 	}
 	return found[1:]
+}
+
+// overriddenBy returns the methods that a method directly replaces.
+func (q *Query) overriddenBy(method *Symbol) []*Symbol {
+	var overridden []*Symbol
+	// The edge starts at the method's first declaration, which may be an overload or a getter.
+	line := method.file.Line(method.file.Decls[method.decl().First].NameStart)
+	for _, use := range q.UsesOnLines(method.Path, line, line) {
+		if use.Type == Override && method.IsNamed(use.UniqueFrom) {
+			overridden = append(overridden, use.Target)
+		}
+	}
+	return overridden
 }
 
 // receiverOf returns the query's version of the type of a method that is declared beside it, or nil.
@@ -54,30 +71,35 @@ func (q *Query) receiverOf(method *Symbol) (receiver *Symbol) {
 	return receiver
 }
 
-// interfaceMethods returns the methods of a name in the interfaces that a type, or one that embeds it, implements without saying so.
-func (x *Index) interfaceMethods(receiver *Symbol, name string) (found []*Symbol) {
+// interfaceMethods returns the methods of a name in the interfaces that a type, or one that
+// embeds it, implements without saying so.
+func (x *Index) interfaceMethods(receiver *Symbol, name string) []*Symbol {
 	if receiver == nil {
 		return nil
 	}
 	types := append([]*Symbol{receiver}, x.subclasses(receiver)...)
+	var found []*Symbol
 	x.each(func(d *describer) {
 		f := d.file
 		if f.Language != receiver.file.Language || !f.MayName(name) {
 			return
 		}
-		for i, decl := range f.Decls {
-			if decl.Kind != facts.KindMethod || f.Decls[decl.Parent].Kind != facts.KindInterface || f.Text(decl.Name) != name {
-				continue
+		for i := range f.Decls {
+			decl := &f.Decls[i]
+			isInInterface := decl.Kind == facts.KindMethod && f.Decls[decl.Parent].Kind == facts.KindInterface
+			if isInInterface && f.Text(decl.Name) == name && x.anyMayImplement(types, infer.Ref{File: f, ID: decl.Parent}) {
+				found = append(found, newSymbol(f, facts.DeclID(i)))
 			}
-			x.Query().withEngine(func(e *infer.Engine) {
-				contract := infer.Ref{File: f, ID: decl.Parent}
-				if slices.ContainsFunc(types, func(t *Symbol) bool { return e.MayImplement(t.declaration(), contract) }) {
-					found = append(found, newSymbol(f, facts.DeclID(i)))
-				}
-			})
 		}
 	})
 	return found
+}
+
+func (x *Index) anyMayImplement(types []*Symbol, contract infer.Ref) (may bool) {
+	x.Query().withEngine(func(e *infer.Engine) {
+		may = slices.ContainsFunc(types, func(t *Symbol) bool { return e.MayImplement(t.declaration(), contract) })
+	})
+	return may
 }
 
 // maxSubclasses bounds a walk of a hierarchy.
@@ -85,7 +107,8 @@ const maxSubclasses = 2000
 
 // subclasses returns the types that extend, implement or embed one, at any depth and also inside functions.
 func (x *Index) subclasses(class *Symbol) []*Symbol {
-	found, seen := []*Symbol{class}, map[infer.Ref]bool{class.declaration(): true}
+	found := []*Symbol{class}
+	seen := map[infer.Ref]bool{class.declaration(): true}
 	for i := 0; i < len(found) && i < maxSubclasses; i++ {
 		x.eachUse(found[i], func(d *describer, use int) {
 			e := d.edges[use]
@@ -103,9 +126,11 @@ func (x *Index) subclasses(class *Symbol) []*Symbol {
 	return found[1:]
 }
 
+// innermostType returns the smallest class or interface around an offset, or 0.
 func innermostType(f *facts.File, offset int32) (innermost facts.DeclID) {
 	for i, d := range f.Decls {
-		if d.Kind.HasInstances() && d.Start <= offset && offset < d.End && d.Start >= f.Decls[innermost].Start {
+		isAround := d.Kind.HasInstances() && d.Start <= offset && offset < d.End
+		if isAround && d.Start >= f.Decls[innermost].Start {
 			innermost = facts.DeclID(i)
 		}
 	}

@@ -33,6 +33,34 @@ type exportedRelationship struct {
 	TargetFile   string           `json:"target_file"`
 	TargetLine   int              `json:"target_line"`
 	TargetSymbol string           `json:"target_symbol"`
+	// OverloadLine is that of the signature which a call chose, in TargetFile.
+	OverloadLine int `json:"overload_line,omitempty"`
+}
+
+func exportRelationship(use Relationship) exportedRelationship {
+	row := exportedRelationship{
+		SourceFile:   use.Path,
+		LineNumber:   use.Range.Start.Line,
+		Type:         use.Type,
+		TargetFile:   use.Target.Path,
+		TargetLine:   use.Target.NameRange.Start.Line,
+		TargetSymbol: use.Target.UniqueName(),
+	}
+	if use.Overload != nil {
+		row.OverloadLine = use.Overload.NameRange.Start.Line
+	}
+	return row
+}
+
+func compareExported(a, b exportedRelationship) int {
+	return cmp.Or(
+		a.LineNumber-b.LineNumber,
+		cmp.Compare(a.TargetFile, b.TargetFile),
+		a.TargetLine-b.TargetLine,
+		cmp.Compare(a.TargetSymbol, b.TargetSymbol),
+		cmp.Compare(a.Type, b.Type),
+		a.OverloadLine-b.OverloadLine,
+	)
 }
 
 // Export writes the relationships between files: all of them, or if around is a
@@ -55,16 +83,12 @@ func (x *Index) exported(around string, visit func([]exportedRelationship)) {
 	x.each(func(d *describer) {
 		var rows []exportedRelationship
 		for i, e := range d.edges {
-			if d.crossesFiles(i) && (around == "" || d.file.Path == around || d.targetFile(e).Path == around) {
-				r := d.relationship(e)
-				rows = append(rows, exportedRelationship{r.Path, r.Range.Start.Line, r.Type,
-					r.Target.Path, r.Target.NameRange.Start.Line, r.Target.QualifiedName})
+			isWanted := around == "" || d.file.Path == around || d.targetFile(e).Path == around
+			if isWanted && d.crossesFiles(i) {
+				rows = append(rows, exportRelationship(d.relationship(e)))
 			}
 		}
-		slices.SortFunc(rows, func(a, b exportedRelationship) int {
-			return cmp.Or(a.LineNumber-b.LineNumber, cmp.Compare(a.TargetFile, b.TargetFile), a.TargetLine-b.TargetLine,
-				cmp.Compare(a.TargetSymbol, b.TargetSymbol), cmp.Compare(a.Type, b.Type))
-		})
+		slices.SortFunc(rows, compareExported)
 		visit(slices.Compact(rows))
 	})
 }
@@ -76,13 +100,14 @@ func (x *Index) exportedFiles(around string) []string {
 	files := map[string]bool{around: true}
 	x.exported(around, func(rows []exportedRelationship) {
 		for _, row := range rows {
-			files[row.SourceFile], files[row.TargetFile] = true, true
+			files[row.SourceFile] = true
+			files[row.TargetFile] = true
 		}
 	})
 	return slices.Sorted(maps.Keys(files))
 }
 
-func (x *Index) writeJSON(out *bufio.Writer, around string) {
+func (x *Index) exportedCycles(around string) [][]string {
 	cycles := [][]string{}
 	if around == "" {
 		for _, cycle := range x.Cycles() {
@@ -91,8 +116,12 @@ func (x *Index) writeJSON(out *bufio.Writer, around string) {
 	} else if cycle := x.CycleThrough(around); cycle != nil {
 		cycles = append(cycles, cycle.Files)
 	}
+	return cycles
+}
+
+func (x *Index) writeJSON(out *bufio.Writer, around string) {
 	_, _ = fmt.Fprintf(out, `{"version":%d,"files":%s,"cycles":%s,"relationships":[`,
-		exportVersion, asJSON(x.exportedFiles(around)), asJSON(cycles))
+		exportVersion, asJSON(x.exportedFiles(around)), asJSON(x.exportedCycles(around)))
 	separator := ""
 	x.exported(around, func(rows []exportedRelationship) {
 		for _, row := range rows {
@@ -109,34 +138,51 @@ func asJSON(value any) string {
 	return text.EscapeControls(string(encoded))
 }
 
-// A drawing names its nodes by number, so that a path is only ever a quoted label.
-var drawings = map[Format]struct {
-	head, node, arrow, tail string
-	escape                  *strings.Replacer
-}{
-	DOT: {"digraph xfile {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n", "  n%d -> n%d [label=\"%s\"];\n", "}\n",
-		strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")},
-	Mermaid: {"graph LR\n", "  n%d[\"%s\"]\n", "  n%[1]d -->|%[3]s| n%[2]d\n", "",
-		strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;")},
+// drawingSyntax is how one language for drawings writes a graph. Nodes are named by number,
+// so that a path is only ever a quoted label.
+type drawingSyntax struct {
+	head, tail string
+	// node formats a number and a label, and arrow two numbers and a label.
+	node, arrow string
+	escape      *strings.Replacer
+}
+
+var drawings = map[Format]drawingSyntax{
+	DOT: {
+		head:   "digraph xfile {\n  rankdir=LR;\n  node [shape=box];\n",
+		node:   "  n%d [label=\"%s\"];\n",
+		arrow:  "  n%d -> n%d [label=\"%s\"];\n",
+		tail:   "}\n",
+		escape: strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;"),
+	},
+	Mermaid: {
+		head:   "graph LR\n",
+		node:   "  n%d[\"%s\"]\n",
+		arrow:  "  n%[1]d -->|%[3]s| n%[2]d\n",
+		escape: strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;"),
+	},
 }
 
 func (x *Index) writeDrawing(out *bufio.Writer, format Format, around string) {
-	drawing, files := drawings[format], x.exportedFiles(around)
+	drawing := drawings[format]
+	files := x.exportedFiles(around)
 	_, _ = out.WriteString(drawing.head)
 	for i, file := range files {
 		_, _ = fmt.Fprintf(out, drawing.node, i, drawing.escape.Replace(text.EscapeControls(file)))
 	}
 	x.exported(around, func(rows []exportedRelationship) {
-		types := map[string][]string{}
+		typesByTarget := map[string][]string{}
 		for _, row := range rows {
-			types[row.TargetFile] = append(types[row.TargetFile], string(row.Type))
+			typesByTarget[row.TargetFile] = append(typesByTarget[row.TargetFile], string(row.Type))
 		}
-		for _, target := range slices.Sorted(maps.Keys(types)) {
-			from, _ := slices.BinarySearch(files, rows[0].SourceFile)
-			if to, listed := slices.BinarySearch(files, target); listed {
-				slices.Sort(types[target])
-				_, _ = fmt.Fprintf(out, drawing.arrow, from, to, strings.Join(slices.Compact(types[target]), ", "))
+		for _, target := range slices.Sorted(maps.Keys(typesByTarget)) {
+			to, isDrawn := slices.BinarySearch(files, target)
+			if !isDrawn { // an ignored file can be imported, but is not in the index
+				continue
 			}
+			from, _ := slices.BinarySearch(files, rows[0].SourceFile)
+			types := slices.Compact(slices.Sorted(slices.Values(typesByTarget[target])))
+			_, _ = fmt.Fprintf(out, drawing.arrow, from, to, strings.Join(types, ", "))
 		}
 	})
 	_, _ = out.WriteString(drawing.tail)

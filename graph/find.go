@@ -6,13 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"xfile/internal/base/lists"
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
 )
 
-// How well a name matches a query, best first.
+// matchQuality says how well a name matches a query. Less is better.
+type matchQuality int
+
 const (
-	matchExact = iota
+	matchExact matchQuality = iota
 	matchIgnoringCase
 	matchPrefix
 	matchInside
@@ -27,114 +30,152 @@ type Match struct {
 	Exact bool
 }
 
+// contendersPerMatch is how many candidates get their users counted, for each match that is wanted.
+const contendersPerMatch = 10
+
 // Find returns the best matches for a name, a part of one, or some of its words, and
 // the number of all matches. It searches the file or folder within, which is "." for
-// everything. `Class.method` and `path::name` narrow the search.
+// everything. `Class.method`, `path::name` and `name@static` narrow the search.
 // Better matches come first; then code before tests, and what more files use.
 func (x *Index) Find(query, within string, limit int) (matches []Match, total int) {
-	type candidate struct {
-		file                *lang.File
-		id                  facts.DeclID
-		match, minor, users int
+	candidates := x.findCandidates(parseFindQuery(query), within)
+	slices.SortStableFunc(candidates, compareCandidates)
+
+	// Counting users is the costly part, so only the contenders get it.
+	contenders := lists.First(candidates, contendersPerMatch*limit)
+	for i, c := range contenders {
+		contenders[i].users = len(x.Usage(c.file.Path)[uniqueName(c.file, c.id)])
 	}
-	inPath, name, hasPath := strings.Cut(strings.TrimSpace(query), "::")
-	if !hasPath {
-		inPath, name = "", inPath
+	slices.SortStableFunc(contenders, compareCandidates)
+
+	for _, c := range lists.First(contenders, limit) {
+		matches = append(matches, Match{Symbol: newSymbol(c.file, c.id), Exact: c.quality == matchExact})
 	}
-	m := newMatcher(name)
+	return matches, len(candidates)
+}
+
+// findCandidate is a declaration that matches, with what ranks it.
+type findCandidate struct {
+	file     *lang.File
+	id       facts.DeclID
+	quality  matchQuality
+	isInTest bool
+	// isData is set for a variable or a field, which comes after code of the same name.
+	isData bool
+	users  int
+}
+
+func compareCandidates(a, b findCandidate) int {
+	return cmp.Or(
+		cmp.Compare(a.quality, b.quality),
+		lists.TrueLast(a.isInTest, b.isInTest),
+		lists.TrueLast(a.isData, b.isData),
+		b.users-a.users,
+		len(a.file.Name(a.id))-len(b.file.Name(b.id)),
+	)
+}
+
+func (x *Index) findCandidates(query findQuery, within string) []findCandidate {
+	var candidates []findCandidate
 	r := newReader(x.snapshot)
-	var found []candidate
 	x.each(func(d *describer) {
-		if !strings.Contains(d.file.Path, inPath) || within != "." && !strings.HasPrefix(d.file.Path+"/", within+"/") {
+		f := d.file
+		isWithin := within == "." || strings.HasPrefix(f.Path+"/", within+"/")
+		if !isWithin || !strings.Contains(f.Path, query.inPath) {
 			return
 		}
-		first := len(found)
-		for id := range d.file.Outline() {
-			if match := m.match(d.file, id); match != matchNone {
-				found = append(found, candidate{file: d.file, id: id, match: match, minor: minority(d.file, id)})
+		earlier := len(candidates)
+		for id := range f.Outline() {
+			if quality := query.match(f, id); quality != matchNone {
+				kind := f.Decls[id].Kind
+				isData := kind == facts.KindField || kind == facts.KindVariable
+				candidates = append(candidates, findCandidate{file: f, id: id, quality: quality, isData: isData})
 			}
 		}
-		if len(found) > first && isTest(r, d.file.Path) {
-			for i := first; i < len(found); i++ {
-				found[i].minor += 2
+		// Telling a test may take reading project files, so it is asked only of the files that match.
+		if inFile := candidates[earlier:]; len(inFile) > 0 && isTest(r, f.Path) {
+			for i := range inFile {
+				inFile[i].isInTest = true
 			}
 		}
 	})
-	byRank := func(a, b candidate) int {
-		return cmp.Or(a.match-b.match, a.minor-b.minor, b.users-a.users, len(a.file.Name(a.id))-len(b.file.Name(b.id)))
-	}
-	// Counting users is the costly part, so only the contenders get it.
-	slices.SortStableFunc(found, byRank)
-	total, found = len(found), found[:min(len(found), 10*limit)]
-	for i, c := range found {
-		found[i].users = len(x.Usage(c.file.Path)[c.file.QualifiedName(c.id)])
-	}
-	slices.SortStableFunc(found, byRank)
-	for _, c := range found[:min(len(found), limit)] {
-		matches = append(matches, Match{newSymbol(c.file, c.id), c.match == matchExact})
-	}
-	return matches, total
+	return candidates
 }
 
-// minority puts data after the code that has the same name.
-func minority(f *lang.File, id facts.DeclID) int {
-	if kind := f.Decls[id].Kind; kind == facts.KindField || kind == facts.KindVariable {
-		return 1
+// findQuery is inPath::qualifier.name@namespace, of which all but the name may be missing.
+type findQuery struct {
+	inPath, qualifier, name string
+	namespace               Namespace
+	// lower is the name in lower case, and words are its parts.
+	lower string
+	words []string
+}
+
+func parseFindQuery(text string) findQuery {
+	var q findQuery
+	text = strings.TrimSpace(text)
+	if inPath, rest, hasPath := strings.Cut(text, "::"); hasPath {
+		q.inPath, text = inPath, rest
 	}
-	return 0
-}
-
-type matcher struct {
-	// qualifier is what stands before the query's last dot.
-	qualifier, name, lower string
-	words                  []string
-}
-
-func newMatcher(query string) matcher {
-	m := matcher{name: query}
-	if i := strings.LastIndexByte(query, '.'); i >= 0 {
-		m.qualifier, m.name = query[:i], query[i+1:]
+	q.name, q.namespace = SplitName(text)
+	if dot := strings.LastIndexByte(q.name, '.'); dot >= 0 {
+		q.qualifier, q.name = q.name[:dot], q.name[dot+1:]
 	}
-	m.lower = strings.ToLower(m.name)
-	m.words = strings.FieldsFunc(m.lower, func(r rune) bool { return r == ' ' || r == '_' || r == '-' })
-	return m
+	q.lower = strings.ToLower(q.name)
+	q.words = strings.FieldsFunc(q.lower, func(r rune) bool { return r == ' ' || r == '_' || r == '-' })
+	return q
 }
 
-func (m matcher) match(f *lang.File, id facts.DeclID) int {
+func (q *findQuery) match(f *lang.File, id facts.DeclID) matchQuality {
+	quality := q.matchName(f, id)
+	switch {
+	case quality == matchNone, q.namespace != "" && namespaceOf(f, id) != q.namespace:
+		return matchNone
+	case q.qualifier == "":
+		return quality
+	}
+	return max(quality, q.matchQualifier(f, id))
+}
+
+func (q *findQuery) matchName(f *lang.File, id facts.DeclID) matchQuality {
 	name := f.Name(id)
-	match := matchNone
-	switch lower := strings.ToLower(name); {
-	case name == m.name:
-		match = matchExact
-	case lower == m.lower:
-		match = matchIgnoringCase
-	case strings.HasPrefix(lower, m.lower):
-		match = matchPrefix
-	case strings.Contains(lower, m.lower):
-		match = matchInside
-	case len(m.words) > 1 && slices.ContainsFunc(m.words, func(word string) bool { return strings.Contains(lower, word) }):
-		whole := strings.ToLower(f.QualifiedName(id))
-		if !slices.ContainsFunc(m.words, func(word string) bool { return !strings.Contains(whole, word) }) {
-			match = matchAllWords
+	lower := strings.ToLower(name)
+	switch {
+	case name == q.name:
+		return matchExact
+	case lower == q.lower:
+		return matchIgnoringCase
+	case strings.HasPrefix(lower, q.lower):
+		return matchPrefix
+	case strings.Contains(lower, q.lower):
+		return matchInside
+	// The owners' names may supply some of the words, but not all.
+	case len(q.words) > 1 && q.wordsIn(lower) > 0 && q.wordsIn(strings.ToLower(f.QualifiedName(id))) == len(q.words):
+		return matchAllWords
+	}
+	return matchNone
+}
+
+func (q *findQuery) wordsIn(text string) (count int) {
+	for _, word := range q.words {
+		if strings.Contains(text, word) {
+			count++
 		}
 	}
-	if match == matchNone || m.qualifier == "" {
-		return match
-	}
-	return max(match, m.matchQualifier(f, id))
+	return count
 }
 
 // matchQualifier accepts enclosing classes and modules, as in `client.Client.send`.
-func (m matcher) matchQualifier(f *lang.File, id facts.DeclID) int {
+func (q *findQuery) matchQualifier(f *lang.File, id facts.DeclID) matchQuality {
 	module := strings.TrimSuffix(f.Path, path.Ext(f.Path))
-	outer := "." + strings.ReplaceAll(module, "/", ".")
+	enclosing := "." + strings.ReplaceAll(module, "/", ".")
 	if owner, isMember := strings.CutSuffix(f.QualifiedName(id), "."+f.Name(id)); isMember {
-		outer += "." + owner
+		enclosing += "." + owner
 	}
 	switch {
-	case strings.HasSuffix(outer, "."+m.qualifier):
+	case strings.HasSuffix(enclosing, "."+q.qualifier):
 		return matchExact
-	case strings.Contains(strings.ToLower(outer), strings.ToLower(m.qualifier)):
+	case strings.Contains(strings.ToLower(enclosing), strings.ToLower(q.qualifier)):
 		return matchInside
 	}
 	return matchNone

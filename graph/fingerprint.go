@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"strings"
 
 	"xfile/internal/code/facts"
 )
@@ -31,9 +32,9 @@ func (x *Index) Alike(qualifiedName, fingerprint string) (symbols []*Symbol) {
 			return
 		}
 		for id := range f.Outline() {
-			name := f.Name(id)
-			mayBeNamed := len(name) <= len(qualifiedName) && qualifiedName[len(qualifiedName)-len(name):] == name
-			if f.Detail(id).Fingerprint.Hash == hash || mayBeNamed && f.QualifiedName(id) == qualifiedName {
+			// Testing the plain name first spares most declarations the building of a qualified one.
+			hasName := strings.HasSuffix(qualifiedName, f.Name(id)) && f.QualifiedName(id) == qualifiedName
+			if hasName || f.Detail(id).Fingerprint.Hash == hash {
 				symbols = append(symbols, newSymbol(f, id))
 			}
 		}

@@ -125,6 +125,30 @@ func (s *Symbol) Overloads() []*Symbol {
 	return overloads
 }
 
+// OverloadNumber returns which of its function's signatures the declaration is, counting from 1,
+// and how many there are. The number is 0 for an implementation, and both are 0 without overloads.
+func (s *Symbol) OverloadNumber() (number, count int) {
+	if !s.file.Decls[s.decl().First].Is(facts.Overload) {
+		return 0, 0
+	}
+	overloads := s.file.Overloads(s.id)
+	return slices.Index(overloads, s.id) + 1, len(overloads)
+}
+
+// Implementation returns the declaration that has the body of an overloaded function, or nil.
+func (s *Symbol) Implementation() *Symbol {
+	overloads := s.file.Overloads(s.id)
+	if len(overloads) == 0 {
+		return nil
+	}
+	for id := overloads[len(overloads)-1] + 1; int(id) < len(s.file.Decls); id++ {
+		if s.file.Decls[id].First == s.decl().First {
+			return newSymbol(s.file, id)
+		}
+	}
+	return nil
+}
+
 func newOverload(f *lang.File, id facts.DeclID) *Symbol {
 	overload := newSymbol(f, id)
 	overload.isOverload = true

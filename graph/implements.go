@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"slices"
-
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
 )
@@ -14,21 +12,25 @@ func (x *Index) Implementers(symbol *Symbol) (found []*Symbol) {
 	if symbol == nil {
 		return nil
 	}
-	contract, isMethod := infer.Ref{File: symbol.file, ID: symbol.id}, symbol.file.Decls[symbol.id].Kind == facts.KindMethod
+	contract := symbol.declaration()
+	isMethod := symbol.decl().Kind == facts.KindMethod
 	if isMethod {
-		contract.ID = symbol.file.Decls[symbol.id].Parent
+		contract.ID = symbol.decl().Parent
 	}
 	if symbol.file.Decls[contract.ID].Kind != facts.KindInterface {
 		return nil
 	}
-	var seen []infer.Ref
+	// Types that embed one another share its methods.
+	seen := map[infer.Ref]bool{}
 	x.eachType(symbol, facts.KindClass, func(e *infer.Engine, class infer.Ref) {
-		methods, ok := e.Implements(class, contract)
+		methods, implements := e.Implements(class, contract)
+		implementer := class
 		if isMethod {
-			class, ok = methods[symbol.Name]
+			implementer, implements = methods[symbol.Name]
 		}
-		if ok && !slices.Contains(seen, class) {
-			seen, found = append(seen, class), append(found, newSymbol(class.File, class.ID))
+		if implements && !seen[implementer] {
+			seen[implementer] = true
+			found = append(found, newSymbol(implementer.File, implementer.ID))
 		}
 	})
 	return found
@@ -36,11 +38,12 @@ func (x *Index) Implementers(symbol *Symbol) (found []*Symbol) {
 
 // Implemented returns the project's interfaces that a type implements without saying so.
 func (x *Index) Implemented(symbol *Symbol) (found []*Symbol) {
-	if symbol = x.inSnapshot(symbol); symbol == nil || symbol.file.Decls[symbol.id].Kind != facts.KindClass {
+	symbol = x.inSnapshot(symbol)
+	if symbol == nil || symbol.decl().Kind != facts.KindClass {
 		return nil
 	}
 	x.eachType(symbol, facts.KindInterface, func(e *infer.Engine, contract infer.Ref) {
-		if _, ok := e.Implements(infer.Ref{File: symbol.file, ID: symbol.id}, contract); ok {
+		if _, ok := e.Implements(symbol.declaration(), contract); ok {
 			found = append(found, newSymbol(contract.File, contract.ID))
 		}
 	})
@@ -52,7 +55,7 @@ func (x *Index) inSnapshot(symbol *Symbol) *Symbol {
 	if !symbol.file.Language.HasImplicitInterfaces() {
 		return nil
 	}
-	return x.Query().Lookup(symbol.Path, symbol.QualifiedName)
+	return x.Query().Lookup(symbol.Path, symbol.UniqueName())
 }
 
 // eachType visits the top-level types of one kind in a symbol's language.

@@ -46,7 +46,10 @@ func everything(t testing.TB, s *graph.Snapshot) (lines []string) {
 
 func describeUses(query *graph.Query, file string) (lines []string) {
 	for _, use := range query.Uses(file) {
-		lines = append(lines, fmt.Sprint(use.Path, use.Range, use.Type, use.From, " -> ", use.Target, use.Target.NameRange, use.Target.Signature))
+		lines = append(lines, fmt.Sprint(use.Path, use.Range, use.Type, use.UniqueFrom, " -> ", use.Target, use.Target.NameRange, use.Target.Signature))
+		if use.Overload != nil {
+			lines = append(lines, fmt.Sprint("as ", use.Overload.NameRange, use.Overload.Signature))
+		}
 	}
 	return lines
 }

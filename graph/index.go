@@ -7,11 +7,10 @@ import (
 	"sync/atomic"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/infer"
 )
 
 // Index is a snapshot with every file resolved, which can answer who uses what. It is
-// safe for concurrent use. It takes symbols from any snapshot, by their paths and names.
+// safe for concurrent use. It takes symbols from any snapshot, by their identities.
 type Index struct {
 	snapshot *Snapshot
 	listing
@@ -42,12 +41,13 @@ func (s *Snapshot) Index(ctx context.Context, progress func(done, total int)) (*
 		})
 	}
 	// Neighbours need the same files, so one would often wait for what the other is parsing.
-	forEach(func(i int) { s.inputByID(inputKey{kind: sourceInput, path: x.files[i]}, x.ids[i]).parse(s.lineage) })
+	forEach(func(i int) { s.inputByID(sourceKey(x.files[i]), x.ids[i]).parse(s.lineage) })
 	forEach(func(i int) { x.results[i] = s.resolveByID(x.files[i], x.ids[i], false) })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	x.users, x.cycles = sync.OnceValue(x.findUsers), sync.OnceValue(x.buildImportGraph)
+	x.users = sync.OnceValue(x.findUsers)
+	x.cycles = sync.OnceValue(x.buildImportGraph)
 	return x, nil
 }
 
@@ -93,15 +93,12 @@ func (x *Index) Totals() Totals {
 				t.Relationships++
 			}
 		}
-		if reason := d.file.Text(d.file.Skipped) + d.failure; reason != "" {
+		reason := d.file.Text(d.file.Skipped) + d.failure // a file has at most one of them
+		if reason != "" {
 			t.Skipped[d.file.Path] = reason
 		} else if d.file.Flags&facts.Damaged != 0 {
 			t.WithSyntaxErrors = append(t.WithSyntaxErrors, d.file.Path)
 		}
 	})
 	return t
-}
-
-func (d *describer) crossesFiles(i int) bool {
-	return d.edges[i].target != 0 && d.edges[i].link != infer.Constructs && !d.isStepping(i)
 }

@@ -17,17 +17,24 @@ import (
 type inputKind uint8
 
 const (
+	// sourceInput is a file that may be in a language that is analysed.
 	sourceInput inputKind = iota
+	// settingsInput is a project file, such as tsconfig.json.
 	settingsInput
 	folderInput
+	// catalogInput is a table that a language builds from other inputs, such as the packages of a workspace.
 	catalogInput
 )
 
+// inputKey names an input, in any version.
 type inputKey struct {
 	kind    inputKind
 	path    string
 	catalog *lang.Catalog
 }
+
+func sourceKey(path string) inputKey { return inputKey{kind: sourceInput, path: path} }
+func folderKey(path string) inputKey { return inputKey{kind: folderInput, path: path} }
 
 // owned copies the path, which may be a slice of a file's facts and keep them alive.
 func (k inputKey) owned() inputKey {
@@ -42,9 +49,11 @@ type input struct {
 	edited bool
 	text   *string // of an edit; nil if it removes the file
 
+	// The fields below are set by load. The flag lets others ask whether that is over, without waiting.
 	once   sync.Once
 	loaded atomic.Bool
-	stamp  atomic.Uint64
+	// stamp is the Source's, from when the input was last seen to match it.
+	stamp atomic.Uint64
 	// missing is set if the source has nothing at the path.
 	missing bool
 	// version identifies a file's content.
@@ -68,6 +77,7 @@ type input struct {
 	built *result // of a catalog
 }
 
+// load reads the input, the first time that it is called.
 func (in *input) load(l *lineage) {
 	if in.loaded.Load() {
 		return
@@ -101,7 +111,8 @@ func (in *input) matches(l *lineage) bool {
 	switch in.kind {
 	case folderInput:
 		entries, missing, err := readFolder(source, in.path)
-		same = missing == in.missing && (err == nil) == (in.unreadable == nil) && slices.Equal(entries, in.entries)
+		isAsReadable := (err == nil) == (in.unreadable == nil)
+		same = missing == in.missing && isAsReadable && slices.Equal(entries, in.entries)
 	case settingsInput:
 		same = readSettings(source, in.path) == in.version
 	case sourceInput:
@@ -157,6 +168,7 @@ func openSource(source Source, path string) (*analysis.File, error) {
 	return analysis.Open(path, content)
 }
 
+// versionOf gives a file that cannot be read a version too, so that a change of the reason is noticed.
 func versionOf(file *analysis.File, err error) string {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

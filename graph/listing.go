@@ -39,27 +39,30 @@ func (s *Snapshot) list(ctx context.Context, progress func(done, total int)) lis
 // foldersAtOnce is how many are listed between two reports of progress.
 const foldersAtOnce = 128
 
+// walk lists the folders breadth first. Those that it finds join the end of listing.folders.
 func (s *Snapshot) walk(ctx context.Context, progress func(done, total int)) listing {
-	r, l := newReader(s), listing{folders: []string{"."}}
+	r := newReader(s)
+	l := listing{folders: []string{"."}}
 	for listed := 0; listed < len(l.folders) && ctx.Err() == nil; {
 		batch := l.folders[listed:min(len(l.folders), listed+foldersAtOnce)]
-		inParallel(len(batch), 16, func(i int) { s.input(inputKey{kind: folderInput, path: batch[i]}) })
+		inParallel(len(batch), 16, func(i int) { s.input(folderKey(batch[i])) })
 		for _, folder := range batch {
 			for _, entry := range r.entries(folder) {
 				l.add(r, folder, entry)
 			}
-			if s.input(inputKey{kind: folderInput, path: folder}).unreadable != nil {
+			if s.input(folderKey(folder)).unreadable != nil {
 				l.unlisted = append(l.unlisted, folder)
 			}
 		}
-		if listed += len(batch); listed < len(l.folders) && len(l.files) > 0 {
+		listed += len(batch)
+		if listed < len(l.folders) && len(l.files) > 0 {
 			progress(0, len(l.files))
 		}
 	}
 	slices.Sort(l.files)
 	l.ids = make([]int32, len(l.files))
 	for i, file := range l.files {
-		l.ids[i] = s.id(inputKey{kind: sourceInput, path: file})
+		l.ids[i] = s.id(sourceKey(file))
 	}
 	l.basis = &result{dependencies: r.dependencies}
 	l.basis.noteEdits()
@@ -67,8 +70,9 @@ func (s *Snapshot) walk(ctx context.Context, progress func(done, total int)) lis
 }
 
 func (l *listing) add(r *reader, folder string, entry lang.Entry) {
-	switch language, _ := languages.For(entry.Name); {
-	case entry.IsLink:
+	language, _ := languages.For(entry.Name)
+	switch {
+	case entry.IsLink: // it is listed under its real name
 	case entry.Kind == lang.Folder:
 		if child := path.Join(folder, entry.Name); !isVendored(r, child) {
 			l.folders = append(l.folders, child)

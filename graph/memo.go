@@ -32,15 +32,20 @@ type result struct {
 // target is a file that edges lead to: its id in the lineage, and its place among the dependencies.
 type target struct{ id, dependency int32 }
 
+// edge is an infer.Edge as a result keeps it. It leads from a place in the result's file to a declaration.
 type edge struct {
+	// from is an expression or, for an override, a declaration.
 	from int32
 	decl facts.DeclID
-	// target indexes the result's dependencies.
+	// target is the file that has decl, as an index into the result's dependencies.
 	target int32
 	link   infer.EdgeKind
 	// overload is the signature of decl that a call chose, or 0.
 	overload packedDecl
 }
+
+// ownFile is the target of the edges that stay within their file.
+const ownFile = 0
 
 // packedDecl is a DeclID in three bytes, which would otherwise be an edge's padding.
 // Edges are most of an index's memory, and no file that is analysed has 2²⁴ declarations.
@@ -70,6 +75,7 @@ func (s *Snapshot) known(id int32) *result {
 	return s.remember(id, r)
 }
 
+// remember offers a result to later snapshots, and returns the one that stands in this.
 func (s *Snapshot) remember(id int32, r *result) *result {
 	if r.edited {
 		s.editedMemo.set(id, r)
@@ -100,11 +106,12 @@ func (s *Snapshot) carryOver(old *result) *result {
 	if old == nil {
 		return nil
 	}
-	r := old
+	r := old // copied at the first input that differs
 	for i := range old.dependencies {
 		d := &old.dependencies[i]
 		now := s.current(d)
-		if now == d.in || now.built != nil && now.built == d.in.built {
+		isSameCatalog := now.built != nil && now.built == d.in.built
+		if now == d.in || isSameCatalog {
 			continue
 		}
 		renumbered, holds := d.holdsIn(s.lineage, now)
@@ -115,8 +122,9 @@ func (s *Snapshot) carryOver(old *result) *result {
 			r = new(*old)
 			r.dependencies = slices.Clone(old.dependencies)
 		}
-		if r.dependencies[i].in = now; d.parsed {
-			now.parse(s.lineage)
+		r.dependencies[i].in = now
+		if d.parsed {
+			now.parse(s.lineage) // edges may lead into it
 		}
 		if renumbered != nil && !r.renumber(int32(i), renumbered) {
 			return nil
@@ -128,17 +136,30 @@ func (s *Snapshot) carryOver(old *result) *result {
 	return r
 }
 
+// renumbering maps the declarations of one version of a file to those of another.
+type renumbering map[facts.DeclID]facts.DeclID
+
 // holdsIn reports whether another version of an input agrees on all that was read.
-// If a file's declarations have moved, it also maps the old ones to the new.
-func (d *dependency) holdsIn(l *lineage, now *input) (renumbered map[facts.DeclID]facts.DeclID, holds bool) {
+// If a file's declarations may have moved, it also says where to.
+func (d *dependency) holdsIn(l *lineage, now *input) (renumbered renumbering, holds bool) {
 	old := d.in
-	differs := func(name string) bool { return old.kindOf(name) != now.kindOf(name) }
+	switch old.kind {
+	case catalogInput:
+		differs := func(key string) bool { return !slices.Equal(old.built.catalog[key], now.built.catalog[key]) }
+		return nil, !slices.ContainsFunc(d.names, differs)
+	case folderInput:
+		if d.whole {
+			return nil, slices.Equal(old.entries, now.entries)
+		}
+		differs := func(name string) bool { return old.kindOf(name) != now.kindOf(name) }
+		return nil, !slices.ContainsFunc(d.names, differs)
+	}
+	return d.holdsInFile(l, now)
+}
+
+func (d *dependency) holdsInFile(l *lineage, now *input) (renumbered renumbering, holds bool) {
+	old := d.in
 	switch {
-	case old.kind == catalogInput:
-		differs = func(name string) bool { return !slices.Equal(old.built.catalog[name], now.built.catalog[name]) }
-	case old.kind == folderInput && d.whole:
-		return nil, slices.Equal(old.entries, now.entries)
-	case old.kind == folderInput:
 	case old.version == now.version:
 		return nil, true
 	case d.skimmed && old.outline != now.outline:
@@ -147,24 +168,33 @@ func (d *dependency) holdsIn(l *lineage, now *input) (renumbered map[facts.DeclI
 		return nil, true
 	case d.whole || old.parse(l) == nil || now.parse(l) == nil:
 		return nil, false
-	default:
-		renumbered = map[facts.DeclID]facts.DeclID{}
-		differs = func(name string) bool {
-			before, after := old.shape(name), now.shape(name)
-			for i := 0; before.Hash == after.Hash && i < len(before.Decls); i++ {
-				renumbered[before.Decls[i]] = after.Decls[i]
-			}
-			return before.Hash != after.Hash
-		}
-		if differs(facts.HeaderShape) {
+	}
+	renumbered = renumbering{}
+	if !renumbered.match(old.shape(facts.HeaderShape), now.shape(facts.HeaderShape)) {
+		return nil, false
+	}
+	for _, export := range d.names {
+		if !renumbered.match(old.shape(export), now.shape(export)) {
 			return nil, false
 		}
 	}
-	return renumbered, !slices.ContainsFunc(d.names, differs)
+	return renumbered, true
 }
 
-// renumber leaves the edges shared with the earlier result, unless one changes.
-func (r *result) renumber(target int32, to map[facts.DeclID]facts.DeclID) bool {
+// match reports whether two shapes are equal, and if so pairs their declarations.
+func (to renumbering) match(before, after facts.Shape) bool {
+	if before.Hash != after.Hash {
+		return false
+	}
+	for i, old := range before.Decls {
+		to[old] = after.Decls[i]
+	}
+	return true
+}
+
+// renumber points the edges into one file at its new version, and reports whether all had a place there.
+// The edges stay shared with the earlier result, unless one changes.
+func (r *result) renumber(target int32, to renumbering) bool {
 	shared := true
 	for i, e := range r.edges {
 		if e.target != target {

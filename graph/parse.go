@@ -18,24 +18,29 @@ import (
 // loadSource reads a source file, and keeps its text until its facts are needed. Reading it
 // again then might give another version.
 func (in *input) loadSource(l *lineage) {
-	in.unreadable = fs.ErrNotExist
-	if !in.edited {
+	switch {
+	case !in.edited:
 		in.unparsed, in.unreadable = openSource(l.source, in.path)
-	} else if in.text != nil {
+	case in.text != nil:
 		in.unparsed, in.unreadable = analysis.OpenText(in.path, *in.text)
+	default: // the edit removes the file
+		in.unreadable = fs.ErrNotExist
 	}
-	in.version, in.missing = versionOf(in.unparsed, in.unreadable), errors.Is(in.unreadable, fs.ErrNotExist)
-	if in.language, _ = languages.For(in.path); in.missing {
-		in.language = nil
+	in.version = versionOf(in.unparsed, in.unreadable)
+	in.missing = errors.Is(in.unreadable, fs.ErrNotExist)
+	if in.missing {
+		return
 	}
+	in.language, _ = languages.For(in.path)
 	skimmer, canSkim := in.language.(lang.Skimmer)
 	if !canSkim || in.unreadable != nil {
 		return
 	}
-	var regular bool
-	if in.outline, regular = skimmer.Skim(in.unparsed.Text()); !regular {
-		in.outline = lang.OutlineOf(in.parse(l).File)
+	outline, isReliable := skimmer.Skim(in.unparsed.Text())
+	if !isReliable {
+		outline = lang.OutlineOf(in.parse(l).File)
 	}
+	in.outline = outline
 }
 
 // parse returns the facts of a source file that has been loaded, or nil if it does not exist.
@@ -44,53 +49,70 @@ func (in *input) parse(l *lineage) *lang.File {
 		return nil
 	}
 	in.parseOnce.Do(func() {
-		var known *facts.File
-		err := in.unreadable
-		if err == nil {
-			known, err = l.factsOf(in.unparsed, in.version, !in.edited)
-		}
-		if unreadable := (*fs.PathError)(nil); errors.As(err, &unreadable) {
-			err = fmt.Errorf("it cannot be read: %w", unreadable.Err)
-		}
-		if err != nil {
-			known, _ = facts.Decode(facts.Skipped(err.Error()))
-		}
-		in.file, in.unparsed = &lang.File{File: known, Path: in.path, Language: in.language}, nil
+		in.file = &lang.File{File: in.factsOrReason(l), Path: in.path, Language: in.language}
+		in.unparsed = nil
 		in.isParsed.Store(true)
 	})
 	return in.file
 }
 
-// factsOf parses a file only if neither memory nor the store has its facts. Unsaved
-// text is not stored: most of it lasts one keystroke.
-func (l *lineage) factsOf(file *analysis.File, key string, store bool) (*facts.File, error) {
+// factsOrReason gives a file that cannot be analysed empty facts, which say why.
+func (in *input) factsOrReason(l *lineage) *facts.File {
+	if in.unreadable != nil {
+		return skippedFacts(in.unreadable)
+	}
+	// Unsaved text is not stored: most of it lasts one keystroke.
+	known, err := l.factsOf(in.unparsed, in.version, !in.edited)
+	if err != nil {
+		return skippedFacts(err)
+	}
+	return known
+}
+
+func skippedFacts(reason error) *facts.File {
+	if pathError, ok := errors.AsType[*fs.PathError](reason); ok {
+		reason = fmt.Errorf("it cannot be read: %w", pathError.Err)
+	}
+	skipped, _ := facts.Decode(facts.Skipped(reason.Error())) // it has just been encoded
+	return skipped
+}
+
+// factsOf parses a file only if neither memory nor the store has its facts.
+func (l *lineage) factsOf(file *analysis.File, key string, isWorthStoring bool) (*facts.File, error) {
 	if known := l.facts.get(key); known != nil {
 		return known, nil
 	}
-	if l.options.Store != nil {
-		if known, err := facts.Decode(l.options.Store.Get(key)); err == nil {
+	store := l.options.Store
+	if store != nil {
+		if known, err := facts.Decode(store.Get(key)); err == nil {
 			return l.facts.put(key, known), nil
 		}
 	}
-	var blob []byte
-	var err error
-	analyze := func() { blob, err = file.Analyze() }
-	if l.parsed.Add(1); l.options.Guard == nil {
-		analyze()
-	} else if refusal := l.options.Guard(key, analyze); refusal != nil {
-		return nil, refusal
-	}
+	blob, err := l.analyze(file, key)
 	if err != nil {
 		return nil, err
 	}
-	if store && l.options.Store != nil {
-		l.options.Store.Put(key, blob)
+	if isWorthStoring && store != nil {
+		store.Put(key, blob)
 	}
 	known, err := facts.Decode(blob)
 	if err != nil {
 		return nil, err
 	}
 	return l.facts.put(key, known), nil
+}
+
+// analyze parses a file, unless the guard refuses to.
+func (l *lineage) analyze(file *analysis.File, key string) (blob []byte, err error) {
+	l.parsed.Add(1)
+	if l.options.Guard == nil {
+		return file.Analyze()
+	}
+	refusal := l.options.Guard(key, func() { blob, err = file.Analyze() })
+	if refusal != nil {
+		return nil, refusal
+	}
+	return blob, err
 }
 
 // factsCache finds the facts that some snapshot still holds, without keeping any alive.

@@ -3,7 +3,6 @@ package graph
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
@@ -21,34 +20,41 @@ type Query struct {
 }
 
 // Query starts a set of questions about the snapshot.
-func (s *Snapshot) Query() *Query { return &Query{newReader(s), map[*result]bool{}} }
+func (s *Snapshot) Query() *Query { return &Query{reader: newReader(s), results: map[*result]bool{}} }
 
 // Changed checks what the answers so far rest on against the source. If it returns
 // any changes, apply them with Snapshot.With and ask again.
 func (q *Query) Changed() []Change {
-	var inputs []*input
-	seen := map[*input]bool{}
-	var collect func([]dependency)
-	collect = func(dependencies []dependency) {
-		for _, d := range dependencies {
-			in := cmp.Or(d.in.under, d.in)
-			if seen[in] || in.edited {
-				continue
-			}
-			if seen[in] = true; in.built != nil {
-				collect(in.built.dependencies)
-			} else {
-				inputs = append(inputs, in)
-			}
-		}
-	}
-	collect(q.reader.dependencies)
+	read := sourceInputs{seen: map[*input]bool{}}
+	read.addAll(q.reader.dependencies)
 	for r := range q.results {
-		collect(r.dependencies)
+		read.addAll(r.dependencies)
 	}
-	return q.reader.snapshot.changedAmong(inputs)
+	return q.reader.snapshot.changedAmong(read.inputs)
 }
 
+// sourceInputs collects the files and folders of the Source that lie behind some dependencies.
+type sourceInputs struct {
+	inputs []*input
+	seen   map[*input]bool
+}
+
+func (s *sourceInputs) addAll(dependencies []dependency) {
+	for _, d := range dependencies {
+		in := cmp.Or(d.in.under, d.in) // a folder that edits alter still rests on the source's
+		if s.seen[in] || in.edited {
+			continue
+		}
+		s.seen[in] = true
+		if in.kind == catalogInput {
+			s.addAll(in.built.dependencies)
+		} else {
+			s.inputs = append(s.inputs, in)
+		}
+	}
+}
+
+// resolved has the edges of a whole file. It returns nil if there is no such file.
 func (q *Query) resolved(path string) *describer {
 	if q.reader.whole(path) == nil {
 		return nil
@@ -89,10 +95,8 @@ func (q *Query) File(path string) FileInfo {
 		return FileInfo{}
 	}
 	info := FileInfo{Language: f.Language.Name(), Skipped: f.Text(f.Skipped)}
-	if s := q.reader.snapshot; info.Skipped == "" {
-		if r := s.results.get(s.id(inputKey{kind: sourceInput, path: path})); r != nil {
-			info.Skipped = r.failure
-		}
+	if info.Skipped == "" {
+		info.Skipped = q.reader.snapshot.resolutionFailure(path)
 	}
 	if info.Skipped == "" && f.Flags&facts.Damaged != 0 {
 		info.SyntaxErrorLine = f.Line(f.FirstError)
@@ -126,21 +130,20 @@ func (q *Query) Symbols(path string) (symbols []*Symbol) {
 func (q *Query) Uses(path string) []Relationship { return q.UsesOnLines(path, 1, math.MaxInt32) }
 
 // UsesOnLines is Uses for some lines, both ends included. It reads only the files that those need.
-func (q *Query) UsesOnLines(path string, first, last int) (uses []Relationship) {
+func (q *Query) UsesOnLines(path string, first, last int) []Relationship {
 	f := q.reader.whole(path)
 	if f == nil {
 		return nil
 	}
-	start, end := f.Offset(max(first, 1), 0), f.Offset(min(last, math.MaxInt32-1)+1, 0)
-	if start < 0 || last < first {
+	start, end, exist := spanOfLines(f, first, last)
+	if !exist {
 		return nil
 	}
-	if end < 0 || end == f.Decls[facts.Module].End {
-		end = math.MaxInt32
-	}
+	var uses []Relationship
 	d := q.resolvedWithin(f, start, end)
 	for i, e := range d.edges {
-		if at, _ := d.span(e); start <= at && at < end && !d.isStepping(i) {
+		at, _ := d.span(e)
+		if start <= at && at < end && !d.isStepping(i) {
 			uses = append(uses, d.relationship(e))
 		}
 	}
@@ -148,17 +151,26 @@ func (q *Query) UsesOnLines(path string, first, last int) (uses []Relationship) 
 	return uses
 }
 
-func sortByPlace(uses []Relationship) {
-	slices.SortStableFunc(uses, func(a, b Relationship) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column)
-	})
+// spanOfLines returns the offsets of some lines. If they reach the end of the file, end is endOfFile.
+func spanOfLines(f *lang.File, first, last int) (start, end int32, exist bool) {
+	start = f.Offset(max(first, 1), 0)
+	if start < 0 || last < first {
+		return 0, 0, false
+	}
+	nextLine := min(last, math.MaxInt32-1) + 1
+	end = f.Offset(nextLine, 0)
+	if end < 0 || end == f.Decls[facts.Module].End {
+		end = endOfFile
+	}
+	return start, end, true
 }
 
 // Construction returns a class's signature as a caller sees it, with its constructor's
 // parameters. It returns "" if the symbol is no class, or nobody wrote them.
 func (q *Query) Construction(class *Symbol) (signature string) {
 	f := q.reader.whole(class.Path)
-	if f == nil || f.File != class.file.File || f.Decls[class.id].Kind != facts.KindClass {
+	isCurrent := f != nil && f.File == class.file.File
+	if !isCurrent || class.decl().Kind != facts.KindClass {
 		return ""
 	}
 	q.withEngine(func(e *infer.Engine) {
@@ -167,6 +179,13 @@ func (q *Query) Construction(class *Symbol) (signature string) {
 		}
 	})
 	return signature
+}
+
+// ConstructionBy is Query.Construction for one overload of the class's constructor, which it may have inherited.
+func (s *Symbol) ConstructionBy(constructor *Symbol) string {
+	f := constructor.file
+	arguments := f.Text(f.Detail(constructor.id).Arguments)
+	return s.file.Language.Construction(s.QualifiedName, []string{arguments})
 }
 
 func isTest(r lang.Reader, path string) bool {

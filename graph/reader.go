@@ -16,7 +16,8 @@ type dependency struct {
 	// names are the exports of a file, the entries of a folder, or the keys of a catalog.
 	names []string
 	// id numbers the input's key in the lineage.
-	id    int32
+	id int32
+	// whole is set if any part of the input may have been read. There are then no names.
 	whole bool
 	// Of a source file, one may have read the outline, the facts, or both.
 	skimmed, parsed bool
@@ -26,11 +27,12 @@ type dependency struct {
 type reader struct {
 	snapshot     *Snapshot
 	dependencies []dependency
-	byKey        map[inputKey]int
-	byFile       map[*lang.File]int
-	// A hasty reader pretends that files which have not been parsed are missing, and lists them in skipped.
-	hasty   bool
-	skipped map[string]bool
+	// byKey and byFile hold positions in dependencies.
+	byKey  map[inputKey]int
+	byFile map[*lang.File]int
+	// With skipsUnparsed, files that have not been parsed count as missing, and are listed in skipped.
+	skipsUnparsed bool
+	skipped       map[string]bool
 }
 
 func newReader(s *Snapshot) *reader {
@@ -44,15 +46,25 @@ func (r *reader) use(key inputKey) *dependency {
 		id := r.snapshot.id(key)
 		in := r.snapshot.inputByID(key, id)
 		i = len(r.dependencies)
-		r.byKey[key], r.dependencies = i, append(r.dependencies, dependency{in: in, id: id})
+		r.byKey[key] = i
+		r.dependencies = append(r.dependencies, dependency{in: in, id: id})
 	}
 	return &r.dependencies[i]
 }
 
+// add records that one name of the input was read, whether or not it was there.
 func (d *dependency) add(name string) {
-	if i, found := slices.BinarySearch(d.names, name); !found && !d.whole {
+	if d.whole {
+		return
+	}
+	if i, found := slices.BinarySearch(d.names, name); !found {
 		d.names = slices.Insert(d.names, i, name)
 	}
+}
+
+func (d *dependency) addWhole() {
+	d.whole = true
+	d.names = nil
 }
 
 func (r *reader) Kind(file string) lang.EntryKind {
@@ -66,7 +78,7 @@ func (r *reader) Kind(file string) lang.EntryKind {
 	if i := strings.LastIndexByte(file, '/'); i >= 0 {
 		folder, name = file[:i], file[i+1:]
 	}
-	d := r.use(inputKey{kind: folderInput, path: folder})
+	d := r.use(folderKey(folder))
 	d.add(name)
 	return d.in.kindOf(name)
 }
@@ -80,20 +92,20 @@ func (r *reader) List(folder string) []lang.Entry {
 
 // entries is List for a folder found on disk, whose name need not be valid UTF-8.
 func (r *reader) entries(folder string) []lang.Entry {
-	d := r.use(inputKey{kind: folderInput, path: folder})
-	d.whole, d.names = true, nil
+	d := r.use(folderKey(folder))
+	d.addWhole()
 	return d.in.entries
 }
 
 func (r *reader) Source(file string) *lang.File {
-	key := inputKey{kind: sourceInput, path: file}
+	key := sourceKey(file)
 	i, known := r.byKey[key]
 	switch {
 	case known && r.dependencies[i].parsed:
 		return r.dependencies[i].in.file
 	case !known && r.Kind(file) != lang.RegularFile:
 		return nil
-	case r.hasty && !r.snapshot.isParsed(key):
+	case r.skipsUnparsed && !r.snapshot.isParsed(key):
 		if r.skipped == nil {
 			r.skipped = map[string]bool{}
 		}
@@ -105,20 +117,24 @@ func (r *reader) Source(file string) *lang.File {
 
 func (r *reader) parse(key inputKey) *dependency {
 	d := r.use(key)
-	if !d.parsed {
-		if d.parsed = true; d.in.parse(r.snapshot.lineage) != nil {
-			r.byFile[d.in.file] = r.byKey[key]
-		}
+	if d.parsed {
+		return d
+	}
+	d.parsed = true
+	if file := d.in.parse(r.snapshot.lineage); file != nil {
+		r.byFile[file] = r.byKey[key]
 	}
 	return d
 }
 
 func (r *reader) Outlines(files []string) []lang.Outline {
-	inParallel(len(files), 8, func(i int) { r.snapshot.input(inputKey{kind: sourceInput, path: files[i]}) })
+	// Recording is not safe for concurrent use, so only the loading is done side by side.
+	inParallel(len(files), 8, func(i int) { r.snapshot.input(sourceKey(files[i])) })
 	outlines := make([]lang.Outline, len(files))
 	for i, file := range files {
-		d := r.use(inputKey{kind: sourceInput, path: file})
-		d.skimmed, outlines[i] = true, d.in.outline
+		d := r.use(sourceKey(file))
+		d.skimmed = true
+		outlines[i] = d.in.outline
 	}
 	return outlines
 }
@@ -128,8 +144,8 @@ func (r *reader) whole(file string) *lang.File {
 	if !fs.ValidPath(file) || path.Ext(file) == "" {
 		return nil
 	}
-	d := r.parse(inputKey{kind: sourceInput, path: file})
-	d.whole, d.names = true, nil
+	d := r.parse(sourceKey(file))
+	d.addWhole()
 	return d.in.file
 }
 

@@ -10,14 +10,17 @@ import (
 	"xfile/internal/code/infer"
 )
 
+// endOfFile is the end of a span that has none.
+const endOfFile = math.MaxInt32
+
 // resolve returns the edges of a file, which need not exist, for someone who is waiting for just that.
 func (s *Snapshot) resolve(path string) *result {
-	return s.resolveByID(path, s.id(inputKey{kind: sourceInput, path: path}), true)
+	return s.resolveByID(path, s.id(sourceKey(path)), true)
 }
 
 func (s *Snapshot) resolveByID(path string, id int32, urgent bool) *result {
 	return s.memoised(id, func() *result {
-		r := s.infer(path, 0, math.MaxInt32, urgent)
+		r := s.infer(path, 0, endOfFile, urgent)
 		if d := describe(r); d != nil {
 			s.resolved.Add(1)
 			d.summarise()
@@ -26,18 +29,29 @@ func (s *Snapshot) resolveByID(path string, id int32, urgent bool) *result {
 	})
 }
 
-// resolveWithin returns a result with at least the edges of a span. They are the same whether or
-// not the whole file has been resolved before: where they might differ, it always takes the same way.
-func (s *Snapshot) resolveWithin(path string, start, end int32) *result {
-	if start > 0 || end < math.MaxInt32 {
-		if whole := s.known(s.id(inputKey{kind: sourceInput, path: path})); whole != nil && !whole.exhausted && whole.failure == "" {
-			return whole
-		}
-		if part := s.infer(path, start, end, true); !part.doubtful {
-			return part
-		}
+// resolutionFailure says why a file has no edges, if resolving it has been tried and has failed.
+func (s *Snapshot) resolutionFailure(path string) string {
+	if r := s.results.get(s.id(sourceKey(path))); r != nil {
+		return r.failure
 	}
-	return s.resolve(path)
+	return ""
+}
+
+// resolveWithin returns a result with at least the edges of a span. They are the same whether or not the
+// whole file has been resolved before: where a cycle or a limit might make them differ, it resolves the whole.
+func (s *Snapshot) resolveWithin(path string, start, end int32) *result {
+	if start <= 0 && end == endOfFile {
+		return s.resolve(path)
+	}
+	whole := s.known(s.id(sourceKey(path)))
+	if whole != nil && !whole.exhausted && whole.failure == "" {
+		return whole
+	}
+	part := s.infer(path, start, end, true)
+	if part.doubtful {
+		return s.resolve(path)
+	}
+	return part
 }
 
 // maxWaves bounds the repeats of inference along a long chain of imports.
@@ -48,13 +62,14 @@ const maxWaves = 6
 func (s *Snapshot) infer(path string, start, end int32, urgent bool) *result {
 	for wave := 0; ; wave++ {
 		r := newReader(s)
-		r.hasty = urgent && wave < maxWaves
+		r.skipsUnparsed = urgent && wave < maxWaves
 		out := inferWith(r, path, start, end)
 		if len(r.skipped) == 0 {
 			return out
 		}
 		needed := slices.Sorted(maps.Keys(r.skipped))
-		inParallel(len(needed), 1, func(i int) { s.input(inputKey{kind: sourceInput, path: needed[i]}).parse(s.lineage) })
+		inParallel(len(needed), 1, func(i int) { s.input(sourceKey(needed[i])).parse(s.lineage) })
+		// Once a wave finds only a file or two, starting again costs more than parsing side by side saves.
 		urgent = wave == 0 || len(needed) > 2
 	}
 }
@@ -65,33 +80,46 @@ func (s *Snapshot) isParsed(key inputKey) bool {
 	if in == nil {
 		in = s.read.get(s.id(key))
 	}
-	return in != nil && in.loaded.Load() && (in.language == nil || in.isParsed.Load())
+	if in == nil || !in.loaded.Load() {
+		return false
+	}
+	hasNothingToParse := in.language == nil
+	return hasNothingToParse || in.isParsed.Load()
 }
 
+// inferWith runs the engine once. A panic costs this file its edges, and nothing else.
 func inferWith(r *reader, path string, start, end int32) (out *result) {
 	out = &result{}
 	defer func() {
 		if cause := recover(); cause != nil {
 			out = &result{failure: fmt.Sprintf("resolving it failed: %v", cause), doubtful: true}
 		}
-		out.dependencies, out.edges = slices.Clone(r.dependencies), slices.Clone(out.edges)
+		// A result is kept for long, so it sheds the spare room of its slices.
+		out.dependencies = slices.Clone(r.dependencies)
+		out.edges = slices.Clone(out.edges)
 	}()
-	if file := r.whole(path); file != nil {
-		engine := infer.New(r)
-		engine.Edges(file, start, end, func(e infer.Edge) {
-			out.edges = append(out.edges, edge{from: e.From, decl: e.Decl, target: int32(r.byFile[e.File]), link: e.Kind, overload: packDecl(e.Overload)})
-		})
-		out.doubtful, out.exhausted = engine.Doubtful(), engine.Exhausted()
-		engine.Close()
+	file := r.whole(path)
+	if file == nil {
+		return out
 	}
+	engine := infer.New(r)
+	engine.Edges(file, start, end, func(e infer.Edge) {
+		target := int32(r.byFile[e.File])
+		out.edges = append(out.edges, edge{from: e.From, decl: e.Decl, target: target, link: e.Kind, overload: packDecl(e.Overload)})
+	})
+	out.doubtful = engine.Doubtful()
+	out.exhausted = engine.Exhausted()
+	engine.Close()
 	return out
 }
 
+// summarise fills in the parts of a result that an index reads in place of all its edges.
 func (d *describer) summarise() {
-	used := make([]bool, len(d.dependencies))
+	isListed := make([]bool, len(d.dependencies))
 	for i, e := range d.edges {
-		if !used[e.target] {
-			used[e.target], d.targets = true, append(d.targets, target{d.dependencies[e.target].id, e.target})
+		if !isListed[e.target] {
+			isListed[e.target] = true
+			d.targets = append(d.targets, target{id: d.dependencies[e.target].id, dependency: e.target})
 		}
 		if d.loadsModule(i) {
 			d.imports = append(d.imports, int32(i))

@@ -35,10 +35,12 @@ type lineage struct {
 	source  Source
 	options Options
 
+	// parsed and resolved count the work done.
 	parsed, resolved atomic.Int64
 	facts            factsCache
 	texts            sync.Map // path → *textSummary
 
+	// ids numbers the inputs from 0, for the tables. idsMu guards it.
 	idsMu sync.RWMutex
 	ids   map[inputKey]int32
 
@@ -66,12 +68,12 @@ func Reread(path string) Change { return Change{path: path} }
 // Edit replaces the text of a source file or a project file, or adds the file, leaving the Source alone.
 // Using the same Change again does not parse the text again.
 func Edit(path, text string) Change {
-	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true, text: &text}}
+	return Change{path: path, edit: &input{inputKey: sourceKey(path), edited: true, text: &text}}
 }
 
 // Remove hides a file, leaving the Source alone.
 func Remove(path string) Change {
-	return Change{path, &input{inputKey: inputKey{kind: sourceInput, path: path}, edited: true}}
+	return Change{path: path, edit: &input{inputKey: sourceKey(path), edited: true}}
 }
 
 // Path returns the file or folder that the change is to.
@@ -102,15 +104,20 @@ func (s *Snapshot) With(changes ...Change) *Snapshot {
 		if next.read == s.read {
 			next.read = s.read.clone()
 		}
-		for _, kind := range []inputKind{sourceInput, settingsInput, folderInput} {
-			if id, known := s.knownID(inputKey{kind: kind, path: change.path}); known {
-				next.read.set(id, nil)
-				s.cleanMemo.set(id, nil)
-				s.editedMemo.set(id, nil)
-			}
-		}
+		next.forget(change.path)
 	}
 	return next
+}
+
+// forget drops all that was read at a path. The snapshot must not share what it has read yet.
+func (s *Snapshot) forget(path string) {
+	for _, kind := range []inputKind{sourceInput, settingsInput, folderInput} {
+		if id, known := s.knownID(inputKey{kind: kind, path: path}); known {
+			s.read.set(id, nil)
+			s.cleanMemo.set(id, nil)
+			s.editedMemo.set(id, nil)
+		}
+	}
 }
 
 // Changed checks everything that the snapshot has read against the source, and
@@ -180,11 +187,12 @@ func (s *Snapshot) inputByID(key inputKey, id int32) *input {
 	if key.kind == catalogInput {
 		return s.derived.settle(id, &input{inputKey: key.owned(), built: s.catalog(key, id)})
 	}
-	if edit := s.edits[key.path]; edit != nil && key.kind == sourceInput {
+	edit := s.edits[key.path]
+	if edit != nil && key.kind == sourceInput {
 		edit.load(s.lineage)
 		return edit
 	}
-	if edit := s.edits[key.path]; edit != nil && key.kind == settingsInput {
+	if edit != nil && key.kind == settingsInput {
 		return s.derived.settle(id, edit.asSettings())
 	}
 	in := s.fromSource(key, id)
@@ -207,19 +215,18 @@ func (s *Snapshot) fromSource(key inputKey, id int32) *input {
 func (s *Snapshot) withEdits(folder *input) *input {
 	entries := folder.entries
 	for file, edit := range s.edits {
-		child, kind := file, lang.RegularFile
-		for child != "." && path.Dir(child) != folder.path {
-			child, kind = path.Dir(child), lang.Folder
-		}
-		if child == "." {
+		child, kind, isInside := childOnPath(folder.path, file)
+		if !isInside {
 			continue
 		}
-		i, listed := findEntry(entries, path.Base(child))
-		switch exists := edit.text != nil; {
+		name := path.Base(child)
+		i, isListed := findEntry(entries, name)
+		isRemoval := edit.text == nil
+		switch {
 		// A folder that is there but not listed is ignored, and an edit does not change that.
-		case exists && !listed && s.isAbsent(child, kind):
-			entries = slices.Insert(slices.Clone(entries), i, lang.Entry{Name: path.Base(child), Kind: kind})
-		case !exists && listed && kind == lang.RegularFile:
+		case !isRemoval && !isListed && s.isAbsent(child, kind):
+			entries = slices.Insert(slices.Clone(entries), i, lang.Entry{Name: name, Kind: kind})
+		case isRemoval && isListed && kind == lang.RegularFile:
 			entries = slices.Delete(slices.Clone(entries), i, i+1)
 		}
 	}
@@ -229,8 +236,18 @@ func (s *Snapshot) withEdits(folder *input) *input {
 	return &input{inputKey: folder.inputKey, edited: true, entries: entries, under: folder}
 }
 
+// childOnPath returns the entry of a folder that is a file, or that has it at any depth.
+func childOnPath(folder, file string) (child string, kind lang.EntryKind, isInside bool) {
+	child, kind = file, lang.RegularFile
+	for child != "." && path.Dir(child) != folder {
+		child, kind = path.Dir(child), lang.Folder
+	}
+	return child, kind, child != "."
+}
+
+// isAbsent reports that the source has nothing at a path, not even something that it ignores.
 func (s *Snapshot) isAbsent(path string, kind lang.EntryKind) bool {
-	key := inputKey{kind: sourceInput, path: path}
+	key := sourceKey(path)
 	if kind == lang.Folder {
 		key.kind = folderInput
 	}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"sort"
 	"strings"
 
 	"xfile/internal/code/facts"
@@ -21,18 +20,19 @@ type Position struct {
 type Range struct{ Start, End Position }
 
 func rangeIn(f *lang.File, start, end int32) Range {
-	position := func(offset int32) (p Position) {
-		p.Line, p.Column, p.ColumnUTF16 = f.Position(offset)
-		return p
-	}
-	return Range{position(start), position(end)}
+	return Range{positionIn(f, start), positionIn(f, end)}
+}
+
+func positionIn(f *lang.File, offset int32) Position {
+	line, column, columnUTF16 := f.Position(offset)
+	return Position{Line: line, Column: column, ColumnUTF16: columnUTF16}
 }
 
 // Symbol is a declaration, or a whole file as a module.
 type Symbol struct {
 	Path string
 	// QualifiedName includes the enclosing declarations, as in Client.send. Both
-	// names are empty for a module.
+	// names are empty for a module. Two symbols of a file may share them: see UniqueName.
 	Name, QualifiedName string
 	// Kind is module, class, interface, type, function, method, variable, field,
 	// parameter or type parameter.
@@ -61,50 +61,38 @@ func (s *Symbol) String() string {
 func (s *Symbol) CommentPrefix() string { return s.file.Language.CommentPrefix() }
 
 func newSymbol(f *lang.File, id facts.DeclID) *Symbol {
-	d, detail := &f.Decls[id], f.Detail(id)
-	s := &Symbol{
-		Path: f.Path, Name: f.Name(id), QualifiedName: f.QualifiedName(id), Kind: d.Kind.String(),
-		Signature: f.Text(detail.Signature), Doc: f.Text(detail.Doc), Local: d.Is(facts.Local),
-		Range: rangeIn(f, d.Start, d.End), file: f, id: id,
+	decl, detail := &f.Decls[id], f.Detail(id)
+	name := f.Name(id)
+	// A name that the source does not spell, such as that of a default export, may be longer than what is left of the file.
+	nameEnd := min(decl.NameStart+int32(len(name)), f.Decls[facts.Module].End)
+	return &Symbol{
+		Path:          f.Path,
+		Name:          name,
+		QualifiedName: f.QualifiedName(id),
+		Kind:          decl.Kind.String(),
+		Signature:     f.Text(detail.Signature),
+		Doc:           f.Text(detail.Doc),
+		NameRange:     rangeIn(f, decl.NameStart, nameEnd),
+		Range:         rangeIn(f, decl.Start, decl.End),
+		Local:         decl.Is(facts.Local),
+		file:          f,
+		id:            id,
 	}
-	s.NameRange = rangeIn(f, d.NameStart, min(d.NameStart+int32(len(s.Name)), f.Decls[facts.Module].End))
-	return s
 }
 
-// RelationshipType says how one place uses a symbol.
-type RelationshipType string
+// IsModule reports a symbol that stands for a whole file.
+func (s *Symbol) IsModule() bool { return s.id == facts.Module }
 
-// The types of relationship. A Mention is a string that spells a symbol's dotted
-// path; only Index.Mentions gives those.
-const (
-	Import      RelationshipType = "import"
-	Call        RelationshipType = "call"
-	Inheritance RelationshipType = "inheritance"
-	Override    RelationshipType = "override"
-	Reference   RelationshipType = "reference"
-	Mention     RelationshipType = "mention"
-)
-
-// Relationship is one use of a symbol.
-type Relationship struct {
-	Type RelationshipType
-	// Path and Range locate the name that is used or, for an Override, the overriding method's.
-	Path  string
-	Range Range
-	// From is the qualified name of the function or class around the use, if any.
-	// UniqueFrom is its Symbol.UniqueName.
-	From, UniqueFrom string
-	Target           *Symbol
-	// Overload is the signature of Target that a call chose. It is nil unless that is certain.
-	Overload *Symbol
-	// Implicit marks the call of a constructor by way of its class's name.
-	Implicit bool
+// Spans reports whether a line of a file lies within the symbol's declaration.
+func (s *Symbol) Spans(path string, line int) bool {
+	return path == s.Path && s.Range.Start.Line <= line && line <= s.Range.End.Line
 }
 
 // MayBeKeyword reports a Local symbol that other files can name all the same: a parameter
 // that calls may pass by keyword, or a prop in a type that is spelled out in a signature.
 func (s *Symbol) MayBeKeyword() bool {
-	return s.Local && (s.Kind == "parameter" && s.file.Language.HasKeywordArguments() || s.Kind == "field")
+	isKeywordParameter := s.Kind == "parameter" && s.file.Language.HasKeywordArguments()
+	return s.Local && (isKeywordParameter || s.Kind == "field")
 }
 
 func (s *Symbol) decl() *facts.Decl { return &s.file.Decls[s.id] }
@@ -117,141 +105,4 @@ func (s *Symbol) ownerName() string {
 		return owner
 	}
 	return ""
-}
-
-func relationshipType(f *lang.File, e edge) RelationshipType {
-	if e.link == infer.Overrides {
-		return Override
-	}
-	switch f.Exprs[e.from].Role {
-	case facts.Called:
-		return Call
-	case facts.Extended:
-		return Inheritance
-	case facts.Imported, facts.ImportedModule, facts.ImportPrefix:
-		return Import
-	}
-	return Reference
-}
-
-// describer turns one file's edges into Relationships.
-type describer struct {
-	*result
-	file    *lang.File
-	symbols map[edge]*Symbol
-	scopes  []facts.DeclID // the file's functions and classes, by start
-}
-
-// describe returns nil for a file that does not exist.
-func describe(r *result) *describer {
-	if len(r.dependencies) == 0 || r.dependencies[0].in.file == nil {
-		return nil
-	}
-	return &describer{result: r, file: r.dependencies[0].in.file}
-}
-
-func (r *result) targetFile(e edge) *lang.File { return r.dependencies[e.target].in.file }
-
-func (d *describer) target(e edge) *Symbol {
-	key := edge{target: e.target, decl: e.decl}
-	if d.symbols[key] == nil {
-		if d.symbols == nil {
-			d.symbols = map[edge]*Symbol{}
-		}
-		d.symbols[key] = newSymbol(d.targetFile(e), e.decl)
-	}
-	return d.symbols[key]
-}
-
-// span returns where the name behind an edge stands.
-func (d *describer) span(e edge) (start, end int32) {
-	if e.link == infer.Overrides {
-		start = d.file.Decls[e.from].NameStart
-		return start, start + int32(len(d.file.Name(facts.DeclID(e.from))))
-	}
-	return d.file.Span(facts.ExprID(e.from))
-}
-
-func (d *describer) relationship(e edge) Relationship {
-	start, end := d.span(e)
-	use := d.use(relationshipType(d.file, e), start, end, d.target(e))
-	use.Implicit = e.link == infer.Constructs
-	if overload := e.overload.id(); overload != 0 {
-		use.Overload = newOverload(d.targetFile(e), overload)
-	}
-	return use
-}
-
-// use describes the use of a symbol by a span of the file.
-func (d *describer) use(kind RelationshipType, start, end int32, target *Symbol) Relationship {
-	scope := d.scopeAt(start)
-	use := Relationship{Type: kind, Path: d.file.Path, Range: rangeIn(d.file, start, end), Target: target}
-	use.From = d.file.QualifiedName(scope)
-	use.UniqueFrom = use.From
-	if d.file.IsAmbiguous(scope) {
-		use.UniqueFrom = uniqueName(d.file, scope)
-	}
-	return use
-}
-
-// isStepping reports an edge to a module that only leads to something more exact: the
-// a and b of `from a.b import c`, or the a of a.f(). A keyword argument's edge to its
-// parameter likewise says nothing beside that of its call.
-func (d *describer) isStepping(i int) bool {
-	e := d.edges[i]
-	if e.link == infer.Names && d.file.Exprs[e.from].Op == facts.OpKeyword {
-		return d.targetFile(e).Decls[e.decl].Kind == facts.KindParameter
-	}
-	if e.link != infer.Names || e.decl != facts.Module {
-		return false
-	}
-	if d.file.Exprs[e.from].Role == facts.ImportPrefix {
-		return true
-	}
-	for _, next := range d.edges[i+1:] {
-		if next.from == e.from {
-			continue
-		}
-		if next.link != infer.Names || d.file.Exprs[next.from].A != e.from {
-			break
-		}
-		// A name that is only re-exported leaves the module that was named a dependency too.
-		if x := &d.file.Exprs[next.from]; x.Op == facts.OpMember && d.file.Exprs[e.from].Role != facts.ImportedModule ||
-			next.target == e.target || next.decl == facts.Module {
-			return true
-		}
-	}
-	return false
-}
-
-// named returns the references that have an edge.
-func (d *describer) named() map[facts.ExprID]bool {
-	named := map[facts.ExprID]bool{}
-	for _, e := range d.edges {
-		if e.link == infer.Names {
-			named[facts.ExprID(e.from)] = true
-		}
-	}
-	return named
-}
-
-func (d *describer) enclosing(offset int32) string { return d.file.QualifiedName(d.scopeAt(offset)) }
-
-// scopeAt returns the innermost function or class around an offset that other files can name, or the module.
-func (d *describer) scopeAt(offset int32) facts.DeclID {
-	f := d.file
-	if d.scopes == nil {
-		d.scopes = []facts.DeclID{facts.Module}
-		for i := range f.Decls {
-			if decl := &f.Decls[i]; !decl.Is(facts.Local) && (decl.Kind.IsCallable() || decl.Kind.HasInstances()) {
-				d.scopes = append(d.scopes, facts.DeclID(i))
-			}
-		}
-		sort.SliceStable(d.scopes, func(i, j int) bool { return f.Decls[d.scopes[i]].Start < f.Decls[d.scopes[j]].Start })
-	}
-	id := d.scopes[sort.Search(len(d.scopes), func(i int) bool { return f.Decls[d.scopes[i]].Start > offset })-1]
-	for id > facts.Module && f.Decls[id].End <= offset {
-		id = f.Decls[id].Parent
-	}
-	return id
 }

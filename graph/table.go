@@ -11,8 +11,18 @@ const pageSize = 256
 // table maps the ids of inputs to values. Reading takes no lock, since checking an index
 // reads every dependency of every file. The zero table is empty.
 type table[T any] struct {
-	mu    sync.Mutex // held to add a page
-	pages atomic.Pointer[[]*[pageSize]atomic.Pointer[T]]
+	mu sync.Mutex // held to add a page
+	// pages is replaced whole, never changed, so readers need no lock. It has nil for a page that was never written.
+	pages atomic.Pointer[[]*page[T]]
+}
+
+type page[T any] [pageSize]atomic.Pointer[T]
+
+func (t *table[T]) loadPages() []*page[T] {
+	if pages := t.pages.Load(); pages != nil {
+		return *pages
+	}
+	return nil
 }
 
 func (t *table[T]) get(id int32) *T {
@@ -22,29 +32,30 @@ func (t *table[T]) get(id int32) *T {
 	return nil
 }
 
+// find returns nil for an id whose page does not exist.
 func (t *table[T]) find(id int32) *atomic.Pointer[T] {
-	if pages := t.pages.Load(); pages != nil && int(id/pageSize) < len(*pages) && (*pages)[id/pageSize] != nil {
-		return &(*pages)[id/pageSize][id%pageSize]
+	pages, number := t.loadPages(), int(id/pageSize)
+	if number >= len(pages) || pages[number] == nil {
+		return nil
 	}
-	return nil
+	return &pages[number][id%pageSize]
 }
 
+// slot is find that adds the page if need be.
 func (t *table[T]) slot(id int32) *atomic.Pointer[T] {
 	if slot := t.find(id); slot != nil {
 		return slot
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.find(id) == nil {
-		var old []*[pageSize]atomic.Pointer[T]
-		if pages := t.pages.Load(); pages != nil {
-			old = *pages
-		}
-		pages := make([]*[pageSize]atomic.Pointer[T], max(len(old), int(id/pageSize)+1))
-		copy(pages, old)
-		pages[id/pageSize] = new([pageSize]atomic.Pointer[T])
-		t.pages.Store(&pages)
+	if slot := t.find(id); slot != nil { // another goroutine has added it meanwhile
+		return slot
 	}
+	old, number := t.loadPages(), int(id/pageSize)
+	pages := make([]*page[T], max(len(old), number+1))
+	copy(pages, old)
+	pages[number] = new(page[T])
+	t.pages.Store(&pages)
 	return t.find(id)
 }
 
@@ -59,9 +70,9 @@ func (t *table[T]) settle(id int32, value *T) *T {
 
 func (t *table[T]) all() iter.Seq2[int32, *T] {
 	return func(yield func(int32, *T) bool) {
-		pages := t.pages.Load()
-		for id := int32(0); pages != nil && int(id/pageSize) < len(*pages); id++ {
-			if value := t.get(id); value != nil && !yield(id, value) {
+		for id := range int32(len(t.loadPages()) * pageSize) {
+			value := t.get(id)
+			if value != nil && !yield(id, value) {
 				return
 			}
 		}

@@ -15,6 +15,7 @@ func (q *Query) TestCommand(path, qualifiedName string) string {
 	if file == nil {
 		return ""
 	}
+	qualifiedName, _ = SplitName(qualifiedName) // runners know nothing of namespaces
 	test := lang.Test{Path: path, Name: qualifiedName}
 	if file.Skipped == 0 {
 		test.File = file

@@ -28,6 +28,7 @@ func (t *textSummary) bit(word []byte) (index int, mask uint64) {
 	return int(hash / 64 % uint64(len(t.words))), 1 << (hash % 64)
 }
 
+// mayHave is sometimes true of a name that the file lacks, but never false of one that it has.
 func (t *textSummary) mayHave(name string) bool {
 	for word := range wordsOf([]byte(name)) {
 		if index, mask := t.bit(word); t.words[index]&mask == 0 {
@@ -58,9 +59,10 @@ func wordsOf(content []byte) iter.Seq[[]byte] {
 
 // textOf returns a file as the snapshot's edits, or else its source, have it.
 func (s *Snapshot) textOf(file string) ([]byte, error) {
-	if edit := s.edits[file]; edit != nil && edit.text == nil {
-		return nil, fs.ErrNotExist
-	} else if edit != nil {
+	if edit := s.edits[file]; edit != nil {
+		if edit.text == nil {
+			return nil, fs.ErrNotExist
+		}
 		return []byte(*edit.text), nil
 	}
 	content, err := s.source.ReadFile(file)
@@ -70,27 +72,39 @@ func (s *Snapshot) textOf(file string) ([]byte, error) {
 	return text.Decode(content, nil)
 }
 
+// summaryOf reuses a file's last summary while its stamp holds. An edited file has no stamp.
 func (s *Snapshot) summaryOf(file string) *textSummary {
 	var stamp uint64
 	if s.edits[file] == nil {
 		stamp = s.source.Stamp(file)
 	}
-	if known, ok := s.texts.Load(file); ok && stamp != 0 && known.(*textSummary).stamp == stamp {
-		return known.(*textSummary)
+	if stamp == 0 {
+		return s.summarise(file)
 	}
+	known, _ := s.texts.Load(file)
+	if summary, ok := known.(*textSummary); ok && summary.stamp == stamp {
+		return summary
+	}
+	summary := s.summarise(file)
+	summary.stamp = stamp
+	s.texts.Store(strings.Clone(file), summary)
+	return summary
+}
+
+func (s *Snapshot) summarise(file string) *textSummary {
 	content, err := s.textOf(file)
-	summary := &textSummary{stamp: stamp, words: make([]uint64, len(content)/bytesPerBit/64+1), unreadable: err}
+	summary := &textSummary{words: make([]uint64, len(content)/bytesPerBit/64+1), unreadable: err}
 	for word := range wordsOf(content) {
 		index, mask := summary.bit(word)
 		summary.words[index] |= mask
 	}
-	if _, check := projectFileCheck(file); check != nil && err == nil {
+	_, check := projectFileCheck(file)
+	switch {
+	case check == nil:
+	case err == nil:
 		summary.malformed = check(content)
-	} else if check != nil && errors.Is(err, text.ErrBinary) {
+	case errors.Is(err, text.ErrBinary):
 		summary.malformed = err
-	}
-	if stamp != 0 {
-		s.texts.Store(strings.Clone(file), summary)
 	}
 	return summary
 }

@@ -16,6 +16,7 @@ type Warning struct {
 	Message string
 }
 
+// warningWording has the text that goes before and after the culprit's name.
 var warningWording = map[facts.WarningKind]struct{ kind, before, after string }{
 	facts.DynamicDispatch:  {"dynamic_dispatch", "calls through ", "; its target is not tracked"},
 	facts.DynamicImport:    {"dynamic_dispatch", "loads a module with ", "; which one is not tracked"},
@@ -34,9 +35,12 @@ func (q *Query) Warnings(path string) (warnings []Warning) {
 	}
 	q.withEngine(func(e *infer.Engine) {
 		for _, w := range f.Warnings {
-			if wording := warningWording[w.Kind]; e.WarningHolds(f, w) {
-				warnings = append(warnings, Warning{wording.kind, rangeIn(f, w.Start, w.End), wording.before + f.Text(w.Text) + wording.after})
+			if !e.WarningHolds(f, w) {
+				continue
 			}
+			wording := warningWording[w.Kind]
+			message := wording.before + f.Text(w.Text) + wording.after
+			warnings = append(warnings, Warning{Kind: wording.kind, Range: rangeIn(f, w.Start, w.End), Message: message})
 		}
 	})
 	slices.SortStableFunc(warnings, func(a, b Warning) int { return a.Range.Start.Line - b.Range.Start.Line })
