@@ -95,8 +95,36 @@ func (s *Symbol) UniqueName() string {
 
 // IsNamed reports whether a name, with or without a namespace, can mean the symbol.
 func (s *Symbol) IsNamed(name string) bool {
+	return name == s.QualifiedName || name == JoinName(s.QualifiedName, s.Namespace())
+}
+
+// IsWithin reports whether a name, with or without a namespace, can mean the symbol or one of its owners.
+func (s *Symbol) IsWithin(name string) bool {
+	if s.IsNamed(name) {
+		return true
+	}
 	qualifiedName, namespace := SplitName(name)
-	return qualifiedName == s.QualifiedName && (namespace == "" || namespace == s.Namespace())
+	if !strings.HasPrefix(s.QualifiedName, qualifiedName+".") {
+		return false
+	}
+	for id := s.decl().Parent; namespace != "" && id > facts.Module; id = s.file.Decls[id].Parent {
+		if s.file.Decls[id].Name != 0 && s.file.QualifiedName(id) == qualifiedName {
+			return namespaceOf(s.file, id) == namespace
+		}
+	}
+	return true
+}
+
+// OwnerName returns the unique name of the declaration that a member belongs to, or "".
+func (s *Symbol) OwnerName() string {
+	owner := s.decl().Parent
+	for owner > facts.Module && s.file.Decls[owner].Name == 0 { // an object literal goes by its variable
+		owner = s.file.Decls[owner].Parent
+	}
+	if owner > facts.Module {
+		return uniqueName(s.file, owner)
+	}
+	return s.ownerName() // it may be declared away from its type
 }
 
 // isDeclaredBy reports whether a declaration, in any version of the symbol's file, belongs to the symbol.

@@ -19,6 +19,9 @@ func (q *Query) Lookup(path, name string) *Symbol {
 		return nil
 	}
 	qualifiedName, namespace := SplitName(name)
+	if namespace != "" && declarationNamed(f, name) != nil { // a quoted name can itself end like that
+		return declarationNamed(f, name)
+	}
 	symbol := q.meaningOf(f, qualifiedName)
 	if symbol == nil || namespace == "" || namespace == symbol.Namespace() {
 		return symbol
@@ -115,8 +118,10 @@ func (q *Query) inheritedMember(f *lang.File, qualifiedName string, namespace Na
 // Bases returns the types that a class or an interface says it extends, implements or embeds.
 func (q *Query) Bases(class *Symbol) []*Symbol {
 	var bases []*Symbol
-	for _, use := range q.UsesOnLines(class.Path, class.Range.Start.Line, class.Range.End.Line) {
-		if use.Type == Inheritance && use.UniqueFrom == class.UniqueName() {
+	name := class.UniqueName()
+	// Not only its own lines, since the declarations that merge with it may have bases too.
+	for _, use := range q.Uses(class.Path) {
+		if use.Type == Inheritance && use.UniqueFrom == name {
 			bases = append(bases, use.Target)
 		}
 	}

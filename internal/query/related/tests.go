@@ -2,35 +2,12 @@ package related
 
 import (
 	"slices"
-	"strings"
 
 	"xfile/graph"
 	"xfile/internal/checkout/workspace"
 )
 
 // The views given to the functions in this file must have an Index.
-
-// outsideUses includes the uses through an interface or a base class. It leaves out imports, and a symbol's uses of itself.
-func outsideUses(view *workspace.View, symbol *graph.Symbol) []graph.Relationship {
-	return slices.DeleteFunc(append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...), func(use graph.Relationship) bool {
-		return use.Type == graph.Import || use.Path == symbol.Path && LinesOf(symbol).has(use.Range.Start.Line)
-	})
-}
-
-// CallerPlaces returns one place for each function outside the tests that uses a symbol.
-func CallerPlaces(view *workspace.View, symbol *graph.Symbol) (places []string) {
-	seen := map[[2]string]bool{}
-	for _, use := range outsideUses(view, symbol) {
-		if key := [2]string{use.Path, use.From}; !seen[key] && !view.IsTest(use.Path) {
-			place := PlaceOfUse(use, symbol)
-			if seen[key] = true; use.From != "" {
-				place += " in " + use.From
-			}
-			places = append(places, place)
-		}
-	}
-	return places
-}
 
 // Test is a test function or, without a Name, a file of tests.
 type Test struct {
@@ -73,7 +50,7 @@ func TestsFrom(view *workspace.View, places []Test, symbols []*graph.Symbol) []T
 			if distance > 0 && search.searched > maxTestSearch {
 				return search.tests
 			}
-			search.visitAll(outsideUses(view, symbol))
+			search.visitAll(search.usersOf(symbol))
 		}
 	}
 	return search.tests
@@ -81,19 +58,25 @@ func TestsFrom(view *workspace.View, places []Test, symbols []*graph.Symbol) []T
 
 // testSearch walks from callees to callers.
 type testSearch struct {
-	view     *workspace.View
-	tests    []Test
+	view  *workspace.View
+	tests []Test
+	// commands has those of the tests, and "", which runs nothing.
 	commands map[string]bool
 	seen     map[Test]bool
 	// next has the callers outside the tests, for the next step.
-	next              []*graph.Symbol
+	next []*graph.Symbol
+	// searched counts the symbols of the code whose users were looked up, and helpers those among the tests.
 	searched, helpers int
+}
+
+func (s *testSearch) usersOf(symbol *graph.Symbol) []graph.Relationship {
+	return s.view.Index.UsersOf(symbol).Outside()
 }
 
 func (s *testSearch) visitAll(uses []graph.Relationship) {
 	for _, use := range uses {
 		if use.Type != graph.Override {
-			s.visit(Test{Path: use.Path, Name: use.From})
+			s.visit(Test{Path: use.Path, Name: use.UniqueFrom})
 		}
 	}
 }
@@ -138,16 +121,16 @@ func (s *testSearch) add(test Test) {
 // usesOf returns what leads on from a place among the tests.
 func (s *testSearch) usesOf(place Test, isInHelperFile bool) []graph.Relationship {
 	// A helper's top level runs for whatever imports it.
-	if module := s.view.Module(place.Path); place.Name == "" && isInHelperFile && module != nil {
-		return s.view.Index.Users(module)
+	module := s.view.Module(place.Path)
+	if place.Name == "" && isInHelperFile && module != nil {
+		return s.view.Index.UsersOf(module).All()
 	}
 	symbol := s.view.Lookup(place.Path, place.Name)
 	if symbol == nil {
 		return nil
 	}
-	uses := outsideUses(s.view, symbol)
-	// The runner calls some methods itself, such as setUp and a mixin's tests, for every subclass.
-	owner := s.view.Lookup(place.Path, strings.TrimSuffix(place.Name, "."+symbol.Name))
+	uses := s.usersOf(symbol)
+	owner := s.view.Lookup(symbol.Path, symbol.OwnerName())
 	if symbol.Kind != "method" || owner == nil {
 		return uses
 	}
@@ -155,8 +138,9 @@ func (s *testSearch) usesOf(place Test, isInHelperFile bool) []graph.Relationshi
 	if len(uses) > 0 && !slices.ContainsFunc(uses, isOverride) {
 		return uses
 	}
+	// The runner calls some methods itself, such as setUp and a mixin's tests, for every subclass.
 	uses = slices.DeleteFunc(uses, isOverride)
-	for _, use := range outsideUses(s.view, owner) {
+	for _, use := range s.usersOf(owner) {
 		if use.Type == graph.Inheritance || isInHelperFile {
 			uses = append(uses, use)
 		}

@@ -19,14 +19,14 @@ type Users struct {
 	Tests int
 }
 
-// UsedBy returns who uses a symbol of a file or, for the name "", anything in it. With a
-// nil index nobody is known to.
-func UsedBy(index *graph.Index, path, qualifiedName string) (users Users) {
+// UsedBy returns who uses the symbol of a file that has a unique name or, for the name "",
+// anything in it. With a nil index nobody is known to.
+func UsedBy(index *graph.Index, path, name string) (users Users) {
 	if index == nil {
 		return users
 	}
 	query := index.Query()
-	for _, file := range index.Usage(path)[qualifiedName] {
+	for _, file := range index.Usage(path)[name] {
 		if query.IsTest(file) {
 			users.Tests++
 		} else {
@@ -37,6 +37,7 @@ func UsedBy(index *graph.Index, path, qualifiedName string) (users Users) {
 	return users
 }
 
+// sharedFolders counts the folders that two paths start with alike.
 func sharedFolders(a, b string) (count int) {
 	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
 		if a[i] == '/' {
@@ -61,43 +62,30 @@ func (u Users) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Warnings returns the warnings of a file that the settings ask for.
-func Warnings(view *workspace.View, path string) []graph.Warning {
-	return slices.DeleteFunc(view.Warnings(path), func(w graph.Warning) bool { return !view.Settings.Warns(w.Kind, path) })
-}
-
-// A package that re-exports its modules can be in dozens of cycles with one cause.
-const maxCyclesInTangle = 3
-
-// CycleWarnings returns a warning for each import cycle that is reported in a file. A cycle
-// is reported in just one of its files.
-func CycleWarnings(view *workspace.View, index *graph.Index, path string) (warnings []graph.Warning) {
-	const kind = "circular_import"
-	if index == nil || !view.Settings.Warns(kind, path) {
-		return nil
-	}
-	reported := map[int]int{}
-	for _, cycle := range index.Cycles() {
-		if reported[cycle.Tangle]++; cycle.Files[0] != path || reported[cycle.Tangle] > maxCyclesInTangle {
-			continue
-		}
-		// The index may trail the file, so the import has to be found again.
-		for _, use := range view.Uses(path) {
-			if use.Type == graph.Import && (use.Range.Start.Line == cycle.Range.Start.Line || use.Target.Path == cycle.Files[1]) {
-				ring := strings.Join(append(slices.Clone(cycle.Files), path), " → ")
-				warnings = append(warnings, graph.Warning{Kind: kind, Range: use.Range, Message: "is part of an import cycle: " + ring})
-				break
-			}
-		}
-	}
-	return warnings
-}
-
 // PlaceOfUse returns path:line, with a mark if the use reaches a method only through an interface or a base class.
 func PlaceOfUse(use graph.Relationship, symbol *graph.Symbol) string {
 	place := fmt.Sprintf("%s:%d", use.Path, use.Range.Start.Line)
-	if symbol.Kind == "method" && use.Target.String() != symbol.String() {
-		return place + " through " + use.Target.QualifiedName
+	if symbol.Kind == "method" && !symbol.IsSameAs(use.Target) {
+		return place + " through " + use.Target.UniqueName()
 	}
 	return place
+}
+
+// CallerPlaces returns one place for each function outside the tests that uses a symbol. The view must have an index.
+func CallerPlaces(view *workspace.View, symbol *graph.Symbol) (places []string) {
+	type caller struct{ path, name string }
+	seen := map[caller]bool{}
+	for _, use := range view.Index.UsersOf(symbol).Outside() {
+		from := caller{use.Path, use.UniqueFrom}
+		if seen[from] || view.IsTest(use.Path) {
+			continue
+		}
+		seen[from] = true
+		place := PlaceOfUse(use, symbol)
+		if from.name != "" {
+			place += " in " + from.name
+		}
+		places = append(places, place)
+	}
+	return places
 }
