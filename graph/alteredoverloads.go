@@ -52,13 +52,14 @@ func callersNoticeImplementation(before, after *Symbol) bool {
 
 // UsersOf lists the uses that an alteration concerns: those of the declaration as it is now. For an
 // overload, it leaves out the calls that are known to choose another.
-func (c *Comparison) UsersOf(a Alteration) (uses []Relationship) {
+func (c *Comparison) UsersOf(a Alteration) Users {
 	if a.After == nil {
-		return nil
+		return Users{}
 	}
+	var uses []Relationship
 	c.eachConcernedUse(a, func(d *describer, e edge) { uses = append(uses, d.relationship(e)) })
 	sortByPlace(uses)
-	return uses
+	return c.index.usersAmong(a.After, uses)
 }
 
 // eachConcernedUse visits the edges behind UsersOf.

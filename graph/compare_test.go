@@ -76,7 +76,7 @@ func TestTheUsersOfAnOverloadAreTheCallsThatChoseIt(t *testing.T) {
 			if len(comparison.Alterations) != 1 {
 				t.Fatalf("the alterations are %v", comparison.Alterations)
 			}
-			lines := lists.Map(comparison.UsersOf(comparison.Alterations[0]), func(use graph.Relationship) int { return use.Range.Start.Line })
+			lines := lists.Map(comparison.UsersOf(comparison.Alterations[0]).Direct, func(use graph.Relationship) int { return use.Range.Start.Line })
 			if diff := cmp.Diff(c.want, lines); diff != "" {
 				t.Error(diff)
 			}

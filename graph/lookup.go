@@ -44,6 +44,19 @@ func (q *Query) LookupAll(path, name string) []*Symbol {
 	return symbol.Namesakes()
 }
 
+// LookupByEnding returns each symbol of a file whose qualified name ends in a name, as Client.send does in send.
+func (q *Query) LookupByEnding(path, name string) []*Symbol {
+	ending, namespace := SplitName(name)
+	var found []*Symbol
+	for _, symbol := range q.Symbols(path) {
+		matches := strings.HasSuffix(symbol.QualifiedName, "."+ending) && (namespace == "" || namespace == symbol.Namespace())
+		if matches && !slices.ContainsFunc(found, symbol.IsSameAs) {
+			found = append(found, symbol)
+		}
+	}
+	return found
+}
+
 // Counterpart returns the query's own version of a symbol from another snapshot, or nil
 // if the symbol's file no longer declares it.
 func (q *Query) Counterpart(symbol *Symbol) *Symbol {

@@ -15,10 +15,12 @@ type Users struct {
 }
 
 // UsersOf returns all that uses a symbol.
-func (x *Index) UsersOf(symbol *Symbol) Users {
+func (x *Index) UsersOf(symbol *Symbol) Users { return x.usersAmong(symbol, x.Users(symbol)) }
+
+func (x *Index) usersAmong(symbol *Symbol, direct []Relationship) Users {
 	// The first assignment to a field both declares it and refers to it.
 	isDeclaration := func(use Relationship) bool { return use.Path == use.Target.Path && use.Range == use.Target.NameRange }
-	return Users{Symbol: symbol, Direct: slices.DeleteFunc(x.Users(symbol), isDeclaration), Indirect: x.IndirectUsers(symbol)}
+	return Users{Symbol: symbol, Direct: slices.DeleteFunc(direct, isDeclaration), Indirect: x.IndirectUsers(symbol)}
 }
 
 // All returns the direct uses, and then the indirect ones.

@@ -9,6 +9,7 @@ import (
 	"xfile/internal/base/userconfig"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/changes"
+	"xfile/internal/query/target"
 	"xfile/internal/work/attempts"
 	"xfile/internal/work/clashes"
 	"xfile/internal/work/pins"
@@ -84,6 +85,8 @@ func (c *Call) noteProjectOf(ctx context.Context, a *attempts.Attempt) {
 // The rule packages take a call in these forms.
 
 func (c *Call) attempts() *attempts.Manager { return c.attemptsAs(c.Author) }
+
+func (c *Call) locator() target.Locator { return target.Locator{Access: c.Access, Progress: c.Progress} }
 
 func (c *Call) clashes() clashes.Finder {
 	return clashes.Finder{Attempts: c.attempts(), Workspace: c.Access.Workspace}

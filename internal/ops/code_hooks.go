@@ -6,6 +6,7 @@ import (
 	"xfile/internal/base/tokens"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/hookanswer"
+	"xfile/internal/query/read"
 	"xfile/internal/query/related"
 	"xfile/internal/work/pins"
 )
@@ -21,15 +22,15 @@ var answerHook = define(Operation{
 	if in.Event.Read == "" {
 		return hookanswer.AfterEdits(ctx, c.Access, c.Background, in.Event)
 	}
-	file, err := c.locateFile(in.Event.Read)
+	file, err := c.locator().File(in.Event.Read)
 	if err != nil {
 		return hookanswer.Answer{}, err
 	}
 	defer file.Release()
-	index := indexFor(file)
+	index := read.IndexFor(file)
 	return hookanswer.AfterRead(ctx, c.Access, file, in.Event, func(view *workspace.View) related.Request {
 		open := c.TasksIn(ctx, pins.Code{Checkout: file.Checkout}, file.Path)
-		return related.Request{Path: file.Path, Index: index, Budget: budget(view, readInput{}), Tasks: pins.ForContext(open)}
+		return related.Request{Path: file.Path, Index: index, Budget: read.Budget(view, nil), Tasks: pins.ForContext(open)}
 	})
 })
 

@@ -7,6 +7,7 @@ import (
 
 	"xfile/graph"
 	"xfile/internal/base/lists"
+	"xfile/internal/query/search"
 	"xfile/internal/work/codemap"
 )
 
@@ -36,7 +37,7 @@ type findCodeInput struct {
 type FoundCode struct {
 	Files   []codemap.MappedFile `json:"files"`
 	Total   int                  `json:"total_count"`
-	Symbols []Declaration        `json:"symbols"`
+	Symbols []search.Declaration        `json:"symbols"`
 	Notes   []string             `json:"notes"`
 }
 
@@ -54,6 +55,6 @@ var findCode = defineInProject(Operation{
 	if strings.TrimSpace(in.Query) != "" {
 		matches, _ = m.View.Index.Find(in.Query, ".", limit)
 	}
-	symbols := lists.Map(matches, func(match graph.Match) Declaration { return declarationOf(m.View, match.Symbol) })
+	symbols := lists.Map(matches, func(match graph.Match) search.Declaration { return search.DeclarationOf(m.View, match.Symbol) })
 	return FoundCode{Files: lists.First(files, limit), Total: len(files), Symbols: symbols, Notes: notes}, nil
 })

@@ -44,7 +44,7 @@ var getTaskContext = defineInProject(Operation{
 	Description: "Get all that you need to start a task in one call: its text, blockers and recent comments, " +
 		"and the source of its linked code with the signatures that it uses, its callers and its tests.",
 }, func(ctx context.Context, c projectCall, in briefingInput) (string, error) {
-	return briefing.Write(ctx, c.project, c.locateFile, in.ID, cmp.Or(in.Budget, briefing.DefaultBudget))
+	return briefing.Write(ctx, c.project, c.locator().File, in.ID, cmp.Or(in.Budget, briefing.DefaultBudget))
 })
 
 var getTaskRelationships = defineInProject(Operation{

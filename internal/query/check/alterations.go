@@ -60,31 +60,19 @@ func describe(result *changes.Result, a graph.Alteration) Alteration {
 	}
 	described.Line = a.After.NameRange.Start.Line
 	described.Signature = a.After.Signature
-	callers, overrides := usersOf(result, a)
-	described.Callers = placesOf(callers)
+	users := result.UsersOf(a)
+	described.Callers = placesOf(codeFirst(result.View, users.Callers()))
 	if isEditedInPlace(a) {
-		described.Overrides = placesOf(overrides)
-		described.IndirectCallers = placesOf(result.View.Index.IndirectUsers(a.After))
+		described.Overrides = placesOf(codeFirst(result.View, users.OfType(graph.Override)))
+		described.IndirectCallers = placesOf(users.Indirect)
 		described.Mentions = placesOf(result.View.Index.Mentions(a.After))
 	}
 	return described
 }
 
-// usersOf puts code before tests.
-func usersOf(result *changes.Result, altered graph.Alteration) (callers, overrides []graph.Relationship) {
-	view, symbol := result.View, altered.After
-	uses := result.UsersOf(altered)
+func codeFirst(view *workspace.View, uses []graph.Relationship) []graph.Relationship {
 	slices.SortStableFunc(uses, func(a, b graph.Relationship) int { return lists.TrueLast(view.IsTest(a.Path), view.IsTest(b.Path)) })
-	for _, use := range uses {
-		isDeclaration := use.Path == symbol.Path && use.Range == symbol.NameRange // a field's first assignment
-		switch {
-		case use.Type == graph.Override:
-			overrides = append(overrides, use)
-		case use.Type != graph.Import && !isDeclaration:
-			callers = append(callers, use)
-		}
-	}
-	return callers, overrides
+	return uses
 }
 
 func placesOf(uses []graph.Relationship) []string {

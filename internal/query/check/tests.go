@@ -27,7 +27,7 @@ func testCommands(result *changes.Result) []string {
 	}
 	for _, a := range result.Alterations {
 		if a.After != nil {
-			add(a.After.Path, a.After.QualifiedName)
+			add(a.After.Path, a.After.UniqueName())
 		}
 	}
 	return lists.Map(related.TestsFrom(view, touchedTests, touchedCode), func(test related.Test) string { return test.Command })

@@ -80,7 +80,8 @@ func Subtypes(view *workspace.View, symbol *graph.Symbol) (found []*graph.Symbol
 			continue
 		}
 		// For a class inside a function, the user is that function, which is no subtype.
-		isOverride := use.Type == graph.Override && user.Name == symbol.Name && user.Kind == "method"
+		declarations := append(user.Overloads(), user)
+		isOverride := use.Type == graph.Override && slices.ContainsFunc(declarations, func(d *graph.Symbol) bool { return d.NameRange == use.Range })
 		if IsType(user) || isOverride {
 			found = append(found, user)
 		}

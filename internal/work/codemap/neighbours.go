@@ -39,7 +39,7 @@ func (m *Map) Around(ctx context.Context, name string) (FileMap, error) {
 		used.count(use.Target.Path, use)
 	}
 	if module := m.View.Module(file); module != nil {
-		for _, use := range m.View.Index.Users(module) {
+		for _, use := range m.View.Index.UsersOf(module).All() {
 			users.count(use.Path, use)
 		}
 	}
@@ -70,7 +70,7 @@ func (n neighbours) count(file string, use graph.Relationship) {
 	if n[file] == nil {
 		n[file] = map[string]int{}
 	}
-	n[file][use.Target.QualifiedName]++
+	n[file][use.Target.UniqueName()]++
 }
 
 func (n neighbours) paths() []string { return slices.Sorted(maps.Keys(n)) }

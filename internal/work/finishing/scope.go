@@ -2,7 +2,6 @@ package finishing
 
 import (
 	"slices"
-	"strings"
 
 	"xfile/graph"
 	"xfile/internal/base/lists"
@@ -65,5 +64,5 @@ func declares(pin pins.Pin, symbol *graph.Symbol) bool {
 	case pin.Name == "":
 		return pin.Overlaps(symbol.Range.Start.Line, symbol.Range.End.Line)
 	}
-	return symbol.QualifiedName == pin.Name || strings.HasPrefix(symbol.QualifiedName, pin.Name+".")
+	return pin.Holds(symbol)
 }

@@ -43,6 +43,9 @@ func (p Pin) Overlaps(first, last int) bool {
 	return p.First == 0 || p.First <= last && first <= p.Last
 }
 
+// Holds reports whether the link is on a symbol, or on one of its owners. The symbol may be of another version.
+func (p Pin) Holds(symbol *graph.Symbol) bool { return p.Path == symbol.Path && symbol.IsWithin(p.Name) }
+
 // TaskPin is an open task at a place.
 type TaskPin struct {
 	Task      tasks.Task

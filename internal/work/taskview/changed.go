@@ -3,7 +3,6 @@ package taskview
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"xfile/graph"
 	"xfile/internal/base/lists"
@@ -37,7 +36,7 @@ func OnChanges(ctx context.Context, registry *tasks.Registry, result *changes.Re
 	if err != nil {
 		return nil
 	}
-	changed := changedDeclarations(result.Alterations)
+	changed := changedByFile(result.Alterations)
 	for _, path := range lists.First(result.Paths, maxChangedFiles) {
 		inFile, _ := code.InFile(ctx, project, path)
 		for _, pin := range inFile {
@@ -45,7 +44,7 @@ func OnChanges(ctx context.Context, registry *tasks.Registry, result *changes.Re
 			if pin.Name != "" {
 				on += "::" + pin.Name
 			}
-			isChanged := pin.Name == "" || changed[on]
+			isChanged := pin.Name == "" || slices.ContainsFunc(changed[path], pin.Holds) // a class changes with its members
 			isListed := slices.ContainsFunc(found, func(listed TaskOnCode) bool { return listed.ID == pin.Task.ID })
 			if isChanged && !isListed {
 				found = append(found, TaskOnCode{ID: pin.Task.ID, Title: pin.Task.Title, Status: pin.Task.Status, On: on})
@@ -58,23 +57,15 @@ func OnChanges(ctx context.Context, registry *tasks.Registry, result *changes.Re
 	return found
 }
 
-// changedDeclarations has each as path::Qualified.name, from before and after. A class changes with its members.
-func changedDeclarations(alterations []graph.Alteration) map[string]bool {
-	changed := map[string]bool{}
+// changedByFile has each declaration as it was and as it is.
+func changedByFile(alterations []graph.Alteration) map[string][]*graph.Symbol {
+	changed := map[string][]*graph.Symbol{}
 	for _, alteration := range alterations {
 		for _, symbol := range []*graph.Symbol{alteration.Before, alteration.After} {
-			if symbol == nil {
-				continue
-			}
-			for name := symbol.QualifiedName; name != ""; name = ownerOf(name) {
-				changed[symbol.Path+"::"+name] = true
+			if symbol != nil {
+				changed[symbol.Path] = append(changed[symbol.Path], symbol)
 			}
 		}
 	}
 	return changed
-}
-
-// ownerOf returns "" for a top-level name.
-func ownerOf(qualifiedName string) string {
-	return qualifiedName[:max(0, strings.LastIndexByte(qualifiedName, '.'))]
 }

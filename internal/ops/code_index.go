@@ -20,22 +20,33 @@ type Indexed struct {
 	Seconds          float64           `json:"seconds"`
 }
 
-var indexCheckout = define(Operation{Name: "index"}, func(ctx context.Context, call *Call, _ struct{}) (Indexed, error) {
-	roots, err := call.Access.Roots()
+var indexCheckout = define(Operation{
+	Name: "index",
+}, func(ctx context.Context, c *Call, _ struct{}) (Indexed, error) {
+	roots, err := c.Access.Roots()
 	if err != nil {
 		return Indexed{}, err
 	}
-	checkout, start := roots[0].Checkout, time.Now()
-	before, _ := checkout.Work()
-	view, err := checkout.AskIndex(ctx, nil, call.Progress)
+	checkout := roots[0].Checkout
+	start := time.Now()
+	parsedBefore, _ := checkout.Work()
+	view, err := checkout.AskIndex(ctx, nil, c.Progress)
 	if err != nil {
 		return Indexed{}, err
 	}
-	after, _ := checkout.Work()
+	parsedAfter, _ := checkout.Work()
 	totals := view.Index.Totals()
-	result := Indexed{Root: checkout.Root, Files: totals.Files, Parsed: max(0, after-before), Symbols: totals.Symbols,
-		Relationships: totals.Relationships, Cycles: len(view.Index.Cycles()), Skipped: totals.Skipped,
-		WithSyntaxErrors: totals.WithSyntaxErrors, Seconds: time.Since(start).Round(time.Millisecond).Seconds()}
+	result := Indexed{
+		Root:             checkout.Root,
+		Files:            totals.Files,
+		Parsed:           max(0, parsedAfter-parsedBefore),
+		Symbols:          totals.Symbols,
+		Relationships:    totals.Relationships,
+		Cycles:           len(view.Index.Cycles()),
+		Skipped:          totals.Skipped,
+		WithSyntaxErrors: totals.WithSyntaxErrors,
+		Seconds:          time.Since(start).Round(time.Millisecond).Seconds(),
+	}
 	for _, problem := range view.Settings.Problems {
 		result.SettingsProblems = append(result.SettingsProblems, problem.String())
 	}
