@@ -107,7 +107,10 @@ func (s *Symbol) IsWithin(name string) bool {
 	if !strings.HasPrefix(s.QualifiedName, qualifiedName+".") {
 		return false
 	}
-	for id := s.decl().Parent; namespace != "" && id > facts.Module; id = s.file.Decls[id].Parent {
+	if namespace == "" || s.file == nil {
+		return true
+	}
+	for id := s.decl().Parent; id > facts.Module; id = s.file.Decls[id].Parent {
 		if s.file.Decls[id].Name != 0 && s.file.QualifiedName(id) == qualifiedName {
 			return namespaceOf(s.file, id) == namespace
 		}

@@ -86,7 +86,9 @@ func (c *Call) noteProjectOf(ctx context.Context, a *attempts.Attempt) {
 
 func (c *Call) attempts() *attempts.Manager { return c.attemptsAs(c.Author) }
 
-func (c *Call) locator() target.Locator { return target.Locator{Access: c.Access, Progress: c.Progress} }
+func (c *Call) locator() target.Locator {
+	return target.Locator{Access: c.Access, Progress: c.Progress}
+}
 
 func (c *Call) clashes() clashes.Finder {
 	return clashes.Finder{Attempts: c.attempts(), Workspace: c.Access.Workspace}

@@ -19,8 +19,8 @@ type findInput struct {
 // Found is the result of find_symbol.
 type Found struct {
 	Symbols []search.Declaration `json:"symbols"`
-	Total   int           `json:"total"`
-	Note    string        `json:"note,omitempty"`
+	Total   int                  `json:"total"`
+	Note    string               `json:"note,omitempty"`
 }
 
 func (f Found) cutTo(count int) Found {

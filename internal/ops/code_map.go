@@ -37,7 +37,7 @@ type findCodeInput struct {
 type FoundCode struct {
 	Files   []codemap.MappedFile `json:"files"`
 	Total   int                  `json:"total_count"`
-	Symbols []search.Declaration        `json:"symbols"`
+	Symbols []search.Declaration `json:"symbols"`
 	Notes   []string             `json:"notes"`
 }
 

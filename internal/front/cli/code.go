@@ -12,10 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"xfile/graph"
 	"xfile/internal/base/lists"
 	"xfile/internal/base/text"
 	"xfile/internal/ops"
 	"xfile/internal/query/related"
+	"xfile/internal/query/relationships"
+	"xfile/internal/query/search"
 )
 
 // sourceLine matches a numbered line of the file that was asked for, which a program may need exactly.
@@ -77,15 +80,18 @@ func choiceFlag(command *cobra.Command, name string, choices ...string) {
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func showRelationships(out *printer, r ops.Relationships) {
+func showRelationships(out *printer, r relationships.Answer) {
 	out.heading("%s", r.Target.Symbol)
-	if r.Target.Signature != "" {
+	for _, meaning := range r.Meanings {
+		out.line("  %d: %s", meaning.Line, meaning.Signature)
+	}
+	if len(r.Meanings) == 0 && r.Target.Signature != "" {
 		out.line("  %d: %s", r.Target.Line, r.Target.Signature)
 	}
-	showLinks(out, "Uses", r.Uses, func(link ops.Link) []string {
+	showLinks(out, "Uses", r.Uses, func(link relationships.Link) []string {
 		return []string{fmt.Sprintf("%s:%d", link.Path, link.Line), link.Symbol, "at " + joinLines(link.Lines) + prefixed(" of ", link.Via)}
 	})
-	user := func(link ops.Link) []string {
+	user := func(link relationships.Link) []string {
 		return []string{link.Path + ":" + joinLines(link.Lines), prefixed("in ", link.Symbol),
 			strings.TrimSpace(prefixed("→ ", link.Via) + prefixed(" through ", link.Through))}
 	}
@@ -108,7 +114,7 @@ func joinLines(lines []int) string {
 	return strings.Join(lists.Abridge(lists.Map(lines, strconv.Itoa), most), ",")
 }
 
-func showLinks(out *printer, title string, links []ops.Link, columns func(ops.Link) []string) {
+func showLinks(out *printer, title string, links []relationships.Link, columns func(relationships.Link) []string) {
 	if links == nil {
 		return
 	}
@@ -120,12 +126,22 @@ func showLinks(out *printer, title string, links []ops.Link, columns func(ops.Li
 	var rows [][]string
 	for _, link := range links {
 		row := append([]string{string(link.Type)}, columns(link)...)
+		remarks := row[len(row)-1] + prefixed(" as ", link.Overload.Signature)
 		if link.Test {
-			row[len(row)-1] = strings.TrimSpace(row[len(row)-1] + " (test)")
+			remarks += " (test)"
 		}
+		row[len(row)-1] = strings.TrimSpace(remarks)
 		rows = append(rows, row)
 	}
 	out.table(rows)
+}
+
+// describeFound adds a symbol's spelling if that cannot be told from its signature.
+func describeFound(d search.Declaration) string {
+	if _, namespace := graph.SplitName(d.Symbol); namespace != "" && d.Signature != "" {
+		return d.Signature + "  (" + d.Symbol + ")"
+	}
+	return cmp.Or(d.Signature, d.Symbol)
 }
 
 func (a *app) find() *cobra.Command {
@@ -141,7 +157,7 @@ func (a *app) find() *cobra.Command {
 			given := arguments{"query": query}.withFlags(command, flags)
 			return printRecord(a, command, "find_symbol", given, func(out *printer, found ops.Found) {
 				for _, d := range found.Symbols {
-					out.line("%s:%d-%d  %s", d.Path, d.Line, d.EndLine, cmp.Or(d.Signature, d.Symbol))
+					out.line("%s:%d-%d  %s", d.Path, d.Line, d.EndLine, describeFound(d))
 				}
 				if more := found.Total - len(found.Symbols); more > 0 {
 					out.line("and %d more; narrow the name, or use --in or --limit", more)

@@ -50,7 +50,7 @@ func (f file) spotAt(view *workspace.View, line int) spot {
 		}
 	}
 	if s.symbol != nil {
-		s.reference, s.name = s.symbol.String(), s.symbol.QualifiedName
+		s.reference, s.name = s.symbol.String(), s.symbol.UniqueName()
 	}
 	return s
 }

@@ -75,7 +75,7 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 			places = append(places, fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line))
 			information = append(information, protocol.DiagnosticRelatedInformation{Location: f.location(b.Path, b.Range), Message: b.Reason})
 		}
-		edit := verbs[a.Kind] + " " + cmp.Or(a.Before, a.After).QualifiedName
+		edit := verbs[a.Kind] + " " + cmp.Or(a.Before, a.After).UniqueName()
 		d := p.diagnostic(protocol.DiagnosticSeverityWarning, "breaking_change", at,
 			fmt.Sprintf("%s breaks %s: %s", edit, text.Count(len(uses), "use"), related.ListSome(slices.Compact(places), 3)))
 		if d.RelatedInformation = information[:min(len(information), 50)]; path != "" {

@@ -12,11 +12,11 @@ import (
 	"xfile/internal/query/related"
 )
 
-// item describes a symbol. Its data is the qualified name, which outlasts edits.
+// item describes a symbol. Its data is the unique name, which outlasts edits.
 func (f file) item(symbol *graph.Symbol) protocol.CallHierarchyItem {
-	name, _ := json.Marshal(symbol.QualifiedName) // a string always encodes
+	name, _ := json.Marshal(symbol.UniqueName()) // a string always encodes
 	return protocol.CallHierarchyItem{
-		Name: cmp.Or(symbol.QualifiedName, symbol.Path), Kind: kindOf(symbol), Detail: &symbol.Signature,
+		Name: cmp.Or(symbol.UniqueName(), symbol.Path), Kind: kindOf(symbol), Detail: &symbol.Signature,
 		URI: f.uriOf(f.Checkout, symbol.Path), Range: f.rangeOf(symbol.Range), SelectionRange: f.rangeOf(symbol.NameRange), Data: name,
 	}
 }

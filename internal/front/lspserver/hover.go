@@ -25,7 +25,7 @@ func hover(ctx context.Context, r *request, params *protocol.HoverParams) (any, 
 				return nil
 			}
 			p := page{markdown: r.client.markdown, language: analysis.Language(f.Path)}
-			h := related.HoverOn(view, index, f.Path, found.Targets[0])
+			h := related.HoverOn(view, index, f.Path, found)
 			if !r.options.isCompanion(f.Path) {
 				p.declaration(h)
 			}
@@ -94,12 +94,19 @@ func (p *page) declaration(h related.Hover) {
 	if h.Construction != "" {
 		signature += "\n" + h.Construction
 	}
+	if h.Overloads != "" {
+		signature += "  " + h.CommentPrefix() + " " + h.Overloads
+	}
 	p.parts = append(p.parts, p.block(p.language, signature))
 	if h.Doc != "" {
 		p.parts = append(p.parts, p.block("text", h.Doc))
 	}
 	if !h.Local && h.QualifiedName != "" {
-		p.parts = append(p.parts, p.span(fmt.Sprintf("%s:%d", h.Path, h.NameRange.Start.Line)))
+		place := p.span(fmt.Sprintf("%s:%d", h.Path, h.NameRange.Start.Line))
+		if h.IsAmbiguous() {
+			place += " " + p.span(h.UniqueName())
+		}
+		p.parts = append(p.parts, place)
 	}
 }
 

@@ -51,7 +51,7 @@ func (f file) userLenses(ctx context.Context, link uri.URI) (lenses []protocol.C
 		}
 		for _, symbol := range view.Symbols(f.Path) {
 			if symbol.Kind != "field" {
-				add(symbol.NameRange, symbol.QualifiedName, "")
+				add(symbol.NameRange, symbol.UniqueName(), "")
 			}
 		}
 		return nil
@@ -67,8 +67,7 @@ func (f file) showUsers(ctx context.Context, a commandArguments) (any, error) {
 		if symbol == nil {
 			return nil
 		}
-		uses := append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...)
-		uses = slices.DeleteFunc(uses, func(use graph.Relationship) bool { return use.Path == symbol.Path })
+		uses := view.Index.UsersOf(symbol).InOtherFiles()
 		locations := []protocol.Location{}
 		for _, use := range uses {
 			locations = append(locations, f.location(use.Path, use.Range))

@@ -47,7 +47,7 @@ func (f file) locationsOf(symbols []*graph.Symbol) []protocol.Location {
 
 func definition(ctx context.Context, r *request, params *protocol.DefinitionParams) (any, error) {
 	return navigation{"definition", false, func(f file, _ *workspace.View, found *graph.Occurrence) any {
-		return f.locationsOf(found.Targets)
+		return f.locationsOf(found.Definitions)
 	}}.at(ctx, r, params.TextDocumentPositionParams)
 }
 
@@ -68,7 +68,7 @@ func references(ctx context.Context, r *request, params *protocol.ReferenceParam
 			seen[f.location(target.Path, target.NameRange)] = true
 		}
 		for _, target := range found.Targets {
-			for _, use := range usesOf(view, target) {
+			for _, use := range view.References(view.Index, target) {
 				if location := f.location(use.Path, use.Range); !seen[location] {
 					seen[location], locations = true, append(locations, location)
 				}
@@ -78,7 +78,7 @@ func references(ctx context.Context, r *request, params *protocol.ReferenceParam
 	}
 	// A local variable should not wait for the index.
 	result, err := navigation{"references", false, func(f file, view *workspace.View, found *graph.Occurrence) any {
-		if slices.ContainsFunc(found.Targets, func(s *graph.Symbol) bool { return !s.Local || s.MayBeKeyword() }) {
+		if slices.ContainsFunc(found.Targets, (*graph.Symbol).NeedsIndex) {
 			return needsIndex{}
 		}
 		return list(f, view, found)
@@ -90,16 +90,3 @@ func references(ctx context.Context, r *request, params *protocol.ReferenceParam
 }
 
 type needsIndex struct{}
-
-func usesOf(view *workspace.View, symbol *graph.Symbol) []graph.Relationship {
-	if symbol.MayBeKeyword() {
-		return append(view.LocalUses(symbol), view.Index.Users(symbol)...)
-	}
-	if symbol.Local {
-		return view.LocalUses(symbol)
-	}
-	// For a module, the uses of what it holds are not references to its name.
-	return slices.DeleteFunc(append(view.Index.Users(symbol), view.Index.IndirectUsers(symbol)...), func(use graph.Relationship) bool {
-		return use.Type == graph.Override || symbol.QualifiedName == "" && use.Type != graph.Import
-	})
-}

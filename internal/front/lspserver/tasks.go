@@ -94,7 +94,7 @@ func (f file) tasksOn(ctx context.Context, symbol *graph.Symbol) (labels []strin
 		return nil
 	}
 	for _, p := range f.tasksIn(ctx, symbol.Path) {
-		if p.State != pins.Lost && p.Name == symbol.QualifiedName {
+		if p.State != pins.Lost && p.Name == symbol.UniqueName() {
 			labels = append(labels, label(p))
 		}
 	}

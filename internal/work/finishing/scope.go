@@ -25,7 +25,7 @@ func scopeOf(links []tasks.Link, places []pins.Pin) (linked scope) {
 			if anchor.Name == "" && isToLines && !isLost {
 				continue
 			}
-			linked = append(linked, pins.Pin{Path: anchor.Path, Name: anchor.Name})
+			linked = append(linked, pins.Pin{Path: anchor.Path, Name: pins.NameOf(anchor)})
 		}
 	}
 	return linked

@@ -1,18 +1,15 @@
 package pins
 
 import (
-	"encoding/base64"
-	"encoding/binary"
 	"encoding/json"
-	"hash/crc32"
 	"slices"
-	"strings"
-	"unicode"
 
+	"xfile/graph"
 	"xfile/tasks"
 )
 
-// evidence is an anchor's Evidence. It is stored, so its JSON and its hashes must stay as they are.
+// evidence is an anchor's Evidence. It is stored, so its JSON and its hashes must stay as they are,
+// and a field that is added must do no harm by being absent.
 type evidence struct {
 	// Size is that of the text behind the fingerprint.
 	Size   int    `json:"size,omitempty"`
@@ -22,16 +19,22 @@ type evidence struct {
 	After  string `json:"after,omitempty"`
 	// Callers are path::Qualified.name of some code that used it.
 	Callers []string `json:"callers,omitempty"`
-	// Rivals are what looked like it while it was still there, and so cannot be what it became.
-	Rivals hashes `json:"rivals,omitempty"`
-	// Twins are the rivals that could pass for it if they moved.
-	Twins hashes `json:"twins,omitempty"`
-	// Peers are what its callers used besides it. Their using those now says nothing.
-	Peers hashes `json:"peers,omitempty"`
-	// Doubles are the fingerprints of the other declarations of its name in its file.
-	Doubles hashes `json:"doubles,omitempty"`
-	// Unchecked is set if there was no index to look for rivals in.
+	// Lookalikes resembled it while it was still there, and so cannot be what it became.
+	Lookalikes hashes `json:"rivals,omitempty"`
+	// Duplicates are the lookalikes that could pass for it if they moved.
+	Duplicates hashes `json:"twins,omitempty"`
+	// AlsoUsed is what its callers used besides it. Their using those now says nothing.
+	AlsoUsed hashes `json:"peers,omitempty"`
+	// Redeclarations are the fingerprints of the other declarations of its name in its file.
+	Redeclarations hashes `json:"doubles,omitempty"`
+	// Unchecked is set if there was no index to look for lookalikes in.
 	Unchecked bool `json:"unchecked,omitempty"`
+
+	// Namespace is the declaration's. Older anchors lack it, and then any will do.
+	Namespace graph.Namespace `json:"namespace,omitempty"`
+	// Namesakes has the namespaces of the other symbols that had its qualified name.
+	Namesakes []graph.Namespace `json:"namesakes,omitempty"`
+
 	// For a link to lines outside any declaration: the first, how many follow, and the hash of its text.
 	Line     int    `json:"line,omitempty"`
 	More     int    `json:"more,omitempty"`
@@ -51,69 +54,32 @@ func (e evidence) String() string {
 	return string(encoded)
 }
 
-func hashOf(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }
-
-// hashes are sorted, and distinct.
-type hashes []uint32
-
-func (h hashes) has(s string) bool { return slices.Contains(h, hashOf(s)) }
-
-// missingFrom counts those that are the hash of none of some texts.
-func (h hashes) missingFrom(texts []string) int {
-	present := map[uint32]bool{}
-	for _, s := range texts {
-		present[hashOf(s)] = true
+// NameOf returns the unique name that an anchor's declaration had.
+func NameOf(anchor tasks.Anchor) string {
+	if e := evidenceOf(anchor); len(e.Namesakes) > 0 {
+		return graph.JoinName(anchor.Name, e.Namespace)
 	}
-	return len(filter(h, func(hash uint32) bool { return !present[hash] }))
+	return anchor.Name
 }
 
-func sorted(h hashes) hashes {
-	slices.Sort(h)
-	return slices.Compact(h)
+// keyOf is how evidence names a symbol. It has no namespace, so it stays the same when a namesake comes or goes.
+func keyOf(symbol *graph.Symbol) string {
+	if symbol.IsModule() {
+		return symbol.Path
+	}
+	return symbol.Path + "::" + symbol.QualifiedName
 }
 
-func (h hashes) MarshalText() ([]byte, error) {
-	raw, err := binary.Append(nil, binary.LittleEndian, []uint32(h))
-	return base64.RawStdEncoding.AppendEncode(nil, raw), err
+// isInNamespace reports a symbol in the namespace that the declaration had, as far as that is known.
+func (e evidence) isInNamespace(symbol *graph.Symbol) bool {
+	return e.Namespace == "" || e.Namespace == symbol.Namespace()
 }
 
-func (h *hashes) UnmarshalText(text []byte) error {
-	raw, err := base64.RawStdEncoding.AppendDecode(nil, text)
-	for ; len(raw) >= 4; raw = raw[4:] {
-		*h = append(*h, binary.LittleEndian.Uint32(raw))
+// mayBeNamesake reports a symbol that could be taken for the declaration only by confusing two namespaces, as
+// a class's run method could for its static run. Without a namesake then or now, a declaration may change its namespace.
+func (e evidence) mayBeNamesake(symbol *graph.Symbol) bool {
+	if e.isInNamespace(symbol) {
+		return false
 	}
-	return err
-}
-
-const (
-	sketchSize = 48
-	// minSketch is the least that says anything: short texts are all much alike.
-	minSketch = 12
-)
-
-// sketchOf samples a text's words and pairs of words, leaving out its own name. It keeps the
-// lowest hashes, so that two sketches sample the same things.
-func sketchOf(lines []string, name string) (sketch hashes) {
-	previous := ""
-	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if word != name {
-				sketch, previous = append(sketch, hashOf(word), hashOf(previous+" "+word)), word
-			}
-		}
-	}
-	sketch = sorted(sketch)
-	return sketch[:min(len(sketch), sketchSize)]
-}
-
-// likeness estimates what share of two texts' words and pairs both have.
-func likeness(a, b hashes) float64 {
-	if min(len(a), len(b)) < minSketch {
-		return 0
-	}
-	both := sorted(slices.Concat(a, b))
-	if max(len(a), len(b)) == sketchSize { // beyond this, one of them is not known
-		both = both[:sketchSize]
-	}
-	return float64(len(filter(both, func(h uint32) bool { return slices.Contains(a, h) && slices.Contains(b, h) }))) / float64(len(both))
+	return slices.Contains(e.Namesakes, symbol.Namespace()) || slices.ContainsFunc(symbol.Namesakes(), e.isInNamespace)
 }

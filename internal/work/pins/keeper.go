@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"maps"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -25,32 +24,40 @@ const (
 type keeper struct {
 	checkout *workspace.Checkout
 	awake    chan struct{}
-	// seen holds, by path, the state of the file, of who uses it and of its links at the last pass.
-	seen map[string]string
-	// seenIn keeps that for each store, since the checkout's clients may use several.
-	seenIn map[[2]string]map[string]string
+	// seen has the states of the last pass for each store, since the checkout's clients may use several.
+	seen map[store]states
 }
+
+type store struct{ database, team string }
+
+// states holds, by path, a summary of the file, of who uses it and of its links. A pass skips the paths whose state is the same.
+type states map[string]string
 
 // Keep looks after a checkout's links until ctx ends.
 func Keep(ctx context.Context, registry *tasks.Registry, checkout *workspace.Checkout) {
-	k := &keeper{checkout: checkout, awake: make(chan struct{}, 1), seenIn: map[[2]string]map[string]string{}}
-	defer checkout.Listen(k)()
+	k := &keeper{checkout: checkout, awake: make(chan struct{}, 1), seen: map[store]states{}}
+	stopListening := checkout.Listen(k)
+	defer stopListening()
 	if checkout.LatestIndex() != nil {
 		k.Indexed(checkout)
 	}
-	var again <-chan time.Time
-	for pause := firstPause; ; {
+	var retry <-chan time.Time
+	pause := firstPause
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-again:
+		case <-retry:
 		case <-k.awake:
 			time.Sleep(keepDelay)
 		}
-		if failed := k.guardedPass(ctx, registry); failed {
-			again, pause = time.After(pause), min(2*pause, longestPause)
+		failed := k.passAll(ctx, registry)
+		if failed {
+			retry = time.After(pause)
+			pause = min(2*pause, longestPause)
 		} else {
-			again, pause = nil, firstPause
+			retry = nil
+			pause = firstPause
 		}
 	}
 }
@@ -66,19 +73,20 @@ func (k *keeper) Indexed(*workspace.Checkout) {
 	}
 }
 
-func (k *keeper) guardedPass(ctx context.Context, registry *tasks.Registry) (failed bool) {
+// passAll makes a pass for each store. A panic is logged, since nobody waits for the answer.
+func (k *keeper) passAll(ctx context.Context, registry *tasks.Registry) (failed bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Printf("following the links of %s failed: %v\n%s", k.checkout.Root, cause, debug.Stack())
 		}
 	}()
 	for _, project := range registry.InUse(ctx, k.checkout.Project) {
-		store := [2]string{project.Database(), project.Team}
-		// Whoever next uses the tasks is told of a database that fails.
-		if k.seen = k.seenIn[store]; ctx.Err() != nil || k.pass(ctx, project) != nil {
-			k.seen, failed = nil, true
+		in := store{database: project.Database(), team: project.Team}
+		after, err := pass(ctx, k.checkout, project, k.seen[in])
+		k.seen[in] = after
+		if err != nil { // whoever next uses the tasks is told of a database that fails
+			failed = true
 		}
-		k.seenIn[store] = k.seen
 	}
 	return failed
 }
@@ -88,48 +96,76 @@ func (c Code) Refresh(ctx context.Context, project *tasks.Project) error {
 	if c.Checkout == nil {
 		return nil
 	}
-	return (&keeper{checkout: c.Checkout}).pass(ctx, project)
+	_, err := pass(ctx, c.Checkout, project, nil)
+	return err
 }
 
-func (k *keeper) pass(ctx context.Context, project *tasks.Project) error {
+// pass adds anchors to the links on the paths whose state has changed. After an error it returns
+// no states, so that the next pass looks at everything.
+func pass(ctx context.Context, checkout *workspace.Checkout, project *tasks.Project, before states) (after states, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	paths, err := project.LinkedPaths(ctx)
-	if err != nil || len(paths) == 0 {
-		return err
-	}
-	view, err := k.checkout.AskIndex(ctx, nil, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	f, before := newFinder(view, nil), k.seen
-	k.seen = make(map[string]string, len(paths))
-	changed := filter(slices.Collect(maps.Keys(paths)), func(path string) bool {
-		k.seen[path] = fmt.Sprint(paths[path], f.stateOf(path))
-		return k.seen[path] != before[path]
-	})
-	links, err := project.OpenLinks(ctx, tasks.Clues{Paths: changed})
+	if len(paths) == 0 {
+		return before, nil
+	}
+	view, err := checkout.AskIndex(ctx, nil, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var additions []tasks.Link
-	for _, l := range links {
-		pin := f.place(l.Link)
-		if pin.State == Lost {
-			delete(k.seen, pin.Path) // its code may turn up in any file
-		} else if view.File(pin.Path).SyntaxErrorLine == 0 && (before[pin.Path] != "" || !f.isKnown(pin, l.Anchors)) {
-			if anchor := f.survey(pin, l.Anchors); !slices.Contains(l.Anchors, anchor) {
-				additions = append(additions, tasks.Link{Owner: l.Owner, Reference: l.Reference, Anchors: []tasks.Anchor{anchor}})
-			}
+	f := newFinder(view, nil)
+	after = make(states, len(paths))
+	var changed []string
+	for path, stateOfLinks := range paths {
+		after[path] = fmt.Sprint(stateOfLinks, f.stateOf(path))
+		if after[path] != before[path] {
+			changed = append(changed, path)
 		}
 	}
-	if len(additions) == 0 {
-		return ctx.Err()
+	links, err := project.OpenLinks(ctx, tasks.Clues{Paths: changed})
+	if err != nil {
+		return nil, err
 	}
-	// Texts were read after the index was made, and must belong to it.
-	if len(view.Changed()) > 0 {
-		k.seen = before // so that the next pass looks at the same links again
-		return ctx.Err()
+	additions := f.newAnchors(links, before, after)
+	switch {
+	case len(additions) == 0:
+		err = ctx.Err()
+	case len(view.Changed()) > 0:
+		// Texts were read after the index was made, and may not belong to it. The next pass looks at the same links again.
+		after = before
+		err = ctx.Err()
+	default:
+		err = project.AddAnchors(ctx, additions)
 	}
-	return project.AddAnchors(ctx, additions)
+	if err != nil {
+		return nil, err
+	}
+	return after, nil
+}
+
+// newAnchors returns the links whose code differs from all their anchors, each with one that describes it now.
+func (f *finder) newAnchors(links []tasks.TaskLink, before, after states) (additions []tasks.Link) {
+	for _, link := range links {
+		pin := f.place(link.Link)
+		if pin.State == Lost {
+			delete(after, pin.Path) // its code may turn up in any file, so every pass must look
+			continue
+		}
+		isHalfWritten := f.view.File(pin.Path).SyntaxErrorLine != 0
+		isFirstPass := before[pin.Path] == ""
+		if isHalfWritten || isFirstPass && f.isKnown(pin, link.Anchors) {
+			continue
+		}
+		anchor := f.anchorAt(pin, link.Anchors)
+		if !slices.Contains(link.Anchors, anchor) {
+			additions = append(additions, tasks.Link{Owner: link.Owner, Reference: link.Reference, Anchors: []tasks.Anchor{anchor}})
+		}
+	}
+	return additions
 }
 
 func (f *finder) stateOf(path string) string {
@@ -143,12 +179,14 @@ func (f *finder) stateOf(path string) string {
 	return fingerprint
 }
 
-// isKnown spares a process that has just started from surveying all that has not changed.
+// isKnown reports that some anchor agrees with all that a place's own file can tell. That spares
+// a process that has just started from searching the index for every link.
 func (f *finder) isKnown(pin Pin, anchors []tasks.Anchor) bool {
-	now, e := f.glanceAt(pin)
-	return slices.ContainsFunc(anchors, func(a tasks.Anchor) bool {
-		known := evidenceOf(a)
-		now.Evidence = a.Evidence
-		return a == now && !known.Unchecked && known.Before == e.Before && known.After == e.After
+	now, e := f.describe(pin)
+	return slices.ContainsFunc(anchors, func(anchor tasks.Anchor) bool {
+		known := evidenceOf(anchor)
+		hasSameCode := isAtSamePlace(anchor, now) && anchor.Kind == now.Kind && anchor.Fingerprint == now.Fingerprint
+		hasSameNeighbours := known.Before == e.Before && known.After == e.After && slices.Equal(known.Namesakes, e.Namesakes)
+		return hasSameCode && hasSameNeighbours && !known.Unchecked
 	})
 }
