@@ -1,4 +1,4 @@
-.PHONY: build install test race lint bench stress docs record-release dist screenshot ci clean
+.PHONY: build install test test-short race lint bench stress docs record-release dist screenshot ci clean
 
 DIST ?= dist
 packages := editors/vscode/node_modules/.package-lock.json
@@ -12,8 +12,12 @@ install:
 test:
 	go test ./...
 
+# The inner loop: the engine's fixtures, the unit tests, and a sample of e2e through each front.
+test-short:
+	go test -short ./...
+
 race:
-	go test -race ./...
+	. .ci/race-env && go test -race -timeout 20m ./...
 
 lint: $(packages)
 	golangci-lint run ./...

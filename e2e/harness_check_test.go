@@ -23,14 +23,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// skipIfShort keeps a slow test out of go test -short.
-func skipIfShort(t *testing.T, because string) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it " + because)
-	}
-}
-
 func difference[T any](got, want T) string { return cmp.Diff(want, got, cmpopts.EquateEmpty()) }
 
 func equal[T any](t *testing.T, got, want T) {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,6 +25,10 @@ func TestMain(m *testing.M) {
 }
 
 func buildAndRun(m *testing.M) (err error) {
+	flag.Parse()
+	if err := selectShortSample(); err != nil {
+		return err
+	}
 	if commands, err = os.MkdirTemp("", "xfile-e2e-"); err != nil {
 		return err
 	}

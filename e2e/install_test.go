@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,7 +16,9 @@ import (
 // buildIn runs a build tool with this machine's environment, and so with its caches.
 func buildIn(folder string, env []string, program string, arguments ...string) error {
 	command := exec.Command(program, arguments...)
-	command.Dir, command.Env = folder, append(os.Environ(), env...)
+	command.Dir = folder
+	// The flags of a race run would keep it from reusing what the linter has compiled.
+	command.Env = slices.Concat(os.Environ(), []string{"GOFLAGS="}, env)
 	if out, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s %q: %w\n%s", program, arguments, err, out)
 	}

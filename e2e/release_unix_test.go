@@ -109,7 +109,6 @@ func TestTheBackupOfAReleaseRestoresWhole(t *testing.T) {
 }
 
 func TestTheTeamDatabaseOfAReleaseOpensWhole(t *testing.T) {
-	skipIfShort(t, "starts PostgreSQL")
 	fixture.RequirePostgres(t)
 	server, err := fixture.NewPostgres()
 	must(t, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -79,26 +80,48 @@ func serveScript() {
 	}
 }
 
-func TestXfileIsScoredAgainstAReference(t *testing.T) {
-	t.Setenv("XFILE_HOME", t.TempDir())
-	root := fixture.Parse(project).Write(t)
-	var out strings.Builder
-	if err := run([]string{"-show", "5", "-reference", os.Args[0] + " as-reference", "-server", os.Args[0] + " as-xfile", root}, &out); err != nil {
-		t.Fatal(err)
-	}
-	want := `wrong: app.py:5:5 other: got [lib.py:5], want [lib.py:4]
+const report = `wrong: app.py:5:5 other: got [lib.py:5], want [lib.py:4]
 missed: app.py:7:11 open: got [], want [lib.py:3]
 judged 6
 precision 80.0% (4 of 5)
 name recall 75.0% (3 of 4)
 member recall 50.0% (1 of 2)
 `
-	if out.String() != want {
-		t.Errorf("got\n%swant\n%s", out.String(), want)
+
+// scoreXfile returns what the command prints.
+func scoreXfile(arguments ...string) (string, error) {
+	var out strings.Builder
+	err := run(append([]string{"-show", "5", "-server", os.Args[0] + " as-xfile"}, arguments...), &out)
+	return out.String(), err
+}
+
+func TestXfileIsScoredAgainstAReferenceAndItsRecordingAlike(t *testing.T) {
+	t.Setenv("XFILE_HOME", t.TempDir())
+	root, file := fixture.Parse(project).Write(t), filepath.Join(t.TempDir(), "answers.tsv")
+	for _, flags := range [][]string{{"-reference", os.Args[0] + " as-reference", "-record", file}, {"-recording", file}} {
+		if got, err := scoreXfile(append(flags, root)...); got != report || err != nil {
+			t.Errorf("with %s, got %v\n%swant\n%s", flags[0], err, got, report)
+		}
 	}
-	err := run([]string{"-reference", os.Args[0] + " as-crash", "-server", os.Args[0] + " as-reference", root}, &out)
+
+	fixture.WriteFile(t, root, "lib.py", "def helper(): ...\n")
+	if _, err := scoreXfile("-recording", file, root); err == nil || !strings.Contains(err.Error(), "not a recording of this code") {
+		t.Errorf("a recording of other code gave %v", err)
+	}
+}
+
+func TestAReferenceThatEndsIsAnError(t *testing.T) {
+	_, err := scoreXfile("-reference", os.Args[0]+" as-crash", fixture.Parse(project).Write(t))
 	if err == nil || !strings.Contains(err.Error(), "stopped answering") {
-		t.Errorf("a reference that ends gave %v", err)
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAVerdictSurvivesItsRecording(t *testing.T) {
+	want := verdict{places: answer{{"a b/100%20.py", 3}, {}}, onward: answer{{"c:d.py", wholeFile}}}
+	got, err := parseVerdict(want.encode())
+	if err != nil || !slices.Equal(got.places, want.places) || !slices.Equal(got.onward, want.onward) {
+		t.Errorf("%q became %v, %v", want.encode(), got, err)
 	}
 }
 
@@ -117,7 +140,7 @@ func TestOnlyWhatReferencesAgreeOnIsJudged(t *testing.T) {
 		"a library's namesake":  {answer{outside}, answer{outside}, answer{a}, 1, 1},
 		"quiet about a library": {answer{outside}, answer{outside}, nil, 1, 0},
 	} {
-		s := compare([]site{{place: here}}, [][]answer{{c.first}, {c.second}}, []answer{c.got})
+		s := compare([]site{{place: here}}, [][]verdict{{{places: c.first}, {places: c.second}}}, []answer{c.got})
 		if s.judged != c.judged || len(s.wrong) != c.wrong || len(s.missed) != 0 {
 			t.Errorf("%s: got %+v", name, s)
 		}

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"xfile/bench/internal/rpc"
@@ -21,6 +22,13 @@ type place struct {
 // answer is what a server said about one site.
 type answer []place
 
+// verdict is what a reference said about one site.
+type verdict struct {
+	places answer
+	// onward is where the reference leads from the first of the places, if that is somewhere else.
+	onward answer
+}
+
 // client asks a language server for definitions.
 type client struct {
 	*rpc.Client
@@ -29,12 +37,55 @@ type client struct {
 	open string
 }
 
-// definitions starts a server in a folder, and asks it about each site. A reference is
-// given the answers that it is to judge.
-func definitions(command, root string, sites []site, judged []answer) ([]answer, error) {
+// definitions asks a server about each site.
+func definitions(command, root string, sites []site) (answers []answer, err error) {
+	err = withServer(command, root, func(c *client) error {
+		found, err := c.definitions(sites)
+		for _, s := range sites {
+			answers = append(answers, placesOf(found[s]))
+		}
+		return err
+	})
+	return answers, err
+}
+
+// consult asks a reference about each site, and then about each of its own answers.
+func consult(command, root string, sites []site) (verdicts []verdict, err error) {
+	err = withServer(command, root, func(c *client) error {
+		found, err := c.definitions(sites)
+		if err != nil {
+			return err
+		}
+		further, err := c.definitions(firstTargets(found))
+		for _, s := range sites {
+			v := verdict{places: placesOf(found[s])}
+			if len(found[s]) > 0 {
+				first := found[s][0]
+				v.onward = slices.DeleteFunc(placesOf(further[first]), func(p place) bool { return p == first.place })
+			}
+			verdicts = append(verdicts, v)
+		}
+		return err
+	})
+	return verdicts, err
+}
+
+// firstTargets returns the start of each answer that is in a source file. They are sorted, so that each file is opened once.
+func firstTargets(found map[site][]site) (targets []site) {
+	for _, answer := range found {
+		if len(answer) > 0 && answer[0].line > 0 && familyOf(answer[0].file) >= 0 {
+			targets = append(targets, answer[0])
+		}
+	}
+	slices.SortFunc(targets, compareSites)
+	return slices.Compact(targets)
+}
+
+// withServer runs a server in a folder for as long as ask takes.
+func withServer(command, root string, ask func(*client) error) error {
 	words := strings.Fields(command)
 	if len(words) == 0 {
-		return nil, errors.New("a server's command is empty")
+		return errors.New("a server's command is empty")
 	}
 	if strings.ContainsRune(words[0], filepath.Separator) {
 		words[0], _ = filepath.Abs(words[0]) // if that fails, so does starting it
@@ -44,42 +95,32 @@ func definitions(command, root string, sites []site, judged []answer) ([]answer,
 	server.Env = append(os.Environ(), "XFILE_NO_DAEMON=1")
 	started, err := rpc.StartLSP(server)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer started.Close()
-	answers, err := (&client{Client: started, root: root}).ask(sites, judged)
-	if err != nil {
-		return nil, fmt.Errorf("%q stopped answering: %w", command, err)
+	if err := ask(&client{Client: started, root: root}); err != nil {
+		return fmt.Errorf("%q stopped answering: %w", command, err)
 	}
-	return answers, nil
+	return nil
 }
 
-func (c *client) ask(sites []site, judged []answer) (answers []answer, err error) {
-	for i, s := range sites {
-		found, err := c.definition(s)
+func placesOf(sites []site) (places answer) {
+	for _, s := range sites {
+		places = append(places, s.place)
+	}
+	return places
+}
+
+func (c *client) definitions(sites []site) (map[site][]site, error) {
+	found := map[site][]site{}
+	for _, s := range sites {
+		targets, err := c.definition(s)
 		if err != nil {
 			return nil, err
 		}
-		// One server shows the overload that a call selects, and another the function's body.
-		// Asked about its own answer, the first says whether the two are one function.
-		if len(found) > 0 && judged != nil && len(judged[i]) > 0 && found[0].isBeside(judged[i][0]) {
-			further, err := c.definition(found[0])
-			if err != nil {
-				return nil, err
-			}
-			found = append(found, further...)
-		}
-		var places answer
-		for _, target := range found {
-			places = append(places, target.place)
-		}
-		answers = append(answers, places)
+		found[s] = targets
 	}
-	return answers, nil
-}
-
-func (p place) isBeside(other place) bool {
-	return p.file == other.file && p.line != other.line && p.line > 0 && familyOf(p.file) >= 0
+	return found, nil
 }
 
 func (c *client) definition(s site) ([]site, error) {

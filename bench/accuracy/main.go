@@ -1,6 +1,7 @@
 // Command accuracy scores xfile's go-to-definition against other language servers.
 //
 //	go run ./bench/accuracy -reference gopls FOLDER
+//	go run ./bench/accuracy -recording bench/accuracy/testdata/zod.tsv zod
 //
 // It asks xfile and the references about a sample of the folder's names, and judges the
 // places on which the references agree. docs/accuracy.md explains the figures.
@@ -14,13 +15,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"xfile/bench/internal/published"
 )
 
 type options struct {
+	// root is a folder, or at first the name of a published corpus.
 	root, server string
 	references   []string
-	extensions   []string
-	sites, show  int
+	// record is a file to write, and recording one to read in place of asking references.
+	record, recording string
+	extensions        []string
+	sites, show       int
 }
 
 func main() {
@@ -35,32 +41,66 @@ func run(arguments []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	sites, err := sample(o.root, o.extensions, o.sites)
-	if err != nil {
-		return err
-	}
-	answers, err := definitions(o.server, o.root, sites, nil)
-	if err != nil {
-		return err
-	}
-	var truths [][]answer
-	for _, reference := range o.references {
-		truth, err := definitions(reference, o.root, sites, answers)
+	_, err = os.Stat(o.root)
+	if isFolder := err == nil; !isFolder && published.Has(o.root) {
+		scratch, err := os.MkdirTemp("", "xfile-accuracy-")
 		if err != nil {
 			return err
 		}
-		truths = append(truths, truth)
+		defer func() { _ = os.RemoveAll(scratch) }()
+		if err := checkOut(published.Cache{Folder: published.DefaultFolder(), Log: os.Stderr}, o.root, scratch); err != nil {
+			return err
+		}
+		o.root = scratch
 	}
-	return compare(sites, truths, answers).print(out, o.show)
+	result, err := measure(o)
+	if err != nil {
+		return err
+	}
+	return result.print(out, o.show)
+}
+
+// measure scores the server on a folder.
+func measure(o options) (result score, err error) {
+	// Servers name files by their real paths.
+	o.root, err = filepath.Abs(o.root)
+	if err == nil {
+		o.root, err = filepath.EvalSymlinks(o.root)
+	}
+	if err != nil {
+		return score{}, err
+	}
+	truth, err := referenceAnswers(o)
+	if err != nil {
+		return score{}, err
+	}
+	answers, err := definitions(o.server, o.root, truth.sites)
+	if err != nil {
+		return score{}, err
+	}
+	return compare(truth.sites, truth.verdicts, answers), nil
+}
+
+func referenceAnswers(o options) (*recording, error) {
+	if o.recording != "" {
+		return readRecording(o.recording, o.root)
+	}
+	truth, err := record(o)
+	if err != nil || o.record == "" {
+		return truth, err
+	}
+	return truth, os.WriteFile(o.record, []byte(truth.String()), 0o644)
 }
 
 func parseOptions(arguments []string) (o options, err error) {
-	flags := flag.NewFlagSet("accuracy [flags] FOLDER", flag.ContinueOnError)
+	flags := flag.NewFlagSet("accuracy [flags] FOLDER|"+strings.Join(published.Names(), "|"), flag.ContinueOnError)
 	flags.Func("reference", "the `command` of a language server to trust; with several, only what they agree on counts",
 		func(command string) error {
 			o.references = append(o.references, command)
 			return nil
 		})
+	flags.StringVar(&o.record, "record", "", "write the references' answers to a `file`")
+	flags.StringVar(&o.recording, "recording", "", "take the answers from a `file` that -record wrote, in place of any -reference")
 	flags.StringVar(&o.server, "server", "xfile-lsp", "the `command` of the server to score")
 	extensions := flags.String("extensions", "", "the `endings` of the files to sample, as in .ts,.tsx; by default, the folder's main language")
 	flags.IntVar(&o.sites, "sites", 4000, "how many names to ask about")
@@ -68,13 +108,16 @@ func parseOptions(arguments []string) (o options, err error) {
 	if err := flags.Parse(arguments); err != nil {
 		return o, err
 	}
-	if flags.NArg() != 1 || len(o.references) == 0 || o.sites < 2 {
-		return o, errors.New("give at least one -reference, two or more -sites, and then one folder; see -help")
+	hasReferences, hasRecording := len(o.references) > 0, o.recording != ""
+	switch {
+	case flags.NArg() != 1 || o.sites < 2:
+		return o, errors.New("give two or more -sites, and after the flags one folder; see -help")
+	case hasReferences == hasRecording:
+		return o, errors.New("give either -reference or -recording; see -help")
+	case o.record != "" && !hasReferences:
+		return o, errors.New("-record needs a -reference to ask")
 	}
+	o.root = flags.Arg(0)
 	o.extensions = strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })
-	if o.root, err = filepath.Abs(flags.Arg(0)); err != nil {
-		return o, err
-	}
-	o.root, err = filepath.EvalSymlinks(o.root)
-	return o, err
+	return o, nil
 }

@@ -27,13 +27,27 @@ func agreed(answers []answer) (truth answer, ok bool) {
 	return truth, ok && !slices.ContainsFunc(truth, func(p place) bool { return p.line == wholeFile })
 }
 
+// accepts returns the places that a reference counts as right, given the answer that is judged.
+// One server shows the overload that a call selects, and another the function's body.
+// Where the first leads from its own answer tells whether the two are one function.
+func (v verdict) accepts(judged answer) answer {
+	if len(v.places) == 0 || len(judged) == 0 {
+		return v.places
+	}
+	isElsewhereInFile := judged[0].file == v.places[0].file && judged[0].line != v.places[0].line
+	if isElsewhereInFile {
+		return slices.Concat(v.places, v.onward)
+	}
+	return v.places
+}
+
 // compare judges only the first place of an answer: it is the one whose signature a reader is shown.
-func compare(sites []site, references [][]answer, answers []answer) score {
+func compare(sites []site, verdicts [][]verdict, answers []answer) score {
 	result := score{crossing: map[bool]int{}, right: map[bool]int{}}
 	for i, s := range sites {
 		var said []answer
-		for _, reference := range references {
-			said = append(said, reference[i])
+		for _, v := range verdicts[i] {
+			said = append(said, v.accepts(answers[i]))
 		}
 		truth, ok := agreed(said)
 		// A reference that stays on the line has found a declaration, or an import that it cannot follow.
@@ -79,16 +93,27 @@ func (s score) print(out io.Writer, show int) error {
 	for _, note := range s.missed[:max(0, min(show, len(s.missed)))] {
 		fmt.Fprintln(&text, "missed:", note)
 	}
-	right := s.right[false] + s.right[true]
-	fmt.Fprintf(&text, "judged %d\nprecision %s\nname recall %s\nmember recall %s\n", s.judged,
-		share(right, right+len(s.wrong)), share(s.right[false], s.crossing[false]), share(s.right[true], s.crossing[true]))
+	fmt.Fprintf(&text, "judged %d\nprecision %s\nname recall %s\nmember recall %s\n", s.judged, s.precision(), s.nameRecall(), s.memberRecall())
 	_, err := io.WriteString(out, text.String())
 	return err
 }
 
-func share(part, whole int) string {
-	if whole == 0 {
+func (s score) precision() share {
+	right := s.right[false] + s.right[true]
+	return share{right, right + len(s.wrong)}
+}
+
+func (s score) nameRecall() share { return share{s.right[false], s.crossing[false]} }
+
+func (s score) memberRecall() share { return share{s.right[true], s.crossing[true]} }
+
+type share struct{ part, whole int }
+
+func (s share) percent() float64 { return 100 * float64(s.part) / float64(s.whole) }
+
+func (s share) String() string {
+	if s.whole == 0 {
 		return "none (0 of 0)"
 	}
-	return fmt.Sprintf("%.1f%% (%d of %d)", 100*float64(part)/float64(whole), part, whole)
+	return fmt.Sprintf("%.1f%% (%d of %d)", s.percent(), s.part, s.whole)
 }

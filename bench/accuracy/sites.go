@@ -107,8 +107,12 @@ func sample(root string, extensions []string, count int) (drawn []site, err erro
 			drawn = append(drawn, s)
 		}
 	}
-	slices.SortFunc(drawn, func(a, b site) int { return cmp.Or(cmp.Compare(a.file, b.file), a.line-b.line, a.column-b.column) })
+	slices.SortFunc(drawn, compareSites)
 	return drawn, nil
+}
+
+func compareSites(a, b site) int {
+	return cmp.Or(cmp.Compare(a.file, b.file), a.line-b.line, a.column-b.column)
 }
 
 func readSource(root, file string) (string, error) {

@@ -37,6 +37,7 @@ func main() {
 `
 
 func TestTheCompilerSaysWhatShouldBreak(t *testing.T) {
+	fixture.SkipIfShort(t, "runs a compiler")
 	var out strings.Builder
 	folder := fixture.Parse(goProject).Write(t)
 	if err := run(&out, folder, options{count: 5, kinds: []string{"parameter", "rename"}, verbose: true}); err != nil {

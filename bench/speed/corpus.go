@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
+
+	"xfile/bench/internal/published"
+	"xfile/bench/internal/tool"
 )
 
 // corpus is a copy of some code, committed to a repository of its own.
@@ -20,6 +23,16 @@ type corpus struct {
 	file string
 	// calls holds each file's calls into other files, once they have been asked for.
 	calls map[string][]call
+}
+
+// firstFiles has, for a published corpus, where the first question is asked.
+var firstFiles = map[string]string{
+	"django": "django/contrib/admin/options.py",
+	"sphinx": "sphinx/application.py",
+	"three":  "src/renderers/WebGLRenderer.js",
+	"zod":    "src/v4/classic/schemas.ts",
+	"mcp-go": "server/server.go",
+	"gostd":  "net/http/server.go",
 }
 
 // call is a row of xfile's export.
@@ -39,19 +52,18 @@ func (b *bench) corpus(name string) (c *corpus, err error) {
 	if known := b.copies[name]; known != nil {
 		return known, nil
 	}
-	p, isPublished := published[name]
 	source, err := filepath.Abs(name)
 	label := filepath.Base(source)
-	if isPublished {
-		source, err = b.cached(name+"-"+p.version, func(scratch, out string) error { return p.unpack(p.version, scratch, out) })
+	if published.Has(name) {
+		source, err = b.downloads().Corpus(name)
 	} else if _, err := os.ReadDir(source); err != nil {
-		return nil, fmt.Errorf("it is neither a folder nor one of %s", strings.Join(sortedKeys(published), ", "))
+		return nil, fmt.Errorf("it is neither a folder nor one of %s", strings.Join(published.Names(), ", "))
 	}
 	if err != nil {
 		return nil, err
 	}
-	c = &corpus{name: label, root: b.folder(), file: p.file}
-	if err := errors.Join(copyTree(source, c.root, ".git", "node_modules"), b.commit(c.root)); err != nil {
+	c = &corpus{name: label, root: b.folder(), file: firstFiles[name]}
+	if err := errors.Join(published.CopyTree(source, c.root, ".git", "node_modules"), b.commit(c.root)); err != nil {
 		return nil, err
 	}
 	b.copies[name] = c
@@ -70,7 +82,7 @@ func (b *bench) commit(root string) error {
 	settled := time.After(settleTime)
 	for _, step := range []string{"init -q", "add -A", "-c user.name=bench -c user.email=bench@example.test -c gc.auto=0 commit -qm corpus"} {
 		if err == nil {
-			_, err = output(b.newHome(root).command("git", strings.Fields(step)...))
+			_, err = tool.Output(b.newHome(root).command("git", strings.Fields(step)...))
 		}
 	}
 	<-settled
@@ -101,7 +113,7 @@ func (b *bench) findCalls(c *corpus) error {
 		return nil
 	}
 	var graph struct{ Relationships []call }
-	exported, err := output(b.newHome(c.root).xfile("xfile", "export", "--format", "json"))
+	exported, err := tool.Output(b.newHome(c.root).xfile("xfile", "export", "--format", "json"))
 	if err == nil {
 		err = json.Unmarshal([]byte(exported), &graph)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"xfile/bench/internal/rpc"
+	"xfile/bench/internal/tool"
 )
 
 const blockHeading = "--- Related Context ---"
@@ -53,12 +54,12 @@ func (b *bench) first(c *corpus, out *column) error {
 			}
 			return agent.Close, withBlock(agent.CallTool("read_with_context", rpc.Object{"filepath": file}))
 		}},
-		{"`xfile read`", "", func(h home) (func(), error) { return nil, withBlock(output(h.xfile("xfile", "read", file))) }},
+		{"`xfile read`", "", func(h home) (func(), error) { return nil, withBlock(tool.Output(h.xfile("xfile", "read", file))) }},
 		{"`xfile hook`, after a read of the file", "≤ 0.75 s", func(h home) (func(), error) {
 			event, _ := json.Marshal(rpc.Object{"cwd": c.root, "tool_name": "Read", "tool_input": rpc.Object{"file_path": file}}) // plain data
 			hook := h.xfile("xfile", "hook")
 			hook.Stdin, hook.Env = strings.NewReader(string(event)), append(hook.Env, "XFILE_HOOK_TIMEOUT=1m")
-			return nil, withBlock(output(hook))
+			return nil, withBlock(tool.Output(hook))
 		}},
 	}
 	for _, name := range sortedKeys(peers) {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"xfile/bench/internal/published"
 )
 
 // totals is what `xfile index` reports.
@@ -101,7 +103,7 @@ func (b *bench) multiply(c *corpus, copies int) (root string, err error) {
 	files, err := sources(c.root)
 	for i := 0; i < copies && err == nil; i++ {
 		folder := filepath.Join(root, fmt.Sprint("copy-", i))
-		err = copyTree(c.root, folder, ".git")
+		err = published.CopyTree(c.root, folder, ".git")
 		for _, file := range files {
 			marked := fmt.Appendf(nil, "%s\n%s copy %d\n", c.text(file), languageOf(file).comment, i)
 			err = errors.Join(err, os.WriteFile(filepath.Join(folder, file), marked, 0o644))

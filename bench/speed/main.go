@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"xfile/bench/internal/published"
 )
 
 // section is one table, with a column for each corpus.
@@ -138,9 +140,8 @@ func (b *bench) parseFlags(arguments []string) (err error) {
 	}
 	list(&b.sections, "sections", "a `list` of what to measure, from ", names)
 	list(&b.peers, "peers", "a `list` of the tools to compare with, which may be empty, from ", sortedKeys(peers))
-	list(&b.corpora, "corpora", "a `list` to replace each section's own: folders, or "+strings.Join(sortedKeys(published), ","), nil)
-	cache, _ := os.UserCacheDir() // without one, the flag is needed
-	flags.StringVar(&b.cache, "cache", filepath.Join(cache, "xfile-bench"), "the `folder` for corpora and peers")
+	list(&b.corpora, "corpora", "a `list` to replace each section's own: folders, or "+strings.Join(published.Names(), ","), nil)
+	flags.StringVar(&b.cache, "cache", published.DefaultFolder(), "the `folder` for corpora and peers")
 	flags.StringVar(&b.bin, "bin", "bin", "the `folder` with xfile's commands")
 	flags.StringVar(&b.page, "update", "", "a Markdown `file` in which to replace the tables, as docs/performance.md")
 	flags.IntVar(&b.runs, "runs", 5, "how often to run a whole process, unless that takes over "+enoughTime.String())

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"xfile/bench/internal/tool"
 )
 
 // folder returns a new empty folder. If that fails, so does its first use.
@@ -25,7 +27,7 @@ func (b *bench) newHome(root string) home { return home{b.bin, root, b.folder()}
 // goCaches lets gopls find the modules and the toolchain's work, as it does on a developer's machine.
 var goCaches = sync.OnceValue(func() (variables []string) {
 	for _, name := range []string{"GOMODCACHE", "GOCACHE"} {
-		value, _ := tool("", "go", "env", name) // without go there is no gopls
+		value, _ := tool.Run("", "go", "env", name) // without go there is no gopls
 		variables = append(variables, name+"="+value)
 	}
 	return variables
@@ -56,7 +58,7 @@ func (h home) status() (pid int, indexed bool, err error) {
 		PID       int
 		Checkouts []struct{ Indexed bool }
 	}
-	report, err := output(h.xfile("xfile", "status", "--json"))
+	report, err := tool.Output(h.xfile("xfile", "status", "--json"))
 	if err == nil {
 		err = json.Unmarshal([]byte(report), &status)
 	}
@@ -88,7 +90,7 @@ func (c cost) String() string {
 // measure runs a command, and decodes its output into report unless that is nil.
 func measure(command *exec.Cmd, report any) (cost, error) {
 	start := time.Now()
-	out, err := output(command)
+	out, err := tool.Output(command)
 	if err != nil {
 		return cost{}, err
 	}

@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestARunOnAFolder(t *testing.T) {
+	fixture.SkipIfShort(t, "runs the benchmark")
 	bin, cache := t.TempDir(), t.TempDir()
 	self, _ := os.Executable()
 	for name := range commands {
