@@ -78,6 +78,7 @@ var confined = map[string][]string{
 	"modernc.org/sqlite":          {"xfile/internal/checkout/factstore", "xfile/tasks/internal/database"},
 	"xfile/internal/code/facts":   core,
 	"xfile/internal/code/lang":    core,
+	"xfile/internal/code/walk":    {"xfile/internal/code/languages"},
 	"xfile/internal/fixture":      {},
 }
 

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"xfile/bench/internal/folders"
 )
 
 // Cache keeps what has been fetched.
@@ -45,26 +47,10 @@ func (c Cache) Entry(name string, fill func(scratch, out string) error) (string,
 
 // CopyTree copies regular files, but not those whose name, or whose path after a slash, fits a pattern.
 func CopyTree(from, to string, except ...string) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		excepted := slices.ContainsFunc(except, func(pattern string) bool {
+	return folders.Copy(from, to, func(file string, entry fs.DirEntry) bool {
+		return slices.ContainsFunc(except, func(pattern string) bool {
 			byName, _ := path.Match(pattern, entry.Name()) // the patterns are ours
 			return byName || pattern == "/"+file
 		})
-		switch {
-		case excepted && entry.IsDir():
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(filepath.Join(to, file), 0o755)
-		case excepted || !entry.Type().IsRegular():
-			return nil
-		}
-		content, err := os.ReadFile(filepath.Join(from, file))
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(to, file), content, 0o644)
 	})
 }

@@ -1,12 +1,47 @@
 package scope
 
-import "xfile/internal/code/facts"
+import (
+	"slices"
 
-// state is what a variable holds at the point that the walk has reached.
-type state struct {
-	value facts.ExprID
-	// since is the clock at the last assignment that every path has passed.
-	since int32
+	"xfile/internal/code/facts"
+)
+
+// Flow knows what each variable holds at the point that the walk has reached. The walk
+// visits one path at a time: it notes a Point, walks a branch, rewinds, and in the end
+// joins the branches.
+type Flow struct {
+	file  *facts.Builder
+	rules flowRules
+
+	activation
+	// clock counts the assignments so far.
+	clock int32
+	// latest is the last name or member that was read, which lets a.b find what is known of it.
+	latest reference
+}
+
+// flowRules are the few things in which the ways to bind names differ.
+type flowRules interface {
+	// variableOf returns the variable that follows a name or a chain of members, or nil. It changes no value.
+	variableOf(e facts.ExprID) *Variable
+	// narrow makes a narrowing hold from here on.
+	narrow(n Narrowing)
+	// merge sets the variables to what some branches leave in them.
+	merge(start Point, branches []Branch)
+	// widen allows for an assignment that may or may not have happened.
+	widen(assignment change)
+	// repeat walks the body of a loop, in which a read may see an assignment below it.
+	repeat(body func())
+}
+
+// activation is the flow within one function.
+type activation struct {
+	// stopped is set after a statement that does not continue.
+	stopped bool
+	// trail holds each changed variable's earlier state, to undo a branch.
+	trail []change
+	// history holds every assignment, on whichever branch.
+	history []change
 }
 
 type change struct {
@@ -14,42 +49,111 @@ type change struct {
 	state    state
 }
 
-type suspended struct {
-	// Unreachable is set after a statement that does not continue.
-	Unreachable bool
-	loops       int
-	// trail holds each changed variable's earlier state, to undo a branch.
-	trail []change
-	// history holds every assignment, on whichever branch.
-	history []change
+type reference struct {
+	expr     facts.ExprID
+	variable *Variable
 }
 
-type flow struct {
-	suspended
-	clock int32
+// Point is a place in the flow to which the walk can return.
+type Point struct {
+	trail, history int
+	stopped        bool
 }
 
-func (f *flow) suspend() suspended {
-	outer := f.suspended
-	f.suspended = suspended{}
-	return outer
+// Branch is the effect of one path from a Point.
+type Branch struct {
+	changes []change
+	stopped bool
 }
 
-func (f *flow) resume(outer suspended) { f.suspended = outer }
+// Continues reports whether the code after the branch can be reached through it.
+func (b Branch) Continues() bool { return !b.stopped }
 
-func (f *flow) set(v *Variable, s state) {
+// Stop says that the statement just walked does not continue, as after a return.
+func (f *Flow) Stop() { f.stopped = true }
+
+// Resume undoes Stop, where the language may go on after all.
+func (f *Flow) Resume() { f.stopped = false }
+
+// IsStopped reports whether no path leads here.
+func (f *Flow) IsStopped() bool { return f.stopped }
+
+// Here returns the point that the walk has reached.
+func (f *Flow) Here() Point { return Point{len(f.trail), len(f.history), f.stopped} }
+
+// Since returns the path from p to here, as a branch for Join.
+func (f *Flow) Since(p Point) Branch {
+	branch := Branch{stopped: f.stopped}
+	for _, c := range f.trail[p.trail:] {
+		branch.changes = append(branch.changes, change{c.variable, c.variable.state})
+	}
+	return branch
+}
+
+// Rewind undoes everything since p, and returns it as a branch for Join.
+func (f *Flow) Rewind(p Point) Branch {
+	branch := f.Since(p)
+	f.undo(p)
+	return branch
+}
+
+// Join continues after branches that all began at start, to which the walk has been rewound.
+func (f *Flow) Join(start Point, branches ...Branch) {
+	f.rules.merge(start, branches)
+	f.stopped = !slices.ContainsFunc(branches, Branch.Continues)
+}
+
+// Interrupted makes the state that of a run which stopped anywhere between from and
+// until, as in an exception handler. The walk must have been rewound to from.
+func (f *Flow) Interrupted(from, until Point) {
+	for _, assignment := range f.history[from.history:until.history] {
+		f.rules.widen(assignment)
+	}
+}
+
+// Forget returns to p. What was assumed since no longer holds, and what was assigned may or may not have been.
+func (f *Flow) Forget(p Point) {
+	end := f.Here()
+	f.undo(p)
+	f.Interrupted(p, end)
+}
+
+// Optionally walks a part that may be skipped.
+func (f *Flow) Optionally(walk func()) {
+	start := f.Here()
+	skipped := f.Since(start)
+	walk()
+	f.Join(start, f.Rewind(start), skipped)
+}
+
+// Loop walks a part that may run any number of times.
+func (f *Flow) Loop(body func()) {
+	start := f.Here()
+	f.rules.repeat(body)
+	f.Forget(start)
+}
+
+func (f *Flow) undo(p Point) {
+	for _, c := range slices.Backward(f.trail[p.trail:]) {
+		c.variable.state = c.state
+	}
+	f.trail = f.trail[:p.trail]
+	f.stopped = p.stopped
+}
+
+func (f *Flow) set(v *Variable, s state) {
 	f.trail = append(f.trail, change{v, v.state})
 	v.state = s
 }
 
-func (f *flow) assign(v *Variable, value facts.ExprID) {
+func (f *Flow) assign(v *Variable, value facts.ExprID) {
 	f.clock++
 	f.set(v, state{value, f.clock})
 	f.history = append(f.history, change{v, v.state})
 	f.forgetMembers(v)
 }
 
-func (f *flow) forgetMembers(v *Variable) {
+func (f *Flow) forgetMembers(v *Variable) {
 	for _, member := range v.members {
 		if member.value != 0 {
 			f.set(member, state{})
@@ -58,169 +162,16 @@ func (f *flow) forgetMembers(v *Variable) {
 	}
 }
 
-// Value returns what the variable holds at this point, or 0.
-func (v *Variable) Value() facts.ExprID { return v.value }
-
-// Refine changes what a variable is known to hold, without assigning to it.
-func (f *flow) Refine(v *Variable, value facts.ExprID) {
-	if v != nil {
-		f.set(v, state{value, v.since})
+// Member adds a reference to a member of object, with what the flow knows of it.
+func (f *Flow) Member(object facts.ExprID, name string, start int32, flags facts.ExprFlags) facts.ExprID {
+	x := facts.Expr{Op: facts.OpMember, Role: facts.Read, Flags: flags, Name: f.file.Str(name), A: int32(object), Start: start}
+	var tracked *Variable
+	if f.latest.expr == object && f.latest.variable != nil {
+		tracked = f.latest.variable.member(x.Name)
 	}
-}
-
-// Point is a place in the flow to which the walk can return.
-type Point struct {
-	trail, history, reads int
-	clock                 int32
-	unreachable           bool
-}
-
-// Branch is the effect of one path from a Point.
-type Branch struct {
-	changes     []change
-	Unreachable bool
-}
-
-// Here returns the point that the walk has reached.
-func (b *Binder) Here() Point {
-	return Point{len(b.trail), len(b.history), len(b.reads), b.clock, b.Unreachable}
-}
-
-// Since returns the path from p to here, as a branch for Join.
-func (b *Binder) Since(p Point) Branch {
-	branch := Branch{Unreachable: b.Unreachable}
-	for _, c := range b.trail[p.trail:] {
-		branch.changes = append(branch.changes, change{c.variable, c.variable.state})
+	if tracked != nil {
+		x.B = int32(tracked.value)
 	}
-	return branch
-}
-
-// Rewind undoes everything since p, and returns it as a branch for Join.
-func (b *Binder) Rewind(p Point) Branch {
-	branch := b.Since(p)
-	b.undo(p)
-	return branch
-}
-
-func (b *Binder) undo(p Point) {
-	for i := len(b.trail) - 1; i >= p.trail; i-- {
-		b.trail[i].variable.state = b.trail[i].state
-	}
-	b.trail, b.Unreachable = b.trail[:p.trail], p.unreachable
-}
-
-// merge gathers what the paths into a Join leave in one variable.
-type merge struct {
-	state
-	// narrowed holds the paths that only learned the old value's class.
-	narrowed        facts.ExprID
-	paths, lastPath int
-	// wide is set if some path leaves the old value without a class, and lost if one leaves nothing.
-	wide, lost bool
-}
-
-// Join continues after branches that all began at the current point.
-func (b *Binder) Join(branches ...Branch) {
-	var order []*Variable
-	var merges map[*Variable]*merge
-	live := 0
-	for _, branch := range branches {
-		if branch.Unreachable {
-			continue
-		}
-		live++
-		for _, c := range branch.changes {
-			m := merges[c.variable]
-			if m == nil {
-				if merges == nil {
-					merges = map[*Variable]*merge{}
-				}
-				m = &merge{state: state{since: c.state.since}}
-				merges[c.variable], order = m, append(order, c.variable)
-			}
-			if m.lastPath != live {
-				m.paths, m.lastPath = m.paths+1, live
-				b.addPath(m, c)
-			}
-		}
-	}
-	b.Unreachable = live == 0
-	for _, v := range order {
-		m := merges[v]
-		if m.paths < live || m.wide && m.narrowed != 0 {
-			m.state, m.lost = state{b.Union(v.value, m.value), min(m.since, v.since)}, m.lost || v.value == 0
-		} else {
-			m.value = b.Union(m.narrowed, m.value)
-		}
-		// On a path that says nothing about it, a name from outside can hold anything.
-		if m.lost && len(v.Decls) == 0 {
-			m.state = state{}
-		}
-		b.set(v, m.state)
-	}
-}
-
-func (b *Binder) addPath(m *merge, c change) {
-	assigned := c.state.since > c.variable.since
-	m.since, m.lost = min(m.since, c.state.since), m.lost || c.state.value == 0
-	if b.provesClass(c.state.value) && !assigned {
-		m.narrowed = b.Union(m.narrowed, c.state.value)
-		return
-	}
-	m.value, m.wide = b.Union(m.value, c.state.value), m.wide || !assigned
-}
-
-// provesClass reports a value that has passed a test of its class.
-func (b *Binder) provesClass(value facts.ExprID) bool {
-	guard := b.Exprs[value]
-	if guard.Op != facts.OpGuard || guard.Flags&facts.Negated != 0 {
-		return false
-	}
-	test := b.Exprs[guard.B].Op
-	return test == facts.OpIsInstance || test == facts.OpSatisfies
-}
-
-// Interrupted makes the state that of a run which stopped anywhere between from and
-// until, as in an exception handler. The walk must have been rewound to from.
-func (b *Binder) Interrupted(from, until Point) {
-	for _, c := range b.history[from.history:until.history] {
-		if v := c.variable; len(v.Decls) == 0 {
-			b.set(v, state{})
-		} else {
-			b.set(v, state{b.Union(v.value, c.state.value), v.since})
-			b.forgetMembers(v)
-		}
-	}
-}
-
-// BeginLoop starts a part that may run any number of times.
-func (b *Binder) BeginLoop() Point {
-	b.loops++
-	return b.Here()
-}
-
-// EndLoop lets what the loop assigns reach the reads at its top, and what follows it.
-func (b *Binder) EndLoop(start Point) {
-	b.loops--
-	end := b.Here()
-	if end.history > start.history {
-		assigned := map[*Variable]facts.ExprID{}
-		for _, c := range b.history[start.history:] {
-			assigned[c.variable] = b.Union(assigned[c.variable], c.state.value)
-		}
-		for _, r := range b.reads[start.reads:] {
-			x := b.Exprs[r.expr]
-			// A narrowed value gets them through the read that it narrows.
-			if value := assigned[r.variable]; value != 0 && r.since <= start.clock && !b.narrowedIn(x) {
-				both := b.Union(facts.ExprID(x.A), value)
-				b.Exprs[r.expr].A = int32(both)
-			}
-		}
-	}
-	b.Rewind(start)
-	b.Interrupted(start, end)
-}
-
-func (b *Binder) narrowedIn(x facts.Expr) bool {
-	return b.Exprs[x.A].Op == facts.OpGuard
+	f.latest = reference{f.file.Add(x), tracked}
+	return f.latest.expr
 }

@@ -1,13 +1,17 @@
 package scope
 
-import "xfile/internal/code/facts"
+import (
+	"cmp"
+	"slices"
+
+	"xfile/internal/code/facts"
+)
 
 // Lexical binds names in a language where a declaration holds in all of its scope, and
 // keeps its type whatever is assigned later. The walk announces a scope's names on
 // entering it, so each read is bound at once. Types and values have separate names.
 type Lexical struct {
-	*facts.Builder
-	binder Binder
+	Flow
 
 	// innermost holds the visible variables by name: values, then types.
 	innermost [2][]*Variable
@@ -18,7 +22,8 @@ type Lexical struct {
 	// barrier is the clock when the innermost loop or function began. What was assigned
 	// before then may have changed by the time that it runs.
 	barrier int32
-	spare   []Variable
+	// spare saves allocating the variables one by one.
+	spare []Variable
 }
 
 type hiddenVariable struct {
@@ -28,9 +33,10 @@ type hiddenVariable struct {
 }
 
 // NewLexical starts a file, in its module scope.
-func NewLexical(text string) *Lexical {
-	b := facts.NewBuilder(text)
-	return &Lexical{Builder: b, binder: Binder{Builder: b}}
+func NewLexical(builder *facts.Builder) *Lexical {
+	l := &Lexical{}
+	l.Flow = Flow{file: builder, rules: l}
+	return l
 }
 
 func tableOf(space facts.Space) int {
@@ -48,11 +54,11 @@ func (l *Lexical) Enter() int {
 
 // Leave closes a scope.
 func (l *Lexical) Leave(mark int) {
-	for i := len(l.hidden) - 1; i >= mark; i-- {
-		h := l.hidden[i]
+	for _, h := range slices.Backward(l.hidden[mark:]) {
 		l.innermost[h.table][h.name] = h.variable
 	}
-	l.hidden, l.depth = l.hidden[:mark], l.depth-1
+	l.hidden = l.hidden[:mark]
+	l.depth--
 }
 
 // Find returns the variable that a name means here, or nil.
@@ -69,16 +75,22 @@ func (l *Lexical) Hoist(name facts.Str, space facts.Space) *Variable {
 	if outer != nil && outer.depth == l.depth {
 		return outer
 	}
-	if len(l.spare) == 0 {
-		l.spare = make([]Variable, 32)
-	}
-	v, table := &l.spare[0], tableOf(space)
-	l.spare = l.spare[1:]
-	v.Name, v.depth, v.settled = name, l.depth, l.Add(facts.Expr{})
+	v, table := l.newVariable(name), tableOf(space)
 	for len(l.innermost[table]) <= int(name) {
 		l.innermost[table] = append(l.innermost[table], nil)
 	}
-	l.hidden, l.innermost[table][name] = append(l.hidden, hiddenVariable{table, name, outer}), v
+	l.innermost[table][name] = v
+	l.hidden = append(l.hidden, hiddenVariable{table, name, outer})
+	return v
+}
+
+func (l *Lexical) newVariable(name facts.Str) *Variable {
+	if len(l.spare) == 0 {
+		l.spare = make([]Variable, 32)
+	}
+	v := &l.spare[0]
+	l.spare = l.spare[1:]
+	*v = Variable{Name: name, depth: l.depth, settled: l.file.Add(facts.Expr{})}
 	return v
 }
 
@@ -89,6 +101,7 @@ func (v *Variable) Slot() facts.ExprID { return v.settled }
 // InFunction reports whether a variable belongs to the running function.
 func (l *Lexical) InFunction(v *Variable) bool { return v.depth >= l.functionDepth }
 
+// isStale reports a variable that was last assigned outside the innermost loop or function.
 func (l *Lexical) isStale(v *Variable) bool { return v.since != 0 && v.since <= l.barrier }
 
 // Current returns what a variable is known to hold here. For a member, that may be 0.
@@ -101,25 +114,26 @@ func (l *Lexical) Current(v *Variable) facts.ExprID {
 
 // Read adds the name x, bound to v unless that is nil.
 func (l *Lexical) Read(v *Variable, x facts.Expr) facts.ExprID {
-	if x.Op = facts.OpName; v != nil {
+	x.Op = facts.OpName
+	if v != nil {
 		x.A = int32(l.Current(v))
 	}
-	l.binder.latest.expr, l.binder.latest.variable = l.Add(x), v
-	return l.binder.latest.expr
+	l.latest = reference{l.file.Add(x), v}
+	return l.latest.expr
 }
 
-// Member adds a reference to a member of object.
+// Member is that of Flow, but drops what may have changed since it was learned.
 func (l *Lexical) Member(object facts.ExprID, name string, start int32, flags facts.ExprFlags) facts.ExprID {
-	member := l.binder.Member(object, name, start, flags)
-	if v := l.binder.latest.variable; v != nil && l.isStale(v) {
-		l.Exprs[member].B = 0
+	member := l.Flow.Member(object, name, start, flags)
+	if v := l.latest.variable; v != nil && l.isStale(v) {
+		l.file.Exprs[member].B = 0
 	}
 	return member
 }
 
 // Place returns the variable that follows a name or a chain of members, or nil.
 func (l *Lexical) Place(e facts.ExprID) *Variable {
-	switch x := l.Exprs[e]; x.Op {
+	switch x := l.file.Exprs[e]; x.Op {
 	case facts.OpName:
 		return l.Find(x.Name, facts.ValueSpace)
 	case facts.OpMember:
@@ -132,67 +146,71 @@ func (l *Lexical) Place(e facts.ExprID) *Variable {
 
 // Refine changes what a variable is known to hold, without assigning to it.
 func (l *Lexical) Refine(v *Variable, value facts.ExprID) {
+	refined := state{value, v.since}
 	if l.isStale(v) {
-		l.binder.set(v, state{value: value})
-	} else {
-		l.binder.Refine(v, value)
+		refined.since = 0 // or the new value would count as stale too
 	}
+	l.set(v, refined)
 }
 
 // Assign gives a variable a new value.
-func (l *Lexical) Assign(v *Variable, value facts.ExprID) { l.binder.assign(v, value) }
-
-// Stop says that the statement just walked does not continue.
-func (l *Lexical) Stop() { l.binder.Unreachable = true }
-
-// Here returns the point that the walk has reached.
-func (l *Lexical) Here() Point { return l.binder.Here() }
-
-// Rewind undoes everything since p, and returns it as a branch for Join.
-func (l *Lexical) Rewind(p Point) Branch { return l.binder.Rewind(p) }
-
-// Join continues after two branches from p, to which the walk has been rewound. If both
-// complete, what either assigned has its declared type again.
-func (l *Lexical) Join(p Point, a, b Branch) {
-	if !a.Unreachable && !b.Unreachable {
-		l.Forget(p)
-		return
-	}
-	if a.Unreachable {
-		a = b
-	}
-	for _, c := range a.changes {
-		l.binder.set(c.variable, c.state)
-	}
-	l.binder.Unreachable = a.Unreachable
-}
-
-// Forget returns to p, knowing nothing more about what has been assigned since.
-func (l *Lexical) Forget(p Point) {
-	l.binder.undo(p)
-	for _, c := range l.binder.history[p.history:] {
-		if c.variable.value != 0 {
-			l.binder.set(c.variable, state{})
-		}
-		l.binder.forgetMembers(c.variable)
-	}
-}
-
-// Loop walks a part that may run any number of times.
-func (l *Lexical) Loop(walk func()) {
-	start, barrier := l.Here(), l.barrier
-	l.barrier = l.binder.clock
-	walk()
-	l.barrier = barrier
-	l.Forget(start)
-}
+func (l *Lexical) Assign(v *Variable, value facts.ExprID) { l.assign(v, value) }
 
 // Function walks a part that runs later, in a scope of its own.
 func (l *Lexical) Function(walk func()) {
-	start, barrier, depth, mark := l.Here(), l.barrier, l.functionDepth, l.Enter()
-	l.barrier, l.functionDepth, l.binder.Unreachable = l.binder.clock, l.depth, false
+	start, outerBarrier, outerDepth := l.Here(), l.barrier, l.functionDepth
+	mark := l.Enter()
+	l.barrier, l.functionDepth = l.clock, l.depth
+	l.Resume()
 	walk()
 	l.Leave(mark)
-	l.binder.undo(start)
-	l.barrier, l.functionDepth, l.binder.history = barrier, depth, l.binder.history[:start.history]
+	l.undo(start)
+	l.history = l.history[:start.history]
+	l.barrier, l.functionDepth = outerBarrier, outerDepth
+}
+
+// The rest are the flowRules: where the flow is in doubt, a variable has its declared type again.
+
+func (l *Lexical) variableOf(e facts.ExprID) *Variable { return l.Place(e) }
+
+func (l *Lexical) narrow(n Narrowing) {
+	before := cmp.Or(l.Current(n.variable), n.subject)
+	var value facts.ExprID
+	for _, o := range n.outcomes {
+		value = l.file.Union(value, l.file.Guard(before, o.test, o.passed))
+	}
+	l.Refine(n.variable, value)
+}
+
+// merge keeps what a branch has learned only if no other continues, as after an early return.
+func (l *Lexical) merge(start Point, branches []Branch) {
+	kept, continuing := branches[len(branches)-1], 0
+	for _, branch := range branches {
+		if branch.Continues() {
+			kept = branch
+			continuing++
+		}
+	}
+	if continuing > 1 {
+		l.Forget(start)
+		return
+	}
+	for _, c := range kept.changes {
+		l.set(c.variable, c.state)
+	}
+}
+
+func (l *Lexical) widen(assignment change) {
+	v := assignment.variable
+	if v.value != 0 {
+		l.set(v, state{})
+	}
+	l.forgetMembers(v)
+}
+
+func (l *Lexical) repeat(body func()) {
+	outer := l.barrier
+	l.barrier = l.clock
+	body()
+	l.barrier = outer
 }

@@ -19,90 +19,133 @@ static bool shows_children(subtree tree) {
   return !tree.leaf.is_leaf && tree.node->children > 0 && tree.node->visible_children > 0;
 }
 
+// A node of the runtime's tree, with what its parent says about it.
+typedef struct {
+  subtree tree;
+  uint32_t start;
+  uint16_t alias;
+  uint8_t field;
+} child;
+
 // A node whose children are being listed. A hidden one lends its field to those that have none.
 typedef struct {
   const heap_node *node;
-  uint32_t index; // in the output, or HIDDEN
-  uint32_t next, position;
+  uint32_t index;      // in the output, or HIDDEN
+  uint32_t next;       // the child to list next
+  uint32_t position;   // where the child before that one ends
   uint32_t structural; // counts the children so far, comments aside
   uint8_t field;
 } frame;
 
 #define HIDDEN UINT32_MAX
 
+// field_of returns the field of a parent's next child.
 static uint8_t field_of(const grammar *g, const frame *parent) {
+  if (g->fields == 0) return 0; // such a grammar has no tables of fields either
   field_range range = g->field_ranges[parent->node->production];
-  for (const field_entry *entry = g->field_entries + range.first; range.count > 0; range.count--, entry++) {
-    if (!entry->inherited && entry->child == parent->structural) return entry->field;
+  const field_entry *entries = g->field_entries + range.first;
+  for (uint16_t i = 0; i < range.count; i++) {
+    if (!entries[i].inherited && entries[i].child == parent->structural) return entries[i].field;
   }
   return parent->field;
 }
 
-static xf_node describe(const grammar *g, subtree tree, uint16_t alias, uint8_t field, uint32_t start, uint32_t after) {
-  uint16_t symbol = alias ? alias : OF(tree, symbol);
-  bool named = alias ? g->traits[alias].named : OF(tree, named);
-  return (xf_node){symbol < g->symbols + g->aliases ? g->public_symbols[symbol] : symbol, field,
-                   named * XF_NAMED | OF(tree, missing) * XF_MISSING | OF(tree, extra) * XF_EXTRA, start, start + size_of(tree), after};
+// alias_of returns the symbol as which the grammar shows a parent's next child, or 0.
+static uint16_t alias_of(const grammar *g, const frame *parent) {
+  uint16_t production = parent->node->production;
+  if (production == 0) return 0;
+  return g->production_aliases[production * g->aliases_per_production + parent->structural];
 }
 
+static child take_child(const grammar *g, frame *parent) {
+  const subtree *children = (const subtree *)parent->node - parent->node->children;
+  child c = {children[parent->next], parent->position, 0, 0};
+  if (parent->next > 0) c.start += padding_of(c.tree); // the first one's padding is its parent's
+  if (!OF(c.tree, extra)) {
+    c.alias = alias_of(g, parent);
+    c.field = field_of(g, parent);
+    parent->structural++;
+  }
+  parent->next++;
+  parent->position = c.start + size_of(c.tree);
+  return c;
+}
+
+static xf_node describe(const grammar *g, child c, uint32_t after) {
+  uint16_t symbol = c.alias ? c.alias : OF(c.tree, symbol);
+  if (symbol < g->symbols + g->aliases) symbol = g->public_symbols[symbol]; // an error's is beyond the table
+  bool named = c.alias ? g->traits[c.alias].named : OF(c.tree, named);
+  uint8_t flags = named * XF_NAMED | OF(c.tree, missing) * XF_MISSING | OF(c.tree, extra) * XF_EXTRA;
+  return (xf_node){symbol, c.field, flags, c.start, c.start + size_of(c.tree), after};
+}
+
+typedef struct {
+  void *items;
+  uint32_t count, capacity;
+} array;
+
 // make_room reports whether an array can take one more item.
-static bool make_room(void **items, uint32_t count, uint32_t *capacity, size_t item_size) {
-  if (*items && count < *capacity) return true;
-  if (*items) *capacity *= 2;
-  void *grown = realloc(*items, *capacity * item_size);
-  if (grown) *items = grown;
+static bool make_room(array *a, size_t item_size) {
+  if (a->items && a->count < a->capacity) return true;
+  if (a->items) a->capacity *= 2;
+  void *grown = realloc(a->items, a->capacity * item_size);
+  if (grown) a->items = grown;
   return grown;
 }
 
-// It reads the runtime's nodes directly, at a third of the cost of its cursor.
-static xf_tree flatten(const grammar *g, subtree root, uint32_t max_depth) {
-  uint32_t capacity = 1 + (shows_children(root) ? root.node->visible_descendants : 0), room = 64, open = 0, depth = 0;
-  void *nodes = NULL, *frames = NULL;
-  xf_tree out = {NULL, 0, XF_OK};
-  subtree tree = root;
-  uint32_t start = padding_of(root);
-  uint16_t alias = 0;
-  uint8_t field = 0;
-  for (bool visible = true;; visible = alias || OF(tree, visible)) {
-    if (visible) {
-      if (!make_room(&nodes, out.count, &capacity, sizeof(xf_node))) {
-        out.status = XF_NO_MEMORY;
-        break;
-      }
-      ((xf_node *)nodes)[out.count] = describe(g, tree, alias, field, start, out.count + 1);
-      out.count++;
-    }
-    if (shows_children(tree)) {
-      if (visible && ++depth > max_depth) out.status = XF_TOO_DEEP;
-      else if (!make_room(&frames, open, &room, sizeof(frame))) out.status = XF_NO_MEMORY;
-      else ((frame *)frames)[open++] = (frame){tree.node, visible ? out.count - 1 : HIDDEN, 0, start, 0, visible ? 0 : field};
-    }
-    if (out.status != XF_OK) break;
+typedef struct {
+  array nodes;    // of xf_node
+  array frames;   // of frame, from the root down
+  uint32_t depth; // counts the frames that are not hidden
+} listing;
 
-    frame *parent = NULL;
-    for (; open > 0; open--) {
-      parent = (frame *)frames + open - 1;
-      if (parent->next < parent->node->children) break;
-      if (parent->index != HIDDEN) {
-        ((xf_node *)nodes)[parent->index].after = out.count;
-        depth--;
-      }
-    }
-    if (open == 0) break;
-    tree = ((const subtree *)parent->node - parent->node->children)[parent->next];
-    start = parent->position + (parent->next++ > 0 ? padding_of(tree) : 0); // the first one's padding is its parent's
-    parent->position = start + size_of(tree);
-    alias = field = 0;
-    if (!OF(tree, extra)) {
-      uint16_t production = parent->node->production;
-      if (production) alias = g->production_aliases[production * g->aliases_per_production + parent->structural];
-      field = field_of(g, parent);
-      parent->structural++;
+// enter lists a node unless it is hidden, and opens a frame for its children. It returns a status.
+static int enter(listing *l, const grammar *g, child c, bool visible, uint32_t max_depth) {
+  uint32_t index = HIDDEN;
+  if (visible) {
+    if (!make_room(&l->nodes, sizeof(xf_node))) return XF_NO_MEMORY;
+    index = l->nodes.count++;
+    ((xf_node *)l->nodes.items)[index] = describe(g, c, index + 1);
+  }
+  if (!shows_children(c.tree)) return XF_OK;
+  if (visible) l->depth++;
+  if (l->depth > max_depth) return XF_TOO_DEEP;
+  if (!make_room(&l->frames, sizeof(frame))) return XF_NO_MEMORY;
+  ((frame *)l->frames.items)[l->frames.count++] =
+      (frame){.node = c.tree.node, .index = index, .position = c.start, .field = visible ? 0 : c.field};
+  return XF_OK;
+}
+
+// unfinished closes the frames whose children are all listed, and returns the innermost that is left, or NULL.
+static frame *unfinished(listing *l) {
+  for (; l->frames.count > 0; l->frames.count--) {
+    frame *top = (frame *)l->frames.items + l->frames.count - 1;
+    if (top->next < top->node->children) return top;
+    if (top->index != HIDDEN) {
+      ((xf_node *)l->nodes.items)[top->index].after = l->nodes.count;
+      l->depth--;
     }
   }
-  free(frames);
-  out.nodes = nodes;
-  return out;
+  return NULL;
+}
+
+// flatten reads the runtime's nodes directly, at a third of the cost of its cursor.
+static xf_tree flatten(const grammar *g, subtree root, uint32_t max_depth) {
+  uint32_t expected = 1 + (shows_children(root) ? root.node->visible_descendants : 0);
+  listing l = {.nodes.capacity = expected, .frames.capacity = 64};
+  child c = {root, padding_of(root), 0, 0};
+  bool visible = true;
+  int status;
+  for (;;) {
+    status = enter(&l, g, c, visible, max_depth);
+    if (status != XF_OK) break;
+    frame *parent = unfinished(&l);
+    if (!parent) break;
+    c = take_child(g, parent);
+    visible = c.alias || OF(c.tree, visible);
+  }
+  free(l.frames.items);
+  return (xf_tree){l.nodes.items, l.nodes.count, status};
 }
 
 enum { LARGE_TEXT = 256 << 10 };

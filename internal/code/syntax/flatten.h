@@ -28,10 +28,14 @@ void xf_arena_begin(void *block);
 bool xf_arena_overflowed(void);
 // glibc would keep what an arena or a large tree took, for each thread that has parsed one.
 void xf_return_memory(void);
+// It names the first part of layout.h that contradicts what the runtime says of a grammar, or returns NULL.
+const char *xf_layout_mismatch(const void *language);
 const void *xf_unpack_grammar(const void *language);
 xf_tree xf_parse(const void *language, void *arena, const char *text, uint32_t length, uint32_t max_depth, uint64_t timeout_micros);
 
 // The runtime is linked in by go-tree-sitter, whose headers cgo cannot reach.
+uint32_t ts_language_version(const void *);
+uint32_t ts_language_state_count(const void *);
 uint32_t ts_language_symbol_count(const void *);
 uint32_t ts_language_field_count(const void *);
 const char *ts_language_symbol_name(const void *, uint16_t);

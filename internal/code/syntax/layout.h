@@ -1,5 +1,6 @@
 // The runtime's own records, as far as we read them. go-tree-sitter links the runtime in, but
-// cgo cannot reach its headers. The tests compare what we read with what its public API gives.
+// cgo cannot reach its headers. For every grammar that is linked, layout_test.go compares what
+// we read with what the runtime's public API gives.
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,13 +12,16 @@ typedef struct { uint16_t first, count; } field_range;
 typedef struct { uint16_t field; uint8_t child; bool inherited; } field_entry;
 typedef struct { bool visible, named, supertype; } symbol_traits;
 
-// A generated grammar, in version 14 of the interface to the runtime.
+enum { LAYOUT_VERSION = 14 };
+
+// A generated grammar, in that version of the interface to the runtime.
 typedef struct {
   uint32_t version, symbols, aliases, tokens, external_tokens, states, dense_states, productions, fields;
   uint16_t aliases_per_production;
   const uint16_t *dense_table, *packed_table;
   const uint32_t *packed_offsets;
-  const void *actions, *symbol_names, *field_names;
+  const void *actions;
+  const char *const *symbol_names, *const *field_names;
   const field_range *field_ranges;
   const field_entry *field_entries;
   const symbol_traits *traits;

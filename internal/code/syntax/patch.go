@@ -11,6 +11,10 @@ type Patch struct {
 	original string
 	text     []byte
 	inserts  []insertion
+	// mended lists the offsets of the syntax errors that the patch hides.
+	mended []int32
+	// IsEssential is for a patch that is better than the original even if it leaves more damage.
+	IsEssential bool
 }
 
 type insertion struct {
@@ -21,8 +25,17 @@ type insertion struct {
 // NewPatch starts a patch that changes nothing.
 func NewPatch(original string) *Patch { return &Patch{original: original, text: []byte(original)} }
 
+// Original returns the text as it was written.
+func (p *Patch) Original() string { return p.original }
+
 // Text returns the original with what has been overwritten so far.
 func (p *Patch) Text() string { return string(p.text) }
+
+// NoteError says that the patch mends a real syntax error, and not just a gap in the grammar.
+func (p *Patch) NoteError(at int) { p.mended = append(p.mended, int32(at)) }
+
+// Errors returns the offsets that NoteError was given.
+func (p *Patch) Errors() []int32 { return p.mended }
 
 // Changed reports whether the patch makes any difference.
 func (p *Patch) Changed() bool { return len(p.inserts) > 0 || string(p.text) != p.original }
@@ -43,7 +56,8 @@ func (p *Patch) Parse(g *Grammar) (*Tree, error) {
 	copied := 0
 	for i, insert := range p.inserts {
 		patched.Write(p.text[copied:insert.at])
-		starts[i], copied = patched.Len(), insert.at
+		copied = insert.at
+		starts[i] = patched.Len()
 		patched.WriteString(insert.text)
 	}
 	patched.Write(p.text[copied:])
@@ -52,16 +66,22 @@ func (p *Patch) Parse(g *Grammar) (*Tree, error) {
 		return nil, err
 	}
 	restore := func(offset int32) int32 {
-		i := sort.SearchInts(starts, int(offset)) - 1
-		if i < 0 {
+		previous := sort.SearchInts(starts, int(offset)) - 1
+		if previous < 0 {
 			return offset
 		}
-		return int32(p.inserts[i].at + max(0, int(offset)-starts[i]-len(p.inserts[i].text)))
+		insert := p.inserts[previous]
+		pastInsertion := int(offset) - starts[previous] - len(insert.text)
+		return int32(insert.at + max(0, pastInsertion))
 	}
 	for i := range tree.nodes {
 		node := &tree.nodes[i]
 		node.start, node.end = restore(node.start), restore(node.end)
 	}
-	tree.text, tree.FirstError = p.original, restore(tree.FirstError)
+	for i, comment := range tree.Comments {
+		tree.Comments[i] = Span{restore(comment.Start), restore(comment.End)}
+	}
+	tree.FirstError = restore(tree.FirstError)
+	tree.text = p.original
 	return tree, nil
 }

@@ -25,3 +25,14 @@ const void *xf_unpack_grammar(const void *language) {
   unpacked->dense_states = packed->states;
   return unpacked;
 }
+
+const char *xf_layout_mismatch(const void *language) {
+  const grammar *g = language;
+  if (ts_language_version(language) != LAYOUT_VERSION || g->version != LAYOUT_VERSION) return "the version";
+  if (g->symbols + g->aliases != ts_language_symbol_count(language)) return "the number of symbols";
+  if (g->states != ts_language_state_count(language)) return "the number of states";
+  if (g->fields != ts_language_field_count(language)) return "the number of fields";
+  if (g->fields > UINT8_MAX) return "the size of a field in xf_node";
+  if (g->symbol_names[0] != ts_language_symbol_name(language, 0)) return "the names of symbols";
+  return NULL;
+}

@@ -1,6 +1,10 @@
 package syntax
 
-import "iter"
+import (
+	"iter"
+	"sort"
+	"strings"
+)
 
 // ErrorKind is the kind of a node that the parser could not make sense of.
 const ErrorKind = "ERROR"
@@ -20,12 +24,20 @@ const (
 	flagExtra
 )
 
+// Span is a range of a text, in bytes.
+type Span struct{ Start, End int32 }
+
+// IsEmpty reports a span that covers nothing.
+func (s Span) IsEmpty() bool { return s.Start >= s.End }
+
 // Tree is a parsed text with its nodes in preorder.
 type Tree struct {
 	// Damage measures the syntax errors in bytes, and is 0 without any.
 	Damage int
 	// FirstError is the offset of the first syntax error, if there is one.
 	FirstError int32
+	// Comments lists, in order, the nodes that may stand anywhere.
+	Comments []Span
 
 	grammar *Grammar
 	text    string
@@ -37,18 +49,25 @@ func newTree(g *Grammar, text string, nodes []rawNode) *Tree {
 	errorSymbol := uint16(len(g.kinds) - 1)
 	for i := range nodes {
 		node := &nodes[i]
-		if node.symbol >= errorSymbol {
+		switch {
+		case node.symbol >= errorSymbol:
 			node.symbol = errorSymbol
 			node.flags &^= flagExtra // the parser marks errors as it does comments
-		} else if node.flags&flagMissing == 0 {
-			continue
+			t.addError(node)
+		case node.flags&flagMissing != 0:
+			t.addError(node)
+		case node.flags&flagExtra != 0:
+			t.Comments = append(t.Comments, Span{node.start, node.end})
 		}
-		if t.Damage == 0 {
-			t.FirstError = node.start
-		}
-		t.Damage += 1 + int(node.end-node.start)
 	}
 	return t
+}
+
+func (t *Tree) addError(node *rawNode) {
+	if t.Damage == 0 {
+		t.FirstError = node.start
+	}
+	t.Damage += 1 + int(node.end-node.start)
 }
 
 // Root returns the node that covers the text.
@@ -94,12 +113,36 @@ func (n Node) Start() int32 { return n.raw().start }
 // End returns the offset after the node's last byte.
 func (n Node) End() int32 { return n.raw().end }
 
+// Span returns the range that the node covers.
+func (n Node) Span() Span { return Span{n.Start(), n.End()} }
+
 // Text returns the source that the node covers.
 func (n Node) Text() string {
 	if n.tree == nil {
 		return ""
 	}
 	return n.tree.text[n.Start():n.End()]
+}
+
+// Compact returns the source of a short node without its comments and spacing, so that a
+// name such as a.b can be compared however it is laid out. For a long node it returns "".
+func (n Node) Compact() string {
+	const maxNodes = 12
+	if n.raw().after-n.index > maxNodes {
+		return ""
+	}
+	compact, from := "", n.Start()
+	for inner := range n.Descendants() {
+		if inner.IsComment() && inner.Start() >= from {
+			compact += n.tree.text[from:inner.Start()]
+			from = inner.End()
+		}
+	}
+	compact += n.Text()[from-n.Start():]
+	if strings.ContainsAny(compact, " \t\n") {
+		return strings.Join(strings.Fields(compact), "")
+	}
+	return compact
 }
 
 // IsNamed reports whether the node is neither a token nor a comment.
@@ -145,6 +188,33 @@ func (n Node) orNextNamed() Node {
 	return n
 }
 
+// Last returns the last named child.
+func (n Node) Last() (last Node) {
+	for child := range n.Children() {
+		last = child
+	}
+	return last
+}
+
+// Count returns the number of named children.
+func (n Node) Count() (count int) {
+	for range n.Children() {
+		count++
+	}
+	return count
+}
+
+// Parent returns the node directly around n, which knows its children but not its siblings.
+// It searches back over all that comes before n in that parent.
+func (n Node) Parent() Node {
+	for i := n.index - 1; i >= 0; i-- {
+		if after := n.tree.nodes[i].after; after > n.index {
+			return Node{n.tree, i, after}
+		}
+	}
+	return Node{}
+}
+
 // Children yields the named children.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
@@ -163,6 +233,16 @@ func (n Node) Field(name string) Node {
 	return child
 }
 
+// Fields returns all the named children with the given role.
+func (n Node) Fields(name string) (found []Node) {
+	for child := range n.Children() {
+		if child.FieldName() == name {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
 // Child returns the first child, named or not, of the given kind.
 func (n Node) Child(kind string) Node {
 	child := n.FirstToken()
@@ -175,11 +255,39 @@ func (n Node) Child(kind string) Node {
 // Has reports whether the node has a child or token of the given kind.
 func (n Node) Has(kind string) bool { return n.Child(kind).Exists() }
 
-// Descendants yields every node and token below n, in preorder.
+// Contains reports whether a node or token below n matches.
+func (n Node) Contains(matches func(Node) bool) bool {
+	for inner := range n.Descendants() {
+		if matches(inner) {
+			return true
+		}
+	}
+	return false
+}
+
+// Descendants yields every node and token below n, in preorder. They know their children, but not their siblings.
 func (n Node) Descendants() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		for i := n.index + 1; i < n.raw().after && yield(Node{n.tree, i, i + 1}); {
 			i++
+		}
+	}
+}
+
+// TokensFrom yields the leaves below n that start at or after an offset, without comments.
+func (n Node) TokensFrom(offset int32) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		if n.tree == nil {
+			return
+		}
+		// In preorder, the nodes are sorted by their starts.
+		below := n.tree.nodes[n.index+1 : n.raw().after]
+		first := n.index + 1 + int32(sort.Search(len(below), func(i int) bool { return below[i].start >= offset }))
+		for i := first; i < n.raw().after; i++ {
+			token := Node{n.tree, i, i + 1}
+			if token.raw().after == i+1 && !token.IsComment() && !yield(token) {
+				return
+			}
 		}
 	}
 }

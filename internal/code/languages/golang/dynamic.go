@@ -9,21 +9,14 @@ import (
 // warnOfReflection notes a method that is found by its name, and code that is loaded at run
 // time. The graph decides whether the project has a function of that name itself.
 func (w *walker) warnOfReflection(function node, callee exprID) {
-	if function.Kind() != "selector_expression" {
-		return
-	}
-	warning := facts.Warning{Start: function.Start(), End: function.End(), Subject: callee}
 	switch name := function.Field("field"); {
 	case name.Text() == "MethodByName" && w.imports("reflect"):
-		warning.Kind, warning.Start, warning.Text = facts.DynamicDispatch, name.Start(), w.Str(name.Text())
-	case function.Text() == "plugin.Open" && w.imports("plugin"):
-		warning.Kind, warning.Text = facts.DynamicImport, w.Str(function.Text())
-	default:
-		return
+		w.Warn(facts.Warning{Kind: facts.DynamicDispatch, Subject: callee}, name, name.Text())
+	case name.Text() == "Open" && function.First().Text() == "plugin" && w.imports("plugin"):
+		w.Warn(facts.Warning{Kind: facts.DynamicImport, Subject: callee}, function, "plugin.Open")
 	}
-	w.Warnings = append(w.Warnings, warning)
 }
 
 func (w *walker) imports(path string) bool {
-	return slices.ContainsFunc(w.unnamed, func(module exprID) bool { return w.Exprs[module].Name == w.Str(path) })
+	return slices.ContainsFunc(w.plainImports, func(module exprID) bool { return w.Exprs[module].Name == w.Str(path) })
 }

@@ -13,7 +13,8 @@ import (
 // skim implements lang.Skimmer.
 func skim(text string) (outline lang.Outline, regular bool) {
 	s := &skimmer{text: text}
-	for s.next(); s.token == ";"; {
+	s.next()
+	for s.token == ";" {
 		s.next()
 	}
 	if s.token != "package" {
@@ -23,11 +24,11 @@ func skim(text string) (outline lang.Outline, regular bool) {
 	s.next()
 	outline.Package = strings.Clone(s.name())
 	for s.token != "" && !s.irregular {
-		switch keyword := s.token; keyword {
+		keyword := s.token
+		s.next()
+		switch keyword {
 		case ";":
-			s.next()
 		case "import":
-			s.next()
 			s.skipRest()
 		case "func":
 			s.function()
@@ -41,10 +42,13 @@ func skim(text string) (outline lang.Outline, regular bool) {
 	return outline, !s.irregular
 }
 
+// buildLine returns the //go:build line among the comments above a package clause. One inside a /* … */ does not count.
 func buildLine(head string) (found string) {
-	for line := range strings.Lines(head) {
-		if constraint.IsGoBuild(line) {
-			found = strings.TrimSpace(line)
+	for s := (skimmer{text: head}); s.at < len(head); {
+		start := s.at
+		s.skipOne()
+		if comment := head[start:s.at]; constraint.IsGoBuild(comment) {
+			found = strings.TrimSpace(comment)
 		}
 	}
 	return found
@@ -73,40 +77,49 @@ func (s *skimmer) name() string {
 	return name
 }
 
+// function reads what follows `func`.
 func (s *skimmer) function() {
-	receiver := ""
-	if s.next(); s.token == "(" {
-		for depth := 0; !s.irregular; s.next() {
-			switch s.token {
-			case "(":
-				depth++
-			case ")":
-				depth--
-			case "[":
-				s.skipBrackets()
-			case "", "{":
-				s.irregular = true
-			default:
-				if isWordByte(s.token[0]) {
-					receiver = s.token + "."
-				}
-			}
-			if depth == 0 {
-				break
-			}
-		}
-		s.next()
+	prefix := ""
+	if s.token == "(" {
+		prefix = s.receiverType() + "."
 	}
-	s.export(receiver, s.name())
+	s.export(prefix, s.name())
 	s.skipRest()
 }
 
+// receiverType reads a receiver with its parentheses. The type is the last word outside square brackets.
+func (s *skimmer) receiverType() (name string) {
+	for depth := 0; !s.irregular; {
+		switch s.token {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		case "[":
+			s.skipBrackets()
+		case "", "{":
+			s.irregular = true
+		default:
+			if isWordByte(s.token[0]) {
+				name = s.token
+			}
+		}
+		s.next()
+		if depth == 0 {
+			break
+		}
+	}
+	return name
+}
+
+// declaration reads what follows `type`, `var` or `const`.
 func (s *skimmer) declaration() {
-	if s.next(); s.token != "(" {
+	if s.token != "(" {
 		s.specification()
 		return
 	}
-	for s.next(); s.token != ")" && !s.irregular; {
+	s.next()
+	for s.token != ")" && !s.irregular {
 		if s.token == ";" {
 			s.next()
 		} else {
@@ -117,8 +130,10 @@ func (s *skimmer) declaration() {
 }
 
 func (s *skimmer) specification() {
-	for s.export("", s.name()); s.token == ","; s.export("", s.name()) {
+	s.export("", s.name())
+	for s.token == "," {
 		s.next()
+		s.export("", s.name())
 	}
 	s.skipRest()
 }
@@ -155,7 +170,8 @@ func (s *skimmer) skipBrackets() {
 		for at < len(text) && !mattersInBrackets[text[at]] {
 			at++
 		}
-		if s.at = at; at == len(text) {
+		s.at = at
+		if at == len(text) {
 			s.irregular = true
 			break
 		}
@@ -172,57 +188,75 @@ func (s *skimmer) skipBrackets() {
 
 // skipOne passes a comment, a quoted literal or else one byte.
 func (s *skimmer) skipOne() {
-	rest := s.text[s.at:]
-	until := func(from int, closer string) {
-		if length := strings.Index(rest[from:], closer); length >= 0 {
-			s.at += from + length + len(closer)
-		} else {
-			s.at, s.irregular = len(s.text), s.irregular || closer != "\n"
-		}
-	}
-	switch first := rest[0]; {
+	switch rest := s.text[s.at:]; {
 	case strings.HasPrefix(rest, "//"):
-		until(2, "\n")
+		s.skipDelimited("//", "\n")
 	case strings.HasPrefix(rest, "/*"):
-		until(2, "*/")
-	case first == '`':
-		until(1, "`")
-	case first == '"' || first == '\'':
-		end := 1
-		for ; end < len(rest) && rest[end] != first && rest[end] != '\n'; end++ {
-			if rest[end] == '\\' {
-				end++
-			}
-		}
-		s.at, s.irregular = s.at+min(end+1, len(rest)), s.irregular || end >= len(rest) || rest[end] != first
+		s.skipDelimited("/*", "*/")
+	case rest[0] == '`':
+		s.skipDelimited("`", "`")
+	case rest[0] == '"' || rest[0] == '\'':
+		s.skipQuoted(rest[0])
 	default:
 		s.at++
 	}
 }
 
+func (s *skimmer) skipDelimited(opener, closer string) {
+	_, after, isClosed := strings.Cut(s.text[s.at+len(opener):], closer)
+	s.at = len(s.text) - len(after)
+	if !isClosed && closer != "\n" { // the last line need not end
+		s.irregular = true
+	}
+}
+
+func (s *skimmer) skipQuoted(quote byte) {
+	end := s.at + 1
+	for end < len(s.text) && s.text[end] != quote && s.text[end] != '\n' {
+		if s.text[end] == '\\' {
+			end++
+		}
+		end++
+	}
+	if end >= len(s.text) || s.text[end] != quote {
+		s.irregular = true
+	}
+	s.at = min(end+1, len(s.text))
+}
+
+func (s *skimmer) skipWord() {
+	isNumber := s.text[s.at] <= '9'
+	for s.at < len(s.text) && (isWordByte(s.text[s.at]) || isNumber && s.text[s.at] == '.') {
+		s.at++
+	}
+}
+
+// next reads a token. As in Go, a line break after a word, a literal or a closing bracket ends a statement.
 func (s *skimmer) next() {
 	// The last byte of a literal such as `1.` does not tell, but its first does.
 	mayEnd := s.token != "" && (isWordByte(s.token[0]) || strings.IndexByte(")]}\"'`", s.token[0]) >= 0)
-	for s.token = ""; s.at < len(s.text) && s.token == ""; {
+	for s.at < len(s.text) {
 		start, first := s.at, s.text[s.at]
 		switch {
 		case first == ' ' || first == '\t':
 			s.at++
 			continue
 		case isWordByte(first):
-			for s.at < len(s.text) && (isWordByte(s.text[s.at]) || first <= '9' && s.text[s.at] == '.') {
-				s.at++
-			}
+			s.skipWord()
 		default:
 			s.skipOne()
 		}
 		s.token = s.text[start:s.at]
-		if isBlank := first == '\n' || first == '/' && len(s.token) > 1; isBlank && mayEnd && strings.Contains(s.token, "\n") {
+		isComment := first == '/' && len(s.token) > 1
+		if first != '\n' && !isComment {
+			return
+		}
+		if mayEnd && strings.Contains(s.token, "\n") {
 			s.token = ";"
-		} else if isBlank {
-			s.token = ""
+			return
 		}
 	}
+	s.token = ""
 }
 
 func isWordByte(c byte) bool { return c == '_' || c >= 0x80 || c-'0' < 10 || c|0x20-'a' < 26 }

@@ -2,123 +2,143 @@ package golang
 
 import (
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 // A pointer has the members of what it points to, so types here have no pointers.
 func typeDetectors() []detector {
 	return []detector{
-		lang.On((*walker).first, "pointer_type", "parenthesized_type", "negated_type"),
-		lang.On((*walker).typeUnion, "type_elem", "type_constraint"),
-		lang.On((*walker).qualifiedType, "qualified_type"),
-		lang.On((*walker).genericType, "generic_type", "type_instantiation_expression"),
-		lang.On((*walker).sequenceType, "slice_type", "array_type", "implicit_length_array_type"),
-		lang.On(func(w *walker, n node) exprID { return w.builtin("_map", w.visitChildren(n)...) }, "map_type"),
-		lang.On(func(w *walker, n node) exprID { return w.builtin("_chan", w.first(n)) }, "channel_type"),
-		lang.On((*walker).anonymousType, "struct_type", "interface_type"),
+		walk.On((*walker).VisitFirst, "pointer_type", "parenthesized_type", "negated_type"),
+		walk.On((*walker).typeUnion, "type_elem", "type_constraint"),
+		walk.On((*walker).qualifiedType, "qualified_type"),
+		walk.On((*walker).genericType, "generic_type", "type_instantiation_expression"),
+		walk.On((*walker).sequenceType, "slice_type", "array_type", "implicit_length_array_type"),
+		walk.On(func(w *walker, n node) exprID { return w.Builtin("_map", w.Values(n)...) }, "map_type"),
+		walk.On(func(w *walker, n node) exprID { return w.Builtin("_chan", w.VisitFirst(n)) }, "channel_type"),
+		walk.On((*walker).anonymousType, "struct_type", "interface_type"),
 	}
-}
-
-func (w *walker) first(n node) exprID { return w.visit(n.First()) }
-
-func (w *walker) builtin(class string, args ...exprID) exprID {
-	return w.Add(facts.Expr{Op: facts.OpBuiltin, Name: w.Str(class), B: int32(w.list(args...))})
 }
 
 func (w *walker) typeUnion(n node) (either exprID) {
 	for option := range n.Children() {
-		either = w.Union(either, w.visit(option))
+		either = w.Union(either, w.Visit(option))
 	}
 	return either
 }
 
 func (w *walker) qualifiedType(n node) exprID {
 	name := n.Field("name")
-	return w.Member(w.first(n), name.Text(), name.Start(), 0)
+	return w.Member(w.VisitFirst(n), name.Text(), name.Start(), 0)
 }
 
 func (w *walker) genericType(n node) exprID {
-	generic, arguments := w.first(n), n.First().Next()
-	if arguments.Kind() == "type_arguments" {
-		arguments = arguments.First()
+	generic := w.VisitFirst(n)
+	firstArgument := n.First().Next()
+	if firstArgument.Kind() == "type_arguments" {
+		firstArgument = firstArgument.First()
 	}
-	var types []exprID
-	for ; arguments.Exists(); arguments = arguments.Next() {
-		types = append(types, w.visit(arguments))
+	return w.Operation(facts.OpIndex, generic, w.ValuesFrom(firstArgument)...)
+}
+
+// baseType returns the T of *T, p.T and T[A].
+func baseType(n node) node {
+	switch n.Kind() {
+	case "pointer_type", "parenthesized_type", "generic_type":
+		return baseType(n.First())
+	case "qualified_type":
+		return n.Field("name")
 	}
-	return w.operation(facts.OpIndex, generic, types...)
+	return n
 }
 
 func (w *walker) sequenceType(n node) exprID {
-	w.visit(n.Field("length"))
-	return w.builtin("_slice", w.visit(n.Field("element")))
+	w.Visit(n.Field("length"))
+	return w.Builtin("_slice", w.Visit(n.Field("element")))
+}
+
+func hasMembers(written node) bool {
+	return written.Kind() == "struct_type" || written.Kind() == "interface_type"
+}
+
+func kindOfType(written node) facts.Kind {
+	if written.Kind() == "interface_type" {
+		return facts.KindInterface
+	}
+	return facts.KindClass
 }
 
 func (w *walker) anonymousType(n node) exprID {
-	d := facts.Decl{Kind: facts.KindClass, Parent: w.Current.Owner, NameStart: n.Start(), Start: n.Start(), End: n.End()}
-	if n.Kind() == "interface_type" {
-		d.Kind = facts.KindInterface
-	}
-	if d.Flags = facts.Local; !n.First().Exists() {
+	if !n.First().Exists() { // interface{}
 		return 0
 	}
-	id := w.Declare(d)
+	id := w.DeclareNameless(kindOfType(n), w.Current.Owner, n.Span())
 	w.members(id, n)
 	return w.Binding(id)
 }
 
-// members records the fields of a struct or the methods of an interface, and what they embed.
-func (w *walker) members(owner facts.DeclID, body node) {
-	if body.Kind() == "struct_type" {
-		body = body.First()
-	}
-	var entries []facts.Entry
-	var embedded []exprID
-	add := func(kind facts.Kind, name, whole node, written exprID) facts.DeclID {
-		d := w.declaration(kind, name, whole)
-		d.Parent, d.Type, d.Flags = owner, written, w.Decls[owner].Flags&facts.Local
-		id := w.Declare(d)
-		entries = append(entries, facts.Entry{Name: d.Name, Value: w.Binding(id)})
-		return id
-	}
-	prefix := w.Name(owner) + "."
-	for member := range body.Children() {
-		switch member.Kind() {
-		case "method_elem":
-			id := add(facts.KindMethod, member.Field("name"), member, 0)
-			w.describe(id, "func "+prefix+signatureOf(member), member)
-			w.Decls[id].Flags |= facts.Bodiless
-			w.keepMethodType(id, member)
-			w.function(id, member)
-		case "type_elem":
-			embedded = append(embedded, w.embed(member))
-		case "field_declaration":
-			typeNode, names := member.Field("type"), fields(member, "name")
-			var written exprID
-			if len(names) == 0 {
-				written, names = w.embed(typeNode), []node{baseType(typeNode)}
-				embedded = append(embedded, written)
-			} else {
-				written = w.visit(typeNode)
-			}
-			for _, name := range names {
-				id := add(facts.KindField, name, member, written)
-				w.Decls[id].Spelling = facts.SpellingOf(typeText(typeNode))
-				w.describe(id, prefix+name.Text()+" "+typeText(typeNode), member)
-			}
-		}
-	}
-	members, bases := w.NewTable(entries), w.list(embedded...)
-	detail := w.Detail(owner)
-	detail.Members, detail.Bases = members, bases
+// typeBody collects what a struct or an interface declares.
+type typeBody struct {
+	owner    declID
+	members  []facts.Entry
+	embedded []exprID
 }
 
-func (w *walker) embed(n node) exprID {
-	written := w.visit(n)
-	name := written
-	if w.Exprs[name].Op == facts.OpIndex {
-		name = exprID(w.Exprs[name].A)
+// members records the fields of a struct or the methods of an interface, and what they embed.
+func (w *walker) members(owner declID, n node) {
+	if n.Kind() == "struct_type" {
+		n = n.First()
 	}
-	w.SetRole(name, facts.Extended)
+	body := &typeBody{owner: owner}
+	for member := range n.Children() {
+		switch member.Kind() {
+		case "method_elem":
+			w.interfaceMethod(body, member)
+		case "type_elem":
+			w.embed(body, member)
+		case "field_declaration":
+			w.fields(body, member)
+		}
+	}
+	w.SetMembers(owner, body.members)
+	w.SetBases(owner, body.embedded...)
+}
+
+func (w *walker) addMember(body *typeBody, d facts.Decl) declID {
+	d.Parent = body.owner
+	d.Flags |= w.Decls[body.owner].Flags & facts.Local
+	id := w.Declare(d)
+	body.members = append(body.members, facts.Entry{Name: d.Name, Value: w.Binding(id)})
+	return id
+}
+
+func (w *walker) interfaceMethod(body *typeBody, n node) {
+	d := w.Declaration(facts.KindMethod, n.Field("name"), n)
+	d.Flags = facts.Bodiless
+	id := w.addMember(body, d)
+	w.describe(id, "func "+w.Name(body.owner)+"."+w.signatureOf(n), n)
+	w.keepMethodType(id, n)
+	w.function(id, n)
+}
+
+func (w *walker) fields(body *typeBody, n node) {
+	names, typeNode := n.Fields("name"), n.Field("type")
+	var written exprID
+	if len(names) > 0 {
+		written = w.Visit(typeNode)
+	} else { // an embedded type is also a field of its name
+		written = w.embed(body, typeNode)
+		names = []node{baseType(typeNode)}
+	}
+	for _, name := range names {
+		d := w.Declaration(facts.KindField, name, n)
+		d.Type, d.Spelling = written, w.Spelling(typeHead(typeNode))
+		id := w.addMember(body, d)
+		w.describe(id, w.Name(body.owner)+"."+name.Text()+" "+w.typeText(typeNode), n)
+	}
+}
+
+func (w *walker) embed(body *typeBody, n node) exprID {
+	written := w.MarkBase(w.Visit(n))
+	body.embedded = append(body.embedded, written)
 	return written
 }

@@ -1,9 +1,11 @@
 package python
 
 import (
+	"cmp"
+
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
 	"xfile/internal/code/scope"
+	"xfile/internal/code/walk"
 )
 
 // assignment is what a target is given.
@@ -19,24 +21,24 @@ type assignment struct {
 
 func assignmentDetectors() []detector {
 	return []detector{
-		lang.OnStatement((*walker).expressionStatement, "expression_statement"),
-		lang.On(func(w *walker, n node) exprID { return w.assignment(n, "") }, "assignment"),
-		lang.OnStatement((*walker).augmentedAssignment, "augmented_assignment"),
-		lang.On((*walker).namedExpression, "named_expression"),
-		lang.OnStatement((*walker).typeAlias, "type_alias_statement"),
-		lang.OnStatement((*walker).globalOrNonlocal, "global_statement", "nonlocal_statement"),
+		walk.OnStatement((*walker).expressionStatement, "expression_statement"),
+		walk.On(func(w *walker, n node) exprID { return w.assignment(n, "") }, "assignment"),
+		walk.OnStatement((*walker).augmentedAssignment, "augmented_assignment"),
+		walk.On((*walker).namedExpression, "named_expression"),
+		walk.OnStatement((*walker).typeAlias, "type_alias_statement"),
+		walk.OnStatement((*walker).globalOrNonlocal, "global_statement", "nonlocal_statement"),
 	}
 }
 
 func (w *walker) expressionStatement(n node) {
 	for child := range n.Children() {
 		switch {
-		case child.Kind() == "assignment" && w.function == nil:
+		case child.Kind() == "assignment" && w.function == nil: // a string below it is its documentation
 			w.assignment(child, docText(n.Next()))
 		case child.Kind() == "call":
-			w.Discard(w.visit(child))
-		case child.Kind() != "string" || child.Has("interpolation"):
-			w.visit(child)
+			w.Discard(w.Visit(child))
+		case !isFixedString(child):
+			w.Visit(child)
 		}
 	}
 }
@@ -44,7 +46,7 @@ func (w *walker) expressionStatement(n node) {
 // dictionaryFits records the written type that a dictionary display must have, which may be a typed dictionary.
 func (w *walker) dictionaryFits(value, written exprID) {
 	if x := w.Exprs[value]; x.Op == facts.OpBuiltin && x.Name == w.Str(dictClass) {
-		w.Fits(value, w.Unary(facts.OpTyped, written, 0))
+		w.Fits(value, w.Typed(written))
 	}
 }
 
@@ -72,7 +74,7 @@ func (w *walker) globalOrNonlocal(n node) {
 			home = enclosingFunction(w.function.scope, name)
 		}
 		w.function.elsewhere[name] = home
-		w.visit(identifier)
+		w.Visit(identifier)
 	}
 }
 
@@ -94,15 +96,13 @@ func (w *walker) assignment(n node, doc string) exprID {
 	if target.Kind() == "identifier" && w.declareType(target, a) {
 		return 0
 	}
-	if qualifier := a.annotation.First(); lastName(qualifier) == "Final" || lastName(qualifier) == "ClassVar" {
-		if qualifier.Kind() == "identifier" || qualifier.Kind() == "attribute" {
-			a.declared = 0 // with no argument, these leave the type to the value
-		}
+	if isBareQualifier(a.annotation.First()) {
+		a.declared = 0
 	}
 	if source.Kind() == "lambda" {
-		a.value = w.lambda(source, w.Unary(facts.OpTyped, a.declared, 0))
+		a.value = w.lambda(source, w.Typed(a.declared))
 	} else {
-		a.value = w.visit(source)
+		a.value = w.Visit(source)
 	}
 	w.dictionaryFits(a.value, a.declared)
 	for a.source.Kind() == "assignment" {
@@ -115,32 +115,49 @@ func (w *walker) assignment(n node, doc string) exprID {
 	return a.value
 }
 
+// isBareQualifier reports Final or ClassVar without an argument, which leave the type to the value.
+func isBareQualifier(written node) bool {
+	return isNamePath(written) && (lastName(written) == "Final" || lastName(written) == "ClassVar")
+}
+
 // declareType handles the assignments that declare a type and not a variable.
 func (w *walker) declareType(name node, a assignment) bool {
-	var d facts.Decl
+	kind := facts.KindAlias
+	var meaning exprID
+	function := a.source.Field("function")
+	afterName := a.source.Field("arguments").First().Next()
 	switch {
 	case lastName(a.annotation) == "TypeAlias":
-		d = w.declaration(facts.KindAlias, name, a.statement)
-		d.Type = w.annotation(a.source)
-	case a.source.Kind() == "call" && lastName(a.source) == "NewType":
-		d = w.declaration(facts.KindAlias, name, a.statement)
-		w.visit(a.source.Field("function"))
-		d.Type = w.annotation(a.source.Field("arguments").First().Next())
-	case a.source.Kind() == "call" && lastName(a.source) == "TypeVar":
-		d = w.declaration(facts.KindTypeParameter, name, a.statement)
-		w.visit(a.source.Field("function"))
-		for argument := a.source.Field("arguments").First().Next(); argument.Exists(); argument = argument.Next() {
-			if argument.Kind() != "keyword_argument" {
-				d.Type = w.Union(d.Type, w.annotation(argument))
-			} else if value := w.annotation(argument.Field("value")); argument.Field("name").Text() == "bound" {
-				d.Type = value
-			}
-		}
+		meaning = w.annotation(a.source)
+	case lastName(function) == "NewType":
+		w.Visit(function)
+		meaning = w.annotation(afterName)
+	case lastName(function) == "TypeVar":
+		w.Visit(function)
+		kind = facts.KindTypeParameter
+		meaning = w.typeVariableBound(afterName)
 	default:
 		return false
 	}
+	d := w.Declaration(kind, name, a.statement)
+	d.Type = meaning
 	w.describeVariable(w.Bind(w.home(d.Name), d), a)
 	return true
+}
+
+// typeVariableBound visits the arguments after a TypeVar's name, and returns its bound or the union of its constraints.
+func (w *walker) typeVariableBound(first node) (bound exprID) {
+	for argument := first; argument.Exists(); argument = argument.Next() {
+		if argument.Kind() != "keyword_argument" {
+			bound = w.Union(bound, w.annotation(argument))
+			continue
+		}
+		value := w.annotation(argument.Field("value"))
+		if argument.Field("name").Text() == "bound" {
+			bound = value
+		}
+	}
+	return bound
 }
 
 func (w *walker) typeAlias(n node) {
@@ -152,17 +169,12 @@ func (w *walker) typeAlias(n node) {
 	if name.Kind() != "identifier" {
 		// The grammar reads `type(x).y = 1` as an alias of `(x).y`.
 		w.misreadTypeCall(target)
-		w.visit(source.First())
+		w.Visit(source.First())
 		return
 	}
-	id := w.Bind(w.Current, w.declaration(facts.KindAlias, name, n))
-	generic := w.typeParameters(target.Child("type_parameter"), id)
-	meaning := w.annotation(source)
-	w.Decls[id].Type = meaning
-	if generic {
-		w.Close()
-	}
-	w.setDescription(id, facts.Detail{Signature: w.Prose(oneLine(n, 3*maxValue)), Doc: w.Prose(docText(n.Next()))})
+	id := w.Bind(w.Current, w.Declaration(facts.KindAlias, name, n))
+	w.Describe(id, w.OneLine(n.Span(), walk.MaxType), docText(n.Next()))
+	w.withTypeParameters(id, target.Child("type_parameter"), func() { w.SetType(id, w.annotation(source)) })
 }
 
 // misreadTypeCall visits the argument of `type(x).y`, but not y as a member of x.
@@ -170,23 +182,23 @@ func (w *walker) misreadTypeCall(n node) {
 	for n.Kind() == "attribute" || n.Kind() == "subscript" {
 		n = n.First()
 	}
-	w.visit(n)
+	w.Visit(n)
 }
 
 func (w *walker) augmentedAssignment(n node) {
 	target, source := n.Field("left"), n.Field("right")
-	value := w.visit(source)
+	value := w.Visit(source)
 	w.Consume(value)
 	if target.Text() == "__all__" && w.Current == w.Root {
 		w.addPublic(source, value)
 	}
 	// It declares nothing new, and nearly always leaves the type as it was.
-	w.visit(target)
+	w.Visit(target)
 }
 
 func (w *walker) namedExpression(n node) exprID {
-	value := w.visit(n.Field("value"))
-	d := w.declaration(facts.KindVariable, n.Field("name"), n)
+	value := w.Visit(n.Field("value"))
+	d := w.Declaration(facts.KindVariable, n.Field("name"), n)
 	d.Value = value
 	home := w.home(d.Name)
 	for home.Kind == scope.Block { // it escapes a comprehension
@@ -211,51 +223,50 @@ func (w *walker) assignTo(target node, a assignment) {
 		w.unpack(target, a)
 	case "subscript":
 		w.noteNamespaceChange(target.First())
-		w.visit(target)
+		w.Visit(target)
 	default:
-		w.visit(target)
+		w.Visit(target)
 	}
 }
 
 func (w *walker) unpack(targets node, a assignment) {
-	if targets.Kind() == "tuple_pattern" && !targets.Has(",") && targets.First().Exists() {
+	isOnlyParentheses := targets.Kind() == "tuple_pattern" && !targets.Has(",") && targets.First().Exists()
+	if isOnlyParentheses {
 		w.assignTo(targets.First(), a)
 		return
 	}
-	index, afterStar := int32(0), false
+	position, followsStar := 0, false
 	for target := range targets.Children() {
 		part := assignment{statement: a.statement}
 		switch {
 		case target.Kind() == "list_splat_pattern" || target.Kind() == "list_splat":
-			target, afterStar = target.First(), true
-			part.value = w.builtin("list", w.Unary(facts.OpElement, a.value, 0))
-		case a.value != 0 && !afterStar:
-			part.value = w.Add(facts.Expr{Op: facts.OpUnpack, A: int32(a.value), B: index})
+			followsStar = true
+			target = target.First()
+			part.value = w.Builtin("list", w.Element(a.value))
+		case !followsStar: // after a star, positions count from the end
+			part.value = w.Part(facts.OpUnpack, a.value, position)
 		}
 		w.assignTo(target, part)
-		index++
+		position++
 	}
 }
 
 func (w *walker) assignToName(name node, a assignment) {
-	d := w.declaration(facts.KindVariable, name, a.statement)
+	d := w.Declaration(facts.KindVariable, name, a.statement)
 	home := w.home(d.Name)
+	earlier := home.Lookup(d.Name)
+	d.Value = a.value
+	d.Type = cmp.Or(a.declared, w.earlierAnnotation(earlier))
+	d.Spelling = w.Spelling(a.annotation.Span())
 	if home.Kind == scope.Class {
 		d.Kind = facts.KindField
+		d.Flags = w.argumentFlags(a)
 	}
-	d.Value, d.Type = a.value, a.declared
-	d.Spelling = facts.SpellingOf(a.annotation.Text())
 	if name.Text() == "__path__" { // the package's modules may then be anywhere
 		w.Flags |= facts.OpenExports
 	}
-	if earlier := home.Lookup(d.Name); earlier != nil && d.Type == 0 {
-		// An annotation holds for every later assignment too.
-		if last := w.Decls[earlier.Decls[len(earlier.Decls)-1]]; !last.Kind.IsCallable() && !last.Is(facts.Variadic|facts.KeywordRest) {
-			d.Type = last.Type
-		}
-	}
-	var id facts.DeclID
-	if a.declaresOnly && (home.Kind == scope.Class || home.Lookup(d.Name) != nil) {
+	var id declID
+	if a.declaresOnly && (home.Kind == scope.Class || earlier != nil) {
 		id, _ = w.Introduce(home, d)
 	} else {
 		id = w.Bind(home, d)
@@ -263,18 +274,31 @@ func (w *walker) assignToName(name node, a assignment) {
 	w.describeVariable(id, a)
 }
 
+// earlierAnnotation returns a variable's written type, which holds for every later assignment too.
+func (w *walker) earlierAnnotation(v *scope.Variable) exprID {
+	if v == nil {
+		return 0
+	}
+	last := w.Decls[v.Decls[len(v.Decls)-1]]
+	// A function's type is that of its result, and the type of *args that of each.
+	if last.Kind.IsCallable() || last.Is(facts.Variadic|facts.KeywordRest) {
+		return 0
+	}
+	return last.Type
+}
+
 func (w *walker) assignToAttribute(target node, a assignment) {
-	member := w.visit(target)
+	member := w.Visit(target)
 	w.noteNamespaceChange(target)
 	if w.Exprs[member].Op != facts.OpMember {
 		return
 	}
 	w.SetRole(member, facts.Written)
-	value := a.value
-	if object := exprID(w.Exprs[member].A); w.isReceiver(object) && target.Field("attribute").Text() != classMember {
-		value = w.Binding(w.declareField(target.Field("attribute"), a))
+	value, name := a.value, target.Field("attribute")
+	if w.isReceiver(w.Operand(member)) && name.Text() != classMember {
+		value = w.Binding(w.declareField(name, a))
 	} else if a.statement.Kind() == "assignment" {
-		w.warnOfPatch(target, target.Text(), member, a.value)
+		w.warnOfPatch(target, target.First(), member, a.value)
 	}
 	if place := w.Place(member); place != nil {
 		w.Assign(place, value)
@@ -289,37 +313,4 @@ func (w *walker) isReceiver(e exprID) bool {
 	found := false
 	w.Reaching(e, func(d facts.DeclID) { found = found || d == w.function.receiver })
 	return found
-}
-
-func (w *walker) declareField(name node, a assignment) facts.DeclID {
-	d := w.declaration(facts.KindField, name, a.statement)
-	d.Parent, d.Value, d.Type = w.class.decl, a.value, a.declared
-	d.Flags = facts.OnInstance | w.Decls[d.Parent].Flags&facts.Local
-	d.First = w.class.firstField[d.Name]
-	id := w.Declare(d)
-	if d.First == 0 {
-		if w.class.firstField == nil {
-			w.class.firstField = map[facts.Str]facts.DeclID{}
-		}
-		w.class.firstField[d.Name] = id
-	}
-	w.class.onInstance = append(w.class.onInstance, id)
-	if !a.annotation.Exists() {
-		a.annotation = w.parameterAnnotation(a.value)
-	}
-	w.describeVariable(id, a)
-	return id
-}
-
-// parameterAnnotation returns the written type of the parameter that a value names.
-func (w *walker) parameterAnnotation(value exprID) node {
-	if x := w.Exprs[value]; x.Op == facts.OpName && w.Exprs[x.A].Op == facts.OpBinding {
-		start := w.Decls[w.Exprs[x.A].A].Start
-		for param := range w.function.parameters.Children() {
-			if param.Start() == start && param.First().Kind() == "identifier" {
-				return param.Field("type")
-			}
-		}
-	}
-	return node{}
 }

@@ -1,73 +1,67 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"xfile/internal/code/facts"
+	"xfile/internal/code/scope"
 )
 
-// narrowing says that the value of a name or member has passed a test, or failed it.
-type narrowing struct {
-	subject, test exprID
-	passed        bool
-}
-
-func (w *walker) instanceTest(classes exprID) exprID {
-	return w.Add(facts.Expr{Op: facts.OpIsInstance, A: int32(classes)})
-}
-
-// condition is a test's value, with what follows from each outcome.
-type condition struct {
-	value           exprID
-	ifTrue, ifFalse []narrowing
-}
-
-func (w *walker) assume(known []narrowing) {
-	for _, n := range known {
-		if place := w.Place(n.subject); place != nil {
-			w.Refine(place, w.Guard(n.subject, n.test, n.passed))
-		}
-	}
-}
-
 // test walks an expression whose truth decides something.
-func (w *walker) test(n node) condition {
+func (w *walker) test(n node) scope.Condition {
 	c := w.condition(n)
-	w.Consume(c.value)
+	w.Consume(c.Value)
 	return c
 }
 
-func (w *walker) condition(n node) condition {
+func (w *walker) condition(n node) scope.Condition {
 	switch n.Kind() {
 	case "parenthesized_expression":
 		return w.condition(n.First())
 	case "not_operator":
-		c := w.test(n.Field("argument"))
-		return condition{ifTrue: c.ifFalse, ifFalse: c.ifTrue}
+		return w.test(n.Field("argument")).Not()
 	case "boolean_operator":
 		return w.booleanOperator(n)
 	case "comparison_operator":
 		return w.comparison(n)
 	}
-	c := condition{value: w.visit(n)}
-	if n.Kind() != "call" || w.Exprs[c.value].Op != facts.OpCall {
-		return c
+	value := w.Visit(n)
+	if n.Kind() == "call" && w.Exprs[value].Op == facts.OpCall {
+		return w.testedByCall(lastName(n), value).WithValue(value)
 	}
-	switch name, arguments := lastName(n), w.ExprList(facts.List(w.Exprs[c.value].B)); {
-	case name == "isinstance" && len(arguments) == 2:
-		subject, classes := arguments[0], arguments[1]
+	return scope.Condition{Value: value}
+}
+
+func (w *walker) booleanOperator(n node) scope.Condition {
+	left := w.condition(n.Field("left"))
+	right := func() scope.Condition { return w.condition(n.Field("right")) }
+	if n.Field("operator").Kind() == "and" {
+		return w.And(left, right)
+	}
+	return w.Or(left, right)
+}
+
+func instanceTest(classes exprID) facts.Expr {
+	return facts.Expr{Op: facts.OpIsInstance, A: int32(classes)}
+}
+
+// testedByCall handles isinstance, and the functions that may be type guards.
+func (w *walker) testedByCall(function string, call exprID) scope.Condition {
+	arguments := w.Items(call)
+	if function == "isinstance" && len(arguments) == 2 {
+		subject := arguments[0]
 		if x := w.Exprs[subject]; x.Op == facts.OpBinding { // as in `isinstance(a := f(), A)`
 			subject = w.Add(facts.Expr{Op: facts.OpName, Name: w.Decls[x.A].Name, A: int32(subject)})
 		}
-		test := w.instanceTest(w.unionOfClasses(classes))
-		c.ifTrue = []narrowing{{subject, test, true}}
-		c.ifFalse = []narrowing{{subject, test, false}}
-	// A guard's signature decides; its name only spares every other call the cost of asking.
-	case len(arguments) > 0 && (strings.HasPrefix(name, "is_") || strings.Contains(name, "_is")):
-		test := w.Add(facts.Expr{Op: facts.OpSatisfies, A: int32(c.value)})
-		c.ifTrue = []narrowing{{arguments[0], test, true}}
+		return w.Test(subject, instanceTest(w.unionOfClasses(arguments[1])))
 	}
-	return c
+	// A guard's signature decides; its name only spares every other call the cost of asking.
+	mayBeGuard := strings.HasPrefix(function, "is_") || strings.Contains(function, "_is")
+	if mayBeGuard && len(arguments) > 0 {
+		return w.Test(arguments[0], facts.Expr{Op: facts.OpSatisfies, A: int32(call)}).OnlyIfTrue()
+	}
+	return scope.Condition{}
 }
 
 // unionOfClasses reads `A | B` as either class.
@@ -79,60 +73,43 @@ func (w *walker) unionOfClasses(e exprID) exprID {
 }
 
 // comparison handles `type(a) is A` and its opposite.
-func (w *walker) comparison(n node) (c condition) {
-	sides := w.visitChildren(n)
-	for _, side := range sides {
-		if w.Exprs[side].Op == facts.OpCall {
-			w.Consume(side)
-		}
+func (w *walker) comparison(n node) scope.Condition {
+	sides := w.Values(n)
+	w.consumeCalls(sides)
+	comparesType := len(sides) == 2 && isCallOf(n.First(), "type") && w.Exprs[sides[0]].Op == facts.OpCall
+	if !comparesType || len(w.Items(sides[0])) != 1 {
+		return scope.Condition{}
 	}
-	if len(sides) != 2 || w.Exprs[sides[0]].Op != facts.OpCall || n.First().Field("function").Text() != "type" {
-		return c
+	// An instance of a subclass fails the test too.
+	isSame := w.Test(w.Items(sides[0])[0], instanceTest(sides[1])).OnlyIfTrue()
+	switch {
+	case n.Has("is not") || n.Has("!="):
+		return isSame.Not()
+	case n.Has("is") || n.Has("=="):
+		return isSame
 	}
-	if arguments := w.ExprList(facts.List(w.Exprs[sides[0]].B)); len(arguments) == 1 {
-		switch known := []narrowing{{arguments[0], w.instanceTest(sides[1]), true}}; {
-		case n.Has("is not") || n.Has("!="):
-			c.ifFalse = known
-		case n.Has("is") || n.Has("=="):
-			c.ifTrue = known
-		}
-	}
-	return c
+	return scope.Condition{}
 }
 
-func (w *walker) booleanOperator(n node) condition {
-	left := w.test(n.Field("left"))
-	isAnd := n.Field("operator").Kind() == "and"
-	start := w.Here()
-	if isAnd {
-		w.assume(left.ifTrue)
-	} else {
-		w.assume(left.ifFalse)
+func (w *walker) consumeCalls(values []exprID) {
+	for _, value := range values {
+		if w.Exprs[value].Op == facts.OpCall {
+			w.Consume(value)
+		}
 	}
-	assumed := w.Here()
-	right := w.condition(n.Field("right"))
-	// What the right side assigns with := may have happened; what was assumed need not hold.
-	end := w.Here()
-	w.Rewind(start)
-	w.Interrupted(assumed, end)
-	if isAnd {
-		return condition{value: right.value, ifTrue: append(left.ifTrue, right.ifTrue...)}
-	}
-	return condition{w.Union(left.value, right.value), w.either(left.ifTrue, right.ifTrue), append(left.ifFalse, right.ifFalse...)}
 }
 
-// either returns what follows from `isinstance(a, A) or isinstance(a, B)`.
-func (w *walker) either(left, right []narrowing) []narrowing {
-	if len(left) != 1 || len(right) != 1 || !left[0].passed || !right[0].passed {
-		return nil
+// isScriptTest reports a test that holds only if the file is run as a script: `__name__ == "__main__"`.
+func isScriptTest(test node) bool {
+	test = withoutParentheses(test)
+	left, right := test.First(), test.First().Next()
+	switch {
+	case test.Kind() == "boolean_operator" && test.Has("and"):
+		return isScriptTest(left) || isScriptTest(right)
+	case test.Kind() != "comparison_operator" || !test.Has("==") && !test.Has("in"):
+		return false
+	case right.Text() == "__name__":
+		left, right = right, left
 	}
-	first, second := w.Exprs[left[0].test], w.Exprs[right[0].test]
-	if first.Op != facts.OpIsInstance || second.Op != facts.OpIsInstance {
-		return nil
-	}
-	if place := w.Place(left[0].subject); place == nil || place != w.Place(right[0].subject) {
-		return nil
-	}
-	classes := w.Union(exprID(first.A), exprID(second.A))
-	return []narrowing{{left[0].subject, w.instanceTest(classes), true}}
+	return left.Text() == "__name__" && slices.Contains(stringsIn(right), "__main__")
 }

@@ -3,9 +3,9 @@ package python
 import (
 	"strings"
 
-	"xfile/internal/base/text"
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 func dynamicDetectors() []detector {
@@ -13,40 +13,34 @@ func dynamicDetectors() []detector {
 }
 
 func (w *walker) warn(kind facts.WarningKind, at node, culprit string, subject exprID) {
-	culprit, _, _ = strings.Cut(culprit, "\n")
-	w.Warnings = append(w.Warnings, facts.Warning{Kind: kind, Start: at.Start(), End: at.End(),
-		Subject: subject, Text: w.Str(text.Shorten(culprit, maxValue))})
+	w.Warn(facts.Warning{Kind: kind, Subject: subject}, at, culprit)
 }
+
+var isDynamicBuiltin = lang.Words("__import__ getattr setattr exec eval")
 
 func (w *walker) dynamicCall(n node) exprID {
 	callee := n.First()
-	name := callee.Text()
-	if callee.Kind() == "call" {
-		name = callee.First().Text()
+	imports := callee.Text() == "__import__" || isNamePath(callee) && lastName(callee) == "import_module"
+	isBuiltin := callee.Kind() == "identifier" && isDynamicBuiltin(callee.Text())
+	if !imports && !isBuiltin && !isCallOf(callee, "getattr") && !w.holdsGetattr(callee) {
+		return walk.Pass
 	}
-	imports := name == "__import__" || lastName(callee) == "import_module" && callee.Kind() != "call"
-	if !imports && name != "getattr" && name != "exec" && name != "eval" && name != "setattr" && !w.holdsGetattr(callee) {
-		return lang.Pass
-	}
-	value := w.call(n)
-	if value == 0 {
+	call := w.call(n)
+	if call == 0 {
 		return 0
 	}
-	called := exprID(w.Exprs[value].A)
-	switch getattr := w.getattrBehind(called); {
+	function := w.Operand(call)
+	switch getattr := w.getattrBehind(function); {
 	case getattr != 0:
 		w.warn(facts.DynamicDispatch, callee, "getattr", getattr)
-	case imports:
-		if module := n.Field("arguments").First(); module.Kind() != "string" || module.Has("interpolation") {
-			w.warn(facts.DynamicImport, callee, name, called)
-		}
-	case callee.Kind() != "identifier":
-	case name == "exec" || name == "eval":
-		w.warn(facts.ExecEval, callee, name, called)
-	case name == "setattr":
-		w.setattr(n, w.ExprList(facts.List(w.Exprs[value].B)))
+	case imports && !isFixedString(n.Field("arguments").First()):
+		w.warn(facts.DynamicImport, callee, w.Excerpt(callee), function)
+	case isCallOf(n, "exec") || isCallOf(n, "eval"):
+		w.warn(facts.ExecEval, callee, callee.Text(), function)
+	case isCallOf(n, "setattr"):
+		w.setattr(n, w.Items(call))
 	}
-	return value
+	return call
 }
 
 // holdsGetattr reports a local variable that was just assigned getattr(…).
@@ -58,25 +52,26 @@ func (w *walker) holdsGetattr(callee node) bool {
 	return v != nil && w.getattrBehind(v.Value()) != 0
 }
 
-// getattrBehind returns the name getattr, if e is its result for a computed attribute.
-// With a literal attribute it is how people test for an optional method, and a text
-// search finds it.
+// getattrBehind returns the name getattr, if e is its result, directly or through a variable.
 func (w *walker) getattrBehind(e exprID) exprID {
-	x := w.Exprs[e]
-	if x.Op == facts.OpName {
-		x = w.Exprs[x.A]
+	if w.Exprs[e].Op == facts.OpName {
+		e = w.Operand(e)
 	}
-	if x.Op == facts.OpBinding {
-		x = w.Exprs[w.Decls[x.A].Value]
+	if x := w.Exprs[e]; x.Op == facts.OpBinding {
+		e = w.Decls[x.A].Value
 	}
-	if x.Op != facts.OpCall || w.Exprs[x.A].Op != facts.OpName || w.Exprs[x.A].Name != w.Str("getattr") {
+	if w.Exprs[e].Op != facts.OpCall {
 		return 0
 	}
-	arguments := w.ExprList(facts.List(x.B))
-	if len(arguments) < 2 || w.isLiteralName(arguments[1]) && len(arguments) > 2 {
+	callee, arguments := w.Exprs[w.Operand(e)], w.Items(e)
+	if callee.Op != facts.OpName || callee.Name != w.Str("getattr") || len(arguments) < 2 {
 		return 0
 	}
-	return exprID(x.A)
+	// With a literal name and a default it is how people test for an optional method, and a text search finds it.
+	if w.isLiteralName(arguments[1]) && len(arguments) > 2 {
+		return 0
+	}
+	return w.Operand(e)
 }
 
 func (w *walker) isLiteralName(e exprID) bool {
@@ -94,32 +89,33 @@ func (w *walker) setattr(n node, arguments []exprID) {
 		return
 	}
 	member := w.namedMember(arguments[0], arguments[1], facts.Written)
-	w.warnOfPatch(n.First(), n.Field("arguments").First().Text()+"."+w.Text(w.Exprs[member].Name), member, arguments[2])
+	w.warnOfPatch(n.First(), n.Field("arguments").First(), member, arguments[2])
 }
 
-func (w *walker) warnOfPatch(at node, target string, member, value exprID) {
-	// The attributes of sys are there to be set.
-	if !strings.HasPrefix(target, "sys.") {
-		w.warn(facts.MonkeyPatching, at, target, member)
-		w.Warnings[len(w.Warnings)-1].Value = value
+// warnOfPatch notes that a member of an object is given a value. The graph decides whether that replaces code.
+func (w *walker) warnOfPatch(at, object node, member, value exprID) {
+	if firstObject(object).Text() == "sys" || isFromModuleTable(object) { // its attributes are there to be set
+		return
 	}
+	target := w.Excerpt(object) + "." + w.Text(w.Exprs[member].Name)
+	w.Warn(facts.Warning{Kind: facts.MonkeyPatching, Subject: member, Value: value}, at, target)
 }
 
 // warnIfUnusual leaves it to the graph, which knows where the name comes from.
 func (w *walker) warnIfUnusual(kind facts.WarningKind, n node, value exprID) {
 	for n.Kind() == "call" && w.Exprs[value].Op == facts.OpCall {
-		n, value = n.First(), exprID(w.Exprs[value].A)
+		n, value = n.First(), w.Operand(value)
 	}
 	for w.Exprs[value].Op == facts.OpMember {
-		value = exprID(w.Exprs[value].A)
+		value = w.Operand(value)
 	}
 	if w.Exprs[value].Op == facts.OpName {
-		w.warn(kind, n, n.Text(), value)
+		w.warn(kind, n, w.Excerpt(n), value)
 	}
 }
 
 // Packages whose decorators and metaclasses most Python programmers know on sight.
-var everydayPackages = wordSet(`attr attrs typing_extensions pytest pytest_asyncio mock hypothesis click typer
+var everydayPackages = lang.Words(`attr attrs typing_extensions pytest pytest_asyncio mock hypothesis click typer
 	pydantic django rest_framework flask fastapi sqlalchemy celery six asgiref jinja2`)
 
 func isEveryday(external string) bool {
@@ -128,13 +124,5 @@ func isEveryday(external string) bool {
 		// An unbound name is taken for a built-in, but only these are.
 		return name == "property" || name == "staticmethod" || name == "classmethod" || name == "type" || name == "object"
 	}
-	return standardModules[top] || everydayPackages[top]
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
+	return standardModules(top) || everydayPackages(top)
 }

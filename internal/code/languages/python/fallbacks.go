@@ -1,19 +1,11 @@
 package python
 
-import (
-	"strings"
-
-	"xfile/internal/code/facts"
-)
+import "xfile/internal/code/facts"
 
 // listsFallbacks reports a module's __getattr__ that serves a fixed list of names and refuses
 // the rest, as those for deprecated names and lazy imports do.
 func (w *walker) listsFallbacks(function node) bool {
-	parameter := function.Field("parameters").First()
-	if parameter.Kind() != "identifier" {
-		parameter = parameter.First()
-	}
-	name := parameter.Text()
+	name := parameterName(function.Field("parameters").First()).Text()
 	for statement := range function.Field("body").Children() {
 		switch statement.Kind() {
 		case "raise_statement":
@@ -24,7 +16,8 @@ func (w *walker) listsFallbacks(function node) bool {
 			lookup := statement.Field("body").First().First().Field("right")
 			return lookup.Kind() == "subscript" && lookup.Field("subscript").Text() == name && w.isListOfNames(lookup.First())
 		case "if_statement":
-			if isListed, refusesRest := w.testsListedNames(statement, name); !isListed || refusesRest {
+			isListed, refusesRest := w.testsListedNames(statement, name)
+			if !isListed || refusesRest {
 				return isListed
 			}
 		}
@@ -42,20 +35,14 @@ func (w *walker) testsListedNames(statement node, name string) (isListed, refuse
 		if test.Kind() != "comparison_operator" || test.First().Text() != name || !w.isListOfNames(test.First().Next()) {
 			return false, false
 		}
-		if strings.HasPrefix(test.Text(), name+" not in") || test.Has("!=") {
+		if test.Has("not in") || test.Has("!=") {
 			return endsInRaise(clause.Field("consequence")), true
 		}
 	}
 	return true, false
 }
 
-func endsInRaise(block node) bool {
-	var last node
-	for statement := range block.Children() {
-		last = statement
-	}
-	return last.Kind() == "raise_statement"
-}
+func endsInRaise(block node) bool { return block.Last().Kind() == "raise_statement" }
 
 // isListOfNames reports a string, a display of strings, or a variable of the module that holds such a display.
 func (w *walker) isListOfNames(n node) bool {

@@ -1,24 +1,25 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 func importDetectors() []detector {
 	return []detector{
-		lang.OnStatement((*walker).importStatement, "import_statement"),
-		lang.OnStatement((*walker).importFrom, "import_from_statement"),
-		lang.OnStatement(func(*walker, node) {}, "future_import_statement"),
+		walk.OnStatement((*walker).importStatement, "import_statement"),
+		walk.OnStatement((*walker).importFrom, "import_from_statement"),
+		walk.OnStatement(func(*walker, node) {}, "future_import_statement"),
 		{Kinds: []string{"call"}, Priority: 10, Detect: (*walker).publicListCall},
 	}
 }
 
 // importFlags marks the imports that cannot take part in a cycle at import time.
 func (w *walker) importFlags() facts.ExprFlags {
-	if w.function != nil || w.typeChecking || w.scriptOnly || w.Flags&facts.Stub != 0 {
+	if w.function != nil || w.typeChecking || w.scriptOnly || w.isStub {
 		return facts.Deferred
 	}
 	return 0
@@ -27,18 +28,14 @@ func (w *walker) importFlags() facts.ExprFlags {
 // modulePath adds a reference for each part of a dotted name, and returns the
 // modules that its first and last parts mean.
 func (w *walker) modulePath(dots string, dotted node) (first, last exprID) {
-	specifier := dots
+	prefix := dots
 	for part := range dotted.Children() {
-		specifier += part.Text()
-		last = w.Add(facts.Expr{Op: facts.OpImport, Role: facts.ImportPrefix, Flags: w.importFlags(),
-			Name: w.Str(specifier), Start: part.Start(), B: part.End() - part.Start()})
-		specifier += "."
-		if first == 0 {
-			first = last
+		last = w.Import(prefix+part.Text(), part.Span(), w.importFlags())
+		if part.Next().Exists() {
+			w.Exprs[last].Role = facts.ImportPrefix
 		}
-	}
-	if last != 0 {
-		w.Exprs[last].Role = facts.ImportedModule
+		first = cmp.Or(first, last)
+		prefix += part.Text() + "."
 	}
 	return first, last
 }
@@ -57,9 +54,10 @@ func (w *walker) importStatement(n node) {
 		if dotted.Kind() != "dotted_name" {
 			continue
 		}
-		if first, last := w.modulePath("", dotted); alias.Exists() {
+		first, last := w.modulePath("", dotted)
+		if alias.Exists() {
 			w.bindImport(alias, n, last)
-		} else {
+		} else { // `import a.b` binds only a
 			w.bindImport(dotted.First(), n, first)
 		}
 	}
@@ -67,38 +65,33 @@ func (w *walker) importStatement(n node) {
 
 func (w *walker) importFrom(n node) {
 	module := w.fromModule(n.Field("module_name"))
-	for item := range n.Children() {
-		if item.Kind() == "wildcard_import" {
-			w.starImport(module, n)
-		} else if item.FieldName() == "name" {
-			dotted, alias := importedName(item)
-			name := dotted.First()
-			if !alias.Exists() {
-				alias = name
-			}
-			w.bindImport(alias, n, w.Add(facts.Expr{Op: facts.OpExport, Role: facts.Imported, Flags: w.importFlags(),
-				Name: w.Str(name.Text()), A: int32(module), Start: name.Start()}))
-		}
+	if n.Has("wildcard_import") {
+		w.starImport(module, n)
+	}
+	for _, item := range n.Fields("name") {
+		dotted, alias := importedName(item)
+		name := dotted.First()
+		w.bindImport(cmp.Or(alias, name), n, w.Imported(module, name.Span(), w.importFlags()))
 	}
 }
 
 func (w *walker) fromModule(n node) exprID {
-	dots := ""
-	if n.Kind() == "relative_import" {
-		w.Flags |= facts.ImportsRelatively
-		prefix := n.Child("import_prefix")
-		dots = strings.Repeat(".", strings.Count(prefix.Text(), "."))
-		if n = n.Child("dotted_name"); !n.Exists() {
-			return w.Add(facts.Expr{Op: facts.OpImport, Role: facts.ImportedModule, Flags: w.importFlags(),
-				Name: w.Str(dots), Start: prefix.Start(), B: prefix.End() - prefix.Start()})
-		}
+	if n.Kind() != "relative_import" {
+		_, module := w.modulePath("", n)
+		return module
 	}
-	_, module := w.modulePath(dots, n)
+	w.Flags |= facts.ImportsRelatively
+	prefix, dotted := n.Child("import_prefix"), n.Child("dotted_name")
+	dots := strings.Repeat(".", strings.Count(prefix.Text(), "."))
+	if !dotted.Exists() {
+		return w.Import(dots, prefix.Span(), w.importFlags())
+	}
+	_, module := w.modulePath(dots, dotted)
 	return module
 }
 
 func (w *walker) bindImport(name, statement node, value exprID) {
-	d := w.declaration(facts.KindImport, name, statement)
+	d := w.Declaration(facts.KindImport, name, statement)
 	d.Value = value
 	w.Bind(w.home(d.Name), d)
 	if name.Text() == "__all__" {
@@ -112,7 +105,7 @@ const maxOverridden = 5000
 
 func (w *walker) starImport(module exprID, statement node) {
 	w.stars = append(w.stars, module)
-	w.warn(facts.WildcardImport, statement, statement.Field("module_name").Text(), 0)
+	w.warn(facts.WildcardImport, statement, w.Excerpt(statement.Field("module_name")), 0)
 	if w.Current != w.Root {
 		return
 	}
@@ -125,24 +118,25 @@ func (w *walker) starImport(module exprID, statement node) {
 	}
 }
 
-// addPublic records what is put into __all__: names, and other modules' lists.
+// addPublic records what is put into __all__: names, and other modules' lists. The value is 0 where it is not known.
 func (w *walker) addPublic(n node, value exprID) {
 	w.Flags |= facts.HasPublic
-	switch x := w.Exprs[value]; n.Kind() {
+	switch n.Kind() {
 	case "string":
-		w.public = append(w.public, w.Add(facts.Expr{Op: facts.OpString, Name: w.Str(n.Child("string_content").Text())}))
+		w.public = append(w.public, w.Add(facts.Expr{Op: facts.OpString, Name: w.Str(stringContent(n))}))
 	case "list", "tuple", "set", "expression_list", "parenthesized_expression", "list_splat", "argument_list":
 		for item := range n.Children() {
 			w.addPublic(item, 0)
 		}
 	case "binary_operator":
-		if x.Op != facts.OpOperator {
-			x = facts.Expr{}
+		var left, right exprID
+		if sum := w.Exprs[value]; sum.Op == facts.OpOperator {
+			left, right = exprID(sum.A), exprID(sum.B)
 		}
-		w.addPublic(n.Field("left"), exprID(x.A))
-		w.addPublic(n.Field("right"), exprID(x.B))
+		w.addPublic(n.Field("left"), left)
+		w.addPublic(n.Field("right"), right)
 	default:
-		if value == 0 || n.Kind() != "identifier" && n.Kind() != "attribute" {
+		if value == 0 || !isNamePath(n) {
 			w.Flags |= facts.OpenPublic
 		} else if n.Text() != "__all__" {
 			w.public = append(w.public, value)
@@ -154,21 +148,21 @@ func (w *walker) addPublic(n node, value exprID) {
 func (w *walker) publicListCall(n node) exprID {
 	callee := n.Field("function")
 	if w.Current != w.Root || callee.Field("object").Text() != "__all__" {
-		return lang.Pass
+		return walk.Pass
 	}
 	argument := n.Field("arguments").First()
 	switch lastName(callee) {
 	case "extend", "append":
-		w.visit(callee)
-		w.addPublic(argument, w.visit(argument))
+		w.Visit(callee)
+		w.addPublic(argument, w.Visit(argument))
 		return 0
 	case "remove":
-		name := w.Str(argument.Child("string_content").Text())
+		name := w.Str(stringContent(argument))
 		for i, item := range w.public {
 			if x := w.Exprs[item]; x.Op == facts.OpString && x.Name == name {
 				w.public[i] = w.Add(facts.Expr{Op: facts.OpString})
 			}
 		}
 	}
-	return lang.Pass
+	return walk.Pass
 }

@@ -1,6 +1,11 @@
 package python
 
-import "strings"
+import (
+	"iter"
+	"strings"
+
+	"xfile/internal/code/lang"
+)
 
 // logicalLine is a statement or a block's header, without its margin or last comment.
 type logicalLine struct {
@@ -10,70 +15,94 @@ type logicalLine struct {
 }
 
 // These cannot start a line inside brackets, so they show that one was left open.
-var statementKeywords = wordSet("def class return import while try with raise pass elif except finally del assert break continue global nonlocal")
+var isStatementKeyword = lang.Words(`def class return import while try with raise pass elif except finally del assert break
+	continue global nonlocal`)
 
-func firstWord(s string) string {
+func leadingName(s string) string {
 	end := 0
 	for end < len(s) && isNameByte(s[end]) {
 		end++
 	}
-	if s[:end] == "async" {
-		return firstWord(strings.TrimLeft(s[end:], " \t"))
-	}
 	return s[:end]
 }
 
-// nextLine returns the first logical line that starts after the offset from, which
-// must not be inside one. It reports false at the end of the text.
-func nextLine(text string, from int) (logicalLine, bool) {
-	start := skipBlank(text, from)
-	if start == len(text) {
-		return logicalLine{}, false
+// firstWord looks past an `async`.
+func firstWord(s string) string {
+	word := leadingName(s)
+	if word == "async" {
+		return firstWord(strings.TrimLeft(s[len(word):], " \t"))
 	}
+	return word
+}
+
+func logicalLines(text string) iter.Seq[logicalLine] {
+	return func(yield func(logicalLine) bool) {
+		for start := skipBlank(text, 0); start < len(text); {
+			line := lineAt(text, start)
+			if !yield(line) {
+				return
+			}
+			start = skipBlank(text, line.end)
+		}
+	}
+}
+
+// lineAt reads the logical line that starts at an offset.
+func lineAt(text string, start int) logicalLine {
 	line := logicalLine{start: start, indent: indentAt(text, start)}
 	// If a bracket turns out never to close, the line probably ended here.
 	var likely *logicalLine
-	for i := start; i < len(text); {
-		switch c := text[i]; c {
+	for i := start; i < len(text) && line.unclosedQuote == ""; {
+		switch text[i] {
 		case ' ', '\t', '\f':
 			i++
-			continue
 		case '#':
 			i = endOfLine(text, i)
-			continue
 		case '\n':
 			if line.unclosed == "" {
-				return line, true
+				return line
 			}
 			i = skipBlank(text, i)
-			isStatement := i == len(text) || statementKeywords[firstWord(text[i:])]
-			if likely == nil && (isStatement || indentAt(text, i) <= line.indent || !strings.ContainsRune(",([{", rune(text[line.end-1]))) {
+			startsStatement := i == len(text) || isStatementKeyword(firstWord(text[i:]))
+			if likely == nil && (startsStatement || !line.seemsToContinue(text, i)) {
 				likely = new(line)
 			}
-			if isStatement {
-				return *likely, true
+			if startsStatement {
+				return *likely
 			}
-			continue
-		case '\\':
-			i = min(i+2, len(text))
-		case '"', '\'':
-			if i, line.unclosedQuote = skipString(text, i); line.unclosedQuote != "" {
-				line.end = i
-				return line, true
-			}
-		case '(', '[', '{':
-			line.unclosed, i = string(")]}"[strings.IndexByte("([{", c)])+line.unclosed[:min(len(line.unclosed), 200)], i+1
-		case ')', ']', '}':
-			line.unclosed, i = line.unclosed[min(1, len(line.unclosed)):], i+1
 		default:
-			i++
+			line.extend(text, i)
+			i = line.end
 		}
-		line.end = i
 	}
-	if line.unclosed != "" && likely != nil {
-		return *likely, true
+	if line.unclosed != "" && line.unclosedQuote == "" && likely != nil {
+		return *likely
 	}
-	return line, true
+	return line
+}
+
+// seemsToContinue reports a line that breaks after a comma or a bracket, and goes on further indented.
+func (l *logicalLine) seemsToContinue(text string, next int) bool {
+	return indentAt(text, next) > l.indent && strings.IndexByte(",([{", text[l.end-1]) >= 0
+}
+
+// maxUnclosed bounds the brackets that a line remembers.
+const maxUnclosed = 200
+
+// extend adds the string, escape or single byte at an offset to the line.
+func (l *logicalLine) extend(text string, at int) {
+	l.end = at + 1
+	switch c := text[at]; c {
+	case '\\':
+		l.end = min(at+2, len(text))
+	case '"', '\'':
+		l.end, l.unclosedQuote = skipString(text, at)
+	case '(', '[', '{':
+		closer := ")]}"[strings.IndexByte("([{", c)]
+		l.unclosed = string(closer) + l.unclosed[:min(len(l.unclosed), maxUnclosed)]
+	case ')', ']', '}':
+		l.unclosed = l.unclosed[min(1, len(l.unclosed)):]
+	}
 }
 
 func indentAt(text string, offset int) int {

@@ -190,5 +190,5 @@ func shadowsLibrary(c lang.Checkout, file string) bool {
 	}
 	name := lang.Stem(path.Base(file))
 	importsOwnName := func(x facts.Expr) bool { return x.Op == facts.OpImport && source.Text(x.Name) == name }
-	return standardModules[name] || slices.ContainsFunc(source.Exprs, importsOwnName)
+	return standardModules(name) || slices.ContainsFunc(source.Exprs, importsOwnName)
 }

@@ -80,12 +80,12 @@ func search(r lang.Reader, folders []string, name, except string) lang.Module {
 // topLevel finds the first part of an absolute import. The rest decides between a
 // namespace package and an installed one.
 func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
-	if name == "" || alwaysLoaded[name] {
+	if name == "" || alwaysLoaded(name) {
 		return lang.Module{}
 	}
 	// A module that imports its own name means an installed package.
 	self := strings.TrimSuffix(from.Path, path.Ext(from.Path))
-	roots := r.Find(rootsOfFolder, path.Dir(from.Path), rootsKey(from.Flags&facts.ImportsRelatively != 0, standardModules[name]))
+	roots := r.Find(rootsOfFolder, path.Dir(from.Path), rootsKey(from.Flags&facts.ImportsRelatively != 0, standardModules(name)))
 	module := search(r, roots, name, self)
 	// The roots are only likely ones: a namespace package's own a/a.py does not hide it.
 	if len(module.Files) > 0 && len(module.Folders) == 0 && path.Base(path.Dir(module.Files[0])) == name {
@@ -97,7 +97,7 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 	switch {
 	case len(module.Files) > 0:
 		return module
-	case standardModules[name]:
+	case standardModules(name):
 		return lang.Module{} // it outranks a namespace package
 	}
 	others := search(r, otherProjects(r, name), name, self)
@@ -113,7 +113,7 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 }
 
 // These are built in or loaded at start-up, so no file can stand in for them.
-var alwaysLoaded = wordSet("sys builtins os io abc time codecs site stat itertools errno gc marshal __future__ __main__")
+var alwaysLoaded = lang.Words("sys builtins os io abc time codecs site stat itertools errno gc marshal __future__ __main__")
 
 // Providers implements lang.Language.
 func (Language) Providers(_ lang.Reader, _ *lang.File, module lang.Module, _ string) []string {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 func patchDetectors() []detector {
@@ -13,25 +13,36 @@ func patchDetectors() []detector {
 
 // patchCall reads the target of mock.patch and its like as a reference, since patching what does not exist fails.
 func (w *walker) patchCall(n node) exprID {
-	function, list := n.First(), n.Field("arguments")
-	if !isPatcher(function) || mayCreate(list) {
-		return lang.Pass
+	function := n.First()
+	if !isPatcher(function) || mayCreate(n.Field("arguments")) {
+		return walk.Pass
 	}
 	call := w.call(n)
-	arguments := w.ExprList(facts.List(w.Exprs[call].B))
-	if call == 0 || len(arguments) == 0 {
+	arguments := w.Items(call)
+	if len(arguments) == 0 {
 		return call
 	}
 	target := arguments[0]
-	if x := w.Exprs[target]; x.Role == facts.Mentioned {
-		target = w.patchedPath(w.Text(x.Name), x.Start)
+	first := w.Exprs[target]
+	isPath := first.Role == facts.Mentioned
+	if isPath {
+		target = w.patchedPath(w.Text(first.Name), first.Start)
 	}
-	takesName := lastName(function) != "patch" && lastName(function) != "dict"
-	isMonkeypatchOfPath := strings.HasSuffix(lastName(function), "attr") && target != arguments[0]
-	if takesName && !isMonkeypatchOfPath && len(arguments) > 1 && w.isLiteralName(arguments[1]) {
+	if takesMemberName(lastName(function), isPath) && len(arguments) > 1 && w.isLiteralName(arguments[1]) {
 		w.namedMember(target, arguments[1], facts.Read)
 	}
 	return call
+}
+
+// takesMemberName reports a patcher whose second argument names a member of its first.
+func takesMemberName(patcher string, isGivenPath bool) bool {
+	switch patcher {
+	case "object", "spy":
+		return true
+	case "setattr", "delattr": // a path ends in the member already
+		return !isGivenPath
+	}
+	return false
 }
 
 // isPatcher knows unittest.mock, pytest-mock's mocker and pytest's monkeypatch by their usual names.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
@@ -16,62 +17,79 @@ const fixturePrefix = "fixture "
 type testMarks struct {
 	isFixture bool
 	rename    string
-	// arguments holds the source of the decorators that may fill in parameters by name,
-	// and patches counts those that fill in the next one by position.
-	arguments string
-	patches   int
+	// supplied names the parameters that a decorator fills in, and no fixture. Others
+	// are filled in by position: leading counts those at the start, and trailing those at the end.
+	supplied          []string
+	leading, trailing int
 }
 
 func (m *testMarks) add(decorator node) {
-	call := decorator.First()
-	switch lastName(call) {
+	arguments := decorator.Field("arguments")
+	switch lastName(decorator) {
 	case "fixture", "yield_fixture":
 		m.isFixture = true
-		for argument := range call.Field("arguments").Children() {
-			if argument.Field("name").Text() == "name" {
-				m.rename = argument.Field("value").Child("string_content").Text()
+		m.rename = stringContent(keywordValue(arguments, "name"))
+	case "parametrize":
+		m.supplied = append(m.supplied, parametrizedNames(arguments)...)
+	case "given": // of Hypothesis
+		for strategy := range arguments.Children() {
+			switch strategy.Kind() {
+			case "keyword_argument":
+				m.supplied = append(m.supplied, strategy.First().Text())
+			case "string", "concatenated_string": // pytest-bdd's decorator of that name takes a step's text
+			default:
+				m.trailing++
 			}
 		}
-	case "parametrize":
-		if !strings.Contains(call.Text(), "indirect") {
-			m.arguments += " " + call.Field("arguments").First().Text()
-		}
-	case "given":
-		m.arguments += " " + call.Text()
 	case "patch", "object":
-		m.patches++
+		m.leading++
 	}
 }
 
-func (m testMarks) fillsIn(parameter string) bool {
-	return slices.Contains(strings.FieldsFunc(m.arguments, func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) }), parameter)
+// parametrizedNames returns the parameters that parametrize fills in itself. An indirect one goes through its fixture.
+func parametrizedNames(arguments node) []string {
+	listed := strings.Join(stringsIn(argumentFor(arguments, 0, "argnames")), ",")
+	names := strings.FieldsFunc(listed, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	switch indirect := argumentFor(arguments, 2, "indirect"); {
+	case !indirect.Exists() || indirect.Kind() == "false":
+		return names
+	case isDisplay(indirect):
+		throughFixtures := stringsIn(indirect)
+		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(throughFixtures, name) })
+	}
+	return nil
 }
 
 // requestFixtures ties the parameters of a test or a fixture to the fixtures of their names.
-func (w *walker) requestFixtures(id facts.DeclID, params []facts.Decl, marks testMarks) {
+func (w *walker) requestFixtures(id declID, params []facts.Decl, marks testMarks) {
 	owner := w.Decls[id]
-	if !marks.isFixture && (owner.Is(facts.Local) || !strings.HasPrefix(w.Name(id), "test")) {
+	isTest := !owner.Is(facts.Local) && strings.HasPrefix(w.Name(id), "test")
+	if !isTest && !marks.isFixture {
 		return
 	}
 	var class exprID
 	if owner.Kind == facts.KindMethod && w.class != nil {
 		class = w.Add(facts.Expr{Op: facts.OpSelf, A: int32(owner.Parent)})
-		if marks.arguments += w.class.marks.arguments; !marks.isFixture {
-			marks.patches += w.class.marks.patches
+		marks.supplied = slices.Concat(marks.supplied, w.class.marks.supplied)
+		if !marks.isFixture { // a patch on a class goes for its tests only
+			marks.leading += w.class.marks.leading
 		}
 		if !owner.Is(facts.Static) {
-			marks.patches++ // the receiver
+			marks.leading++ // the receiver
 		}
 	}
-	for i := marks.patches; i < len(params); i++ {
-		if d := &params[i]; !d.Is(facts.Optional|facts.Variadic|facts.KeywordRest) && !marks.fillsIn(w.Text(d.Name)) {
-			d.Value = w.Add(facts.Expr{Op: facts.OpSupplied, Role: facts.Read, Name: d.Name, A: int32(class), B: int32(id), Start: d.NameStart})
+	for i := marks.leading; i < len(params)-marks.trailing; i++ {
+		d := &params[i]
+		if d.Is(facts.Optional|facts.Variadic|facts.KeywordRest) || slices.Contains(marks.supplied, w.Text(d.Name)) {
+			continue
 		}
+		d.Value = w.Add(facts.Expr{Op: facts.OpSupplied, Role: facts.Read, Name: d.Name, Start: d.NameStart,
+			A: int32(class), B: int32(id)})
 	}
 }
 
 // offerFixture makes a function a fixture, under its own name or the one that it is given.
-func (w *walker) offerFixture(id facts.DeclID, marks testMarks) {
+func (w *walker) offerFixture(id declID, marks testMarks) {
 	if marks.rename == "" {
 		w.Decls[id].Flags |= facts.Supplier
 		return

@@ -140,7 +140,7 @@ var projectPackages = &lang.Catalog{Build: func(r lang.Reader, folder string) ma
 const maxProjectDepth = 4
 
 // What these hold is not installed, though it often imitates something that is.
-var notInstalled = wordSet("test tests testing testdata fixtures example examples samples doc docs templates")
+var notInstalled = lang.Words("test tests testing testdata fixtures example examples samples doc docs templates")
 
 func findProjects(r lang.Reader, folder string, depth int, packages map[string][]string) {
 	project := isProject(r, folder)
@@ -154,7 +154,7 @@ func findProjects(r lang.Reader, folder string, depth int, packages map[string][
 		return
 	}
 	for _, entry := range r.List(folder) {
-		if entry.Kind == lang.Folder && !entry.IsLink && !notInstalled[entry.Name] && !strings.HasPrefix(entry.Name, ".") {
+		if entry.Kind == lang.Folder && !entry.IsLink && !notInstalled(entry.Name) && !strings.HasPrefix(entry.Name, ".") {
 			findProjects(r, path.Join(folder, entry.Name), depth+1, packages)
 		}
 	}
@@ -166,7 +166,7 @@ func addPackages(r lang.Reader, root string, everything bool, packages map[strin
 	own := strings.ReplaceAll(path.Base(root), "-", "_")
 	for _, entry := range r.List(root) {
 		name, isModule := strings.CutSuffix(entry.Name, ".py")
-		if notInstalled[name] || isModule == (entry.Kind == lang.Folder) {
+		if notInstalled(name) || isModule == (entry.Kind == lang.Folder) {
 			continue
 		}
 		if everything || name == own || !isModule && isPackage(r, path.Join(root, name)) {

@@ -1,7 +1,9 @@
 package python
 
+import "xfile/internal/code/lang"
+
 // standardModules are the top-level modules of Python 3.11 to 3.14.
-var standardModules = wordSet(`
+var standardModules = lang.Words(`
 	__future__ __main__ _collections_abc _io _thread abc aifc annotationlib antigravity argparse array ast
 	asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb
 	chunk cmath cmd code codecs codeop collections colorsys compileall compression concurrent configparser

@@ -157,6 +157,6 @@ func (p testProject) holdsModules(folder string) bool {
 			return isModule(entry)
 		}
 		child := path.Join(folder, entry.Name)
-		return !notInstalled[entry.Name] && !slices.Contains(roots, child) && slices.ContainsFunc(p.r.List(child), isModule)
+		return !notInstalled(entry.Name) && !slices.Contains(roots, child) && slices.ContainsFunc(p.r.List(child), isModule)
 	})
 }

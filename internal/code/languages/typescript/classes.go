@@ -2,10 +2,9 @@ package typescript
 
 import (
 	"cmp"
-	"strings"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 // receiver is what `this` is in a class's member.
@@ -18,23 +17,27 @@ type receiver struct {
 
 func classDetectors() []detector {
 	return []detector{
-		lang.On(func(w *walker, n node) exprID {
-			name := n.Field("name")
-			id := w.nameless(facts.KindClass, spanOf(n))
-			if name.Exists() {
-				w.Decls[id].Name, w.Decls[id].NameStart = w.Str(name.Text()), name.Start()
-			}
-			w.classBody(id, n, nil)
-			return w.Binding(id)
-		}, "class"),
-		lang.OnStatement((*walker).decorator, "decorator"),
-		lang.On(func(w *walker, _ node) exprID {
-			if w.receiver.base == 0 {
-				return 0
-			}
-			return w.Add(facts.Expr{Op: facts.OpSuper, A: int32(w.receiver.class), Flags: w.receiver.flags()})
-		}, "super"),
+		walk.On((*walker).classExpression, "class"),
+		walk.OnStatement((*walker).decorator, "decorator"),
+		walk.On((*walker).super, "super"),
 	}
+}
+
+func (w *walker) classExpression(n node) exprID {
+	id := w.nameless(facts.KindClass, n.Span())
+	if name := n.Field("name"); name.Exists() {
+		w.Decls[id].Name = w.Str(name.Text())
+		w.Decls[id].NameStart = name.Start()
+	}
+	w.classBody(id, n, nil)
+	return w.Binding(id)
+}
+
+func (w *walker) super(node) exprID {
+	if w.receiver.base == 0 {
+		return 0
+	}
+	return w.Add(facts.Expr{Op: facts.OpSuper, A: int32(w.receiver.class), Flags: w.receiver.flags()})
 }
 
 func (r receiver) flags() facts.ExprFlags {
@@ -45,14 +48,11 @@ func (r receiver) flags() facts.ExprFlags {
 }
 
 func (w *walker) selfValue(r receiver) exprID {
-	return w.constant(facts.Expr{Op: facts.OpSelf, A: int32(r.class), Flags: r.flags()})
+	return w.Constant(facts.Expr{Op: facts.OpSelf, A: int32(r.class), Flags: r.flags()})
 }
 
 func (w *walker) decorator(n node) {
-	local := w.local
-	w.local = true
-	w.SetRole(w.visitFirst(n), facts.Called)
-	w.local = local
+	w.SetRole(w.locally(func() exprID { return w.VisitFirst(n) }), facts.Called)
 }
 
 func (w *walker) decorators(n node) {
@@ -63,24 +63,25 @@ func (w *walker) decorators(n node) {
 
 func (w *walker) classBody(id declID, n node, doc *jsdoc) {
 	w.decorators(n)
-	body, keyword := n.Field("body"), "class"
+	w.Decls[id].Flags |= modifierFlags(n)
+	name, body := n.Field("name"), n.Field("body")
+	keyword := "class"
 	if n.Has("abstract") {
 		keyword = "abstract class"
 	}
-	w.Decls[id].Flags |= modifierFlags(n)
-	w.describeType(id, keyword, span{cmp.Or(n.Field("name"), n.Child("class")).End(), body.Start()}, doc)
-	outer, mark := w.surroundings, w.Enter()
-	w.owner, w.self, w.local = id, id, true
-	if name := w.Str(n.Field("name").Text()); name != 0 && n.Kind() == "class" {
-		w.Grow(w.Hoist(name, facts.ValueSpace).Slot(), w.Binding(id))
-		w.Grow(w.Hoist(name, facts.TypeSpace).Slot(), w.Binding(id))
-	}
-	w.typeParameters(id, n.Field("type_parameters"), doc)
-	base := w.heritage(id, n.Child("class_heritage"), doc)
-	w.local = w.Decls[id].Is(facts.Local)
-	w.classMembers(receiver{class: id, base: base}, body)
-	w.Leave(mark)
-	w.surroundings = outer
+	w.describeType(id, keyword, walk.Between(cmp.Or(name, n.Child("class")).End(), body.Start()), doc)
+	w.inScopeOf(id, func() {
+		w.self = id
+		w.local = true
+		if name.Exists() && n.Kind() == "class" { // only the inside of a class expression sees its name
+			w.alias(w.Str(name.Text()), w.Binding(id))
+		}
+		w.typeParameters(id, n.Field("type_parameters"), doc)
+		base := w.extends(id, n.Child("class_heritage"), doc)
+		w.implements(id, n.Child("class_heritage"), doc)
+		w.local = w.Decls[id].Is(facts.Local)
+		w.classMembers(receiver{class: id, base: base}, body)
+	})
 }
 
 func modifierFlags(n node) (flags facts.DeclFlags) {
@@ -90,58 +91,53 @@ func modifierFlags(n node) (flags facts.DeclFlags) {
 	if n.Has("override_modifier") {
 		flags |= facts.Overriding
 	}
+	if n.Has("?") {
+		flags |= facts.Optional
+	}
 	return flags
 }
 
-// heritage records what a class extends and implements, and returns the former.
-func (w *walker) heritage(id declID, n node, doc *jsdoc) (base exprID) {
-	var arguments, promised []exprID
-	extends, isMixin := false, false
-	for clause := range n.Children() {
-		switch clause.Kind() {
-		case "implements_clause":
-			promised = w.baseTypes(clause)
-		case "extends_clause":
-			isMixin = w.isParameter(clause.Field("value"))
-			extends, base, arguments = true, w.visit(clause.Field("value")), w.annotations(clause.Field("type_arguments"))
-		default:
-			extends, base = true, w.visit(clause)
-		}
+// extends records and returns what a class extends.
+func (w *walker) extends(id declID, heritage node, doc *jsdoc) (base exprID) {
+	// JavaScript's grammar has the expression in place of the clause.
+	clause := heritage.Child("extends_clause")
+	source := clause.Field("value")
+	if !clause.Exists() && !heritage.Has("implements_clause") {
+		source = heritage.First()
 	}
+	base = w.Visit(source)
+	w.SetRole(base, facts.Extended)
+	arguments := w.annotations(clause.Field("type_arguments"))
 	if tag := cmp.Or(doc.tag("extends"), doc.tag("augments")); tag != nil {
-		if x := w.Exprs[w.docType(tag.written)]; x.Op == facts.OpIndex {
-			arguments = w.ExprList(facts.List(x.B))
+		written := w.docType(tag.written)
+		if w.Exprs[written].Op == facts.OpIndex {
+			arguments = w.Items(written)
 		}
 	}
-	if tag := doc.tag("implements"); tag != nil {
-		promised = append(promised, w.asBase(w.docType(tag.written)))
-	}
-	var bases facts.List
-	if w.SetRole(base, facts.Extended); isMixin { // what it extends is known only once its function is called
+	switch {
+	case clause.Exists() && w.kindOf(source) == facts.KindParameter: // a mixin's base is known only once its function is called
 		instanceType := w.Add(facts.Expr{Op: facts.OpName, Flags: facts.InType, Name: w.Str("InstanceType")})
-		bases = w.list(w.operation(facts.OpIndex, instanceType, w.Unary(facts.OpTypeOf, base, 0)))
-	} else if extends {
-		bases = w.list(w.operation(facts.OpExtends, base, arguments...))
+		w.SetBases(id, w.Operation(facts.OpIndex, instanceType, w.Unary(facts.OpTypeOf, base, 0)))
+	case source.Exists():
+		w.SetBases(id, w.Operation(facts.OpExtends, base, arguments...))
 	}
-	implements, detail := w.list(promised...), w.Detail(id)
-	detail.Bases, detail.Implements = bases, implements
 	return base
+}
+
+func (w *walker) implements(id declID, heritage node, doc *jsdoc) {
+	promised := w.baseTypes(heritage.Child("implements_clause"))
+	if tag := doc.tag("implements"); tag != nil {
+		promised = append(promised, w.MarkBase(w.docType(tag.written)))
+	}
+	w.Detail(id).Implements = w.List(promised...)
 }
 
 func (w *walker) baseTypes(clause node) []exprID {
 	bases := w.annotations(clause)
 	for _, base := range bases {
-		w.asBase(base)
+		w.MarkBase(base)
 	}
 	return bases
-}
-
-func (w *walker) asBase(written exprID) exprID {
-	if x := w.Exprs[written]; x.Op == facts.OpIndex {
-		w.SetRole(exprID(x.A), facts.Extended)
-	}
-	w.SetRole(written, facts.Extended)
-	return written
 }
 
 func (w *walker) classMembers(r receiver, body node) {
@@ -160,7 +156,7 @@ func (w *walker) classMembers(r receiver, body node) {
 		}
 		w.decorators(n)
 		r.static = n.Has("static") || n.Has("static get")
-		w.classMember(r, n, span{start, n.End()})
+		w.classMember(r, n, walk.Between(start, n.End()))
 		start = -1
 	}
 	w.assignedFields = outer
@@ -178,7 +174,7 @@ func (w *walker) classMember(r receiver, n node, whole span) {
 	case "class_static_block":
 		w.asMember(r, func() {
 			w.local = true
-			w.visit(n.Field("body"))
+			w.Visit(n.Field("body"))
 		})
 	case "index_signature":
 		w.indexSignature(r.class, n)
@@ -186,14 +182,15 @@ func (w *walker) classMember(r receiver, n node, whole span) {
 }
 
 // asMember walks code that runs with a class's `this`, outside any method.
-func (w *walker) asMember(r receiver, walk func()) {
+func (w *walker) asMember(r receiver, walkCode func()) {
 	outer := w.surroundings
 	w.Function(func() {
-		if w.receiver = r; !r.static {
+		w.receiver = r
+		if !r.static { // it runs with the constructor, and not when the file is imported
 			w.function = &function{}
 		}
 		w.Grow(w.Hoist(w.thisName, facts.ValueSpace).Slot(), w.selfValue(r))
-		walk()
+		walkCode()
 	})
 	w.surroundings = outer
 }
@@ -204,84 +201,94 @@ func (w *walker) memberName(n node) span {
 	if n.Kind() != "computed_property_name" {
 		return inside(n)
 	}
-	switch inner := n.First(); {
-	case isFixedString(inner):
-		return inside(inner)
-	case strings.HasPrefix(n.Text(), "[Symbol.") && inner.Kind() == "member_expression":
-		return spanOf(n)
-	case isNamePath(inner) && !w.isParameter(inner):
-		w.computedKeys[n.Start()] = w.visit(inner)
-		return spanOf(n)
+	switch key := n.First(); {
+	case isFixedString(key):
+		return inside(key)
+	case isWellKnownSymbol(key):
+		w.symbolKeys[n.Start()] = n.Compact()
+		return n.Span()
+	case w.mayBeConstant(key):
+		w.computedKeys[n.Start()] = w.Visit(key)
+		return n.Span()
 	}
-	w.visitFirst(n)
-	return span{n.Start(), n.Start()}
+	w.VisitFirst(n)
+	return walk.Between(n.Start(), n.Start())
 }
 
-func (w *walker) isParameter(n node) bool {
-	v := w.Find(w.Str(n.Text()), facts.ValueSpace)
-	return v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindParameter
+// keyAt returns the key of the member whose name memberName has found.
+func (w *walker) keyAt(owner declID, name span, static bool) memberKey {
+	return w.keyOf(owner, cmp.Or(w.symbolKeys[name.Start], w.SourceOf(name)), static)
+}
+
+func (w *walker) mayBeConstant(key node) bool {
+	return isNamePath(key) && w.kindOf(key) != facts.KindParameter
 }
 
 func (w *walker) field(r receiver, n node, whole span) {
-	h := holder{kind: facts.KindField, name: w.memberName(cmp.Or(n.Field("name"), n.Field("property"))), whole: whole,
+	name := w.memberName(cmp.Or(n.Field("name"), n.Field("property")))
+	h := holder{kind: facts.KindField, flags: modifierFlags(n), name: name, whole: whole,
 		annotation: n.Field("type"), value: n.Field("value"), this: w.selfValue(r), receiver: r}
-	if n.Has("?") {
-		h.flags = facts.Optional
-	}
 	if r.static {
 		h.flags |= facts.Static
 	}
-	h.flags |= modifierFlags(n)
-	id := w.hold(h, w.keyOf(r.class, w.source(h.name), r.static))
-	if d := w.Decls[id]; d.Kind == facts.KindField && d.Type == 0 && (!h.value.Exists() || w.Exprs[d.Value].Op == facts.OpNothing) {
-		w.setValue(id, w.openSlot(id, 0))
+	id := w.hold(h, w.keyAt(r.class, name, r.static))
+	d := w.Decls[id]
+	isUnset := !h.value.Exists() || w.Exprs[d.Value].Op == facts.OpNothing
+	if d.Kind == facts.KindField && d.Type == 0 && isUnset {
+		w.SetValue(id, w.openSlot(id, 0))
 	}
 }
 
 // method declares a method, accessor or method signature of a class, object or type.
 func (w *walker) method(owner declID, n node, whole span, c callable) {
-	d := w.declaration(facts.KindMethod, w.memberName(n.Field("name")), whole)
-	key, isSetter := w.keyOf(owner, w.Text(d.Name), c.receiver.static), n.Has("set")
-	if w.Text(d.Name) == "constructor" && w.Decls[owner].Kind == facts.KindClass {
+	name := w.memberName(n.Field("name"))
+	d := w.declaration(facts.KindMethod, name, whole)
+	d.Flags |= methodFlags(n, c.receiver)
+	key := w.keyAt(owner, name, c.receiver.static)
+	if w.SourceOf(name) == constructorName && w.Decls[owner].Kind == facts.KindClass {
 		key.name = w.Str(constructorKey)
 	}
-	if c.receiver.static {
-		d.Flags |= facts.Static | facts.ClassBound
-	}
-	if isSetter || n.Has("get") || n.Has("static get") {
-		d.Flags |= facts.Getter
-	}
-	if n.Has("?") {
-		d.Flags |= facts.Optional
-	}
-	d.Flags |= modifierFlags(n)
-	if !n.Field("body").Exists() {
-		d.Flags |= facts.Bodiless
-	}
+	d.First = w.members[key].first
+
 	var id declID
-	if d.First = w.members[key].first; isSetter && d.First != 0 {
+	isSetter := n.Has("set")
+	if isSetter && d.First != 0 {
 		id = w.Declare(d) // the name still means the getter
 	} else {
 		id = w.addMember(key, d)
 	}
-	c.doc = w.docBefore(whole.start)
+	c.doc = w.docBefore(whole.Start)
 	w.functionBody(id, n, c)
-	if params := w.DeclList(w.Detail(id).Params); isSetter && len(params) == 1 {
-		w.setType(id, w.Decls[params[0]].Type)
+	if params := w.DeclList(w.Detail(id).Params); isSetter && len(params) == 1 { // reading it gives what it takes
+		w.SetType(id, w.Decls[params[0]].Type)
 	}
 }
 
+func methodFlags(n node, r receiver) facts.DeclFlags {
+	flags := modifierFlags(n)
+	if r.static {
+		flags |= facts.Static | facts.ClassBound
+	}
+	if n.Has("get") || n.Has("set") || n.Has("static get") {
+		flags |= facts.Getter
+	}
+	if !n.Field("body").Exists() {
+		flags |= facts.Bodiless
+	}
+	return flags
+}
+
 func (w *walker) interfaceBody(id declID, n node) {
-	body := n.Field("body")
-	w.describeType(id, "interface", span{n.Field("name").End(), body.Start()}, w.docBefore(w.Decls[id].Start))
-	outer, mark := w.surroundings, w.Enter()
-	w.owner, w.self, w.local = id, id, true
-	w.typeParameters(id, n.Field("type_parameters"), nil)
-	bases := w.list(w.baseTypes(n.Child("extends_type_clause"))...)
-	w.Detail(id).Bases, w.local = bases, outer.local
-	w.typeMembers(id, body)
-	w.Leave(mark)
-	w.surroundings = outer
+	body, isLocal := n.Field("body"), w.local
+	w.describeType(id, "interface", walk.Between(n.Field("name").End(), body.Start()), w.docBefore(w.Decls[id].Start))
+	w.inScopeOf(id, func() {
+		w.self = id
+		w.local = true
+		w.typeParameters(id, n.Field("type_parameters"), nil)
+		w.SetBases(id, w.baseTypes(n.Child("extends_type_clause"))...)
+		w.local = isLocal
+		w.typeMembers(id, body)
+	})
 }
 
 // typeMembers declares the members of an interface or an object type.
@@ -289,13 +296,11 @@ func (w *walker) typeMembers(id declID, body node) {
 	for n := body.First(); n.Exists(); n = n.Next() {
 		switch n.Kind() {
 		case "property_signature":
-			h := holder{kind: facts.KindField, name: w.memberName(n.Field("name")), whole: spanOf(n), annotation: n.Field("type")}
-			if n.Has("?") {
-				h.flags = facts.Optional
-			}
-			w.hold(h, w.keyOf(id, w.source(h.name), false))
+			name := w.memberName(n.Field("name"))
+			h := holder{kind: facts.KindField, flags: modifierFlags(n), name: name, whole: n.Span(), annotation: n.Field("type")}
+			w.hold(h, w.keyAt(id, h.name, false))
 		case "method_signature":
-			w.method(id, n, spanOf(n), callable{})
+			w.method(id, n, n.Span(), callable{})
 		case "call_signature":
 			w.signature(id, callKey, n)
 		case "construct_signature":
@@ -308,14 +313,14 @@ func (w *walker) typeMembers(id declID, body node) {
 
 func (w *walker) unnamedMember(owner declID, key string, kind facts.Kind, whole span) declID {
 	return w.addMember(w.keyOf(owner, key, false), facts.Decl{Kind: kind, Flags: facts.Local | facts.Bodiless, Parent: owner,
-		NameStart: whole.start, Start: whole.start, End: whole.end})
+		NameStart: whole.Start, Start: whole.Start, End: whole.End})
 }
 
 func (w *walker) signature(owner declID, key string, n node) {
-	w.functionBody(w.unnamedMember(owner, key, facts.KindFunction, spanOf(n)), n, callable{})
+	w.functionBody(w.unnamedMember(owner, key, facts.KindFunction, n.Span()), n, callable{})
 }
 
 func (w *walker) indexSignature(owner declID, n node) {
 	w.annotation(n.Field("index_type"))
-	w.setType(w.unnamedMember(owner, indexKey, facts.KindField, spanOf(n)), w.annotation(n.Field("type")))
+	w.SetType(w.unnamedMember(owner, indexKey, facts.KindField, n.Span()), w.annotation(n.Field("type")))
 }

@@ -1,15 +1,12 @@
 package typescript
 
 import (
-	"strings"
-
-	"xfile/internal/base/text"
 	"xfile/internal/code/facts"
+	"xfile/internal/code/walk"
 )
 
 func (w *walker) warn(kind facts.WarningKind, at node, subject, value exprID) {
-	w.Warnings = append(w.Warnings, facts.Warning{Kind: kind, Start: at.Start(), End: at.End(),
-		Subject: subject, Value: value, Text: w.Str(text.Shorten(at.Text(), maxValue))})
+	w.Warn(facts.Warning{Kind: kind, Subject: subject, Value: value}, at, w.Excerpt(at))
 }
 
 func (w *walker) warnOfEval(function node, callee exprID) {
@@ -24,33 +21,26 @@ func (w *walker) warnOfDispatch(function node) {
 	if function.Kind() != "subscript_expression" {
 		return
 	}
-	if key := function.Field("index"); isFixedString(key) || strings.HasPrefix(key.Text(), "Symbol.") {
+	object, key := function.First(), function.Field("index")
+	if isFixedString(key) || isWellKnownSymbol(key) || isNewSymbol(key) {
 		return
 	}
-	if object := function.First(); object.Kind() == "this" || w.isImport(object) {
+	if object.Kind() == "this" || w.kindOf(object) == facts.KindImport {
 		w.warn(facts.DynamicDispatch, function, 0, 0)
 	}
-}
-
-func (w *walker) isImport(n node) bool {
-	if n.Kind() != "identifier" {
-		return false
-	}
-	v := w.Find(w.Str(n.Text()), facts.ValueSpace)
-	return v != nil && len(v.Decls) > 0 && w.Decls[v.Decls[0]].Kind == facts.KindImport
 }
 
 // warnOfPatch notes a function that is put onto an import or its prototype. The graph
 // decides whether that replaces code.
 func (w *walker) warnOfPatch(target, source node, member, value exprID) {
-	if w.Exprs[member].Op != facts.OpMember || !isFunction(source) || strings.Contains(target.Text(), "\n") {
+	if w.Exprs[member].Op != facts.OpMember || !isFunction(source) {
 		return
 	}
 	object := target.First()
-	if object.Kind() == "member_expression" && object.Field("property").Text() == prototypeMember {
+	if isPrototype(object) {
 		object = object.First()
 	}
-	if w.isImport(object) {
+	if w.kindOf(object) == facts.KindImport {
 		w.warn(facts.MonkeyPatching, target, member, value)
 	}
 }

@@ -26,7 +26,7 @@ var globalNames = &lang.Catalog{Build: func(r lang.Reader, project string) map[s
 		}
 		for _, global := range file.ExprList(file.Globals) {
 			name := strings.Clone(file.Text(file.Exprs[global].Name))
-			if platformNames[name] {
+			if platformNames(name) {
 				name = additionPrefix + name
 			}
 			if pattern, ok := strings.CutPrefix(name, modulePrefix); ok && strings.Contains(pattern, "*") {
@@ -74,13 +74,13 @@ func describedModule(r lang.Reader, from *lang.File, specifier string, found lan
 	return ""
 }
 
-var platformNames = wordSet(`Array ArrayConstructor ReadonlyArray Object ObjectConstructor Function String Number Boolean Symbol
+var platformNames = lang.Words(`Array ArrayConstructor ReadonlyArray Object ObjectConstructor Function String Number Boolean Symbol
 	SymbolConstructor Date RegExp Error ErrorConstructor Promise PromiseConstructor Map Set WeakMap WeakSet JSON Math Intl Iterator
 	Window Document Element HTMLElement Node Event Navigator Request Response Headers Body Console ImportMeta
 	WindowEventMap DocumentEventMap HTMLElementTagNameMap HTMLElementEventMap window document console navigator fetch`)
 
 // windowMembers spares the search for what every browser has.
-var windowMembers = wordSet(`addEventListener alert atob blur btoa caches cancelAnimationFrame cancelIdleCallback clearInterval
+var windowMembers = lang.Words(`addEventListener alert atob blur btoa caches cancelAnimationFrame cancelIdleCallback clearInterval
 	clearTimeout close closed confirm console crypto customElements devicePixelRatio dispatchEvent document event fetch focus
 	frameElement frames getComputedStyle getSelection history indexedDB innerHeight innerWidth isSecureContext localStorage location
 	matchMedia name navigator onbeforeunload onerror onload onmessage onpopstate onresize onscroll onunload open opener origin
@@ -114,7 +114,7 @@ func (globalAugmentations) Find(e *infer.Engine, from *lang.File, extended *infe
 		return nil
 	}
 	name, isGlobal := strings.CutPrefix(extended.Text, builtins+".")
-	if !isGlobal || !platformNames[name] {
+	if !isGlobal || !platformNames(name) {
 		return nil
 	}
 	return func(yield func(infer.Extension) bool) {
@@ -144,7 +144,7 @@ func augmentingFiles(r lang.Reader, from *lang.File, name, member string) iter.S
 				}
 			}
 		}
-		if name == "Window" && !windowMembers[member] {
+		if name == "Window" && !windowMembers(member) {
 			nearestImports(r, from.Path)(yield)
 		}
 	}

@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"strings"
-
 	"xfile/internal/code/facts"
 	"xfile/internal/code/syntax"
 )
@@ -93,33 +91,26 @@ func eachBound(pattern node, visit func(node)) {
 }
 
 // hoistVars announces each `var` of a function or module, however deep in blocks.
-func (w *walker) hoistVars(body node) {
-	if strings.Contains(body.Text(), "var") {
-		w.hoistVarsIn(body)
-	}
-}
-
-func (w *walker) hoistVarsIn(parent node) {
-	for n := parent.First(); n.Exists(); n = n.Next() {
-		switch kind := n.Kind(); kind {
+func (w *walker) hoistVars(parent node) {
+	for n := range parent.Children() {
+		switch n.Kind() {
 		case "variable_declaration":
 			for declarator := range n.Children() {
 				w.hoistPattern(declarator.Field("name"), false)
 			}
-		case "expression_statement", "return_statement":
-		case "ambient_declaration":
-			if !n.Has("global") {
-				w.hoistVarsIn(n)
-			}
-		case "statement_block", "else_clause", "catch_clause", "finally_clause", "switch_body", "switch_case", "switch_default", syntax.ErrorKind:
-			w.hoistVarsIn(n)
-		default:
-			if kind == "for_in_statement" && n.Has("var") {
+		case "for_in_statement":
+			if n.Has("var") {
 				w.hoistPattern(n.Field("left"), false)
 			}
-			if strings.HasSuffix(kind, "_statement") {
-				w.hoistVarsIn(n)
+			w.hoistVars(n)
+		case "ambient_declaration":
+			if !n.Has("global") {
+				w.hoistVars(n)
 			}
+		case "statement_block", "export_statement", "labeled_statement", "with_statement", "if_statement", "else_clause",
+			"for_statement", "while_statement", "do_statement", "try_statement", "catch_clause", "finally_clause",
+			"switch_statement", "switch_body", "switch_case", "switch_default", syntax.ErrorKind:
+			w.hoistVars(n)
 		}
 	}
 }
@@ -131,7 +122,5 @@ func (w *walker) hoistGlobals(block node) {
 	}
 	before := len(w.rows)
 	w.hoistAll(block, true)
-	for _, key := range w.rows[before:] {
-		w.globals = append(w.globals, w.Add(facts.Expr{Op: facts.OpString, Name: key.name}))
-	}
+	w.addGlobals(w.rows[before:]...)
 }

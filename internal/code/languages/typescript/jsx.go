@@ -5,12 +5,13 @@ import (
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 func jsxDetectors() []detector {
 	return []detector{
-		lang.OnStatement((*walker).element, "jsx_element"),
-		lang.OnStatement(func(w *walker, n node) { w.tag(n, false) }, "jsx_self_closing_element"),
+		walk.OnStatement((*walker).element, "jsx_element"),
+		walk.OnStatement(func(w *walker, n node) { w.tag(n, false) }, "jsx_self_closing_element"),
 	}
 }
 
@@ -27,10 +28,10 @@ func (w *walker) element(n node) {
 			if isFunction(child.First()) {
 				w.expecting(child.First(), w.silentMember(props, "children"))
 			} else {
-				w.visitChildren(child)
+				w.VisitAll(child)
 			}
 		default:
-			w.visit(child)
+			w.Visit(child)
 		}
 	}
 }
@@ -50,18 +51,18 @@ func (w *walker) echo(name node, opening exprID) {
 // tag treats a component as called with its attributes, and returns it with the type that it wants of them.
 func (w *walker) tag(n node, hasChildren bool) (component, props exprID) {
 	if name := n.Field("name"); isComponent(name) {
-		component = w.visit(name)
+		component = w.Visit(name)
 		w.SetRole(component, facts.Called)
-		types := w.operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
-		call := w.operation(facts.OpCall, component, 0, types)
+		types := w.Operation(facts.OpTypeArguments, 0, w.annotations(n.Field("type_arguments"))...)
+		call := w.Operation(facts.OpCall, component, 0, types)
 		w.Exprs[call].Flags |= facts.Implied
-		props = w.part(facts.OpArgument, call, 0)
+		props = w.Part(facts.OpArgument, call, 0)
 	}
 	var given []exprID
 	for attribute := range n.Children() {
 		switch attribute.Kind() {
 		case "jsx_expression":
-			given = append(given, w.visitChildren(attribute))
+			given = append(given, w.VisitAll(attribute))
 		case "jsx_attribute":
 			given = append(given, w.attribute(attribute, props))
 		}
@@ -70,15 +71,18 @@ func (w *walker) tag(n node, hasChildren bool) (component, props exprID) {
 		if hasChildren {
 			given = append(given, w.silentMember(props, "children"))
 		}
-		w.Fits(w.operation(facts.OpAttributes, component, given...), props)
+		w.Fits(w.Operation(facts.OpAttributes, component, given...), props)
 	}
 	return component, props
 }
 
+// isComponent tells a component's name from that of an HTML element, which starts in lower case or has a hyphen.
 func isComponent(name node) bool {
-	text := name.Text()
-	isCapitalised := text != "" && (text[0] < 'a' || text[0] > 'z') && !strings.Contains(text, "-")
-	return name.Kind() == "member_expression" || name.Kind() == "identifier" && isCapitalised
+	if name.Kind() != "identifier" || name.Text() == "" {
+		return name.Kind() == "member_expression"
+	}
+	first := name.Text()[0]
+	return (first < 'a' || first > 'z') && !strings.Contains(name.Text(), "-")
 }
 
 // attribute returns a reference to the prop that an attribute names.
@@ -94,7 +98,7 @@ func (w *walker) attribute(n node, props exprID) (prop exprID) {
 	if value := key.Next(); value.Kind() == "jsx_expression" {
 		w.fits(w.expecting(value.First(), prop), prop)
 	} else if value.Kind() != "string" {
-		w.visit(value)
+		w.Visit(value)
 	}
 	return prop
 }

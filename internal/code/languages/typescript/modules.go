@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"path"
-
 	"strings"
 
 	"xfile/internal/code/lang"
@@ -134,14 +133,6 @@ func (*Language) Ambient(r lang.Reader, from *lang.File) []lang.Module {
 		}
 	}
 	return append(modules, lang.Module{External: builtins})
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }
 
 // walkFolders visits a folder and, while visit allows, those below it that are not

@@ -16,43 +16,42 @@ type objectLiteral struct {
 
 // object declares an object literal as a nameless type. Each run of properties between
 // spreads is a type of its own, merged over what comes before.
-func (w *walker) object(n node, expected exprID, isExports bool) exprID {
-	return w.objectOn(n, objectLiteral{expected: expected, isExports: isExports})
-}
-
-func (w *walker) objectOn(n node, o objectLiteral) (value exprID) {
+func (w *walker) object(n node, o objectLiteral) (value exprID) {
 	outer := w.surroundings
-	merge := func(later exprID) {
-		if value != 0 {
-			later = w.binary(facts.OpMerge, value, later)
-		}
-		value = later
-	}
-	for item := n.First(); item.Exists(); item = item.Next() {
+	for item := range n.Children() {
 		if item.Kind() == "spread_element" {
-			w.owner, w.local, o.decl = outer.owner, true, 0
-			spread := w.visitFirst(item)
+			o.decl = 0
+			w.surroundings = outer
+			spread := w.locally(func() exprID { return w.VisitFirst(item) })
 			if value == 0 {
-				value = w.nothing()
+				value = w.Nothing()
 			}
-			merge(spread)
+			value = w.Binary(facts.OpMerge, value, spread)
 			continue
 		}
 		if o.decl == 0 {
-			o.decl = w.nameless(facts.KindInterface, spanOf(n))
-			merge(w.Binding(o.decl))
-			w.owner, w.local = o.decl, outer.local
+			o.decl = w.nameless(facts.KindInterface, n.Span())
+			w.owner = o.decl
+			value = w.merged(value, w.Binding(o.decl))
 		}
 		w.property(item, o)
 	}
-	if w.surroundings = outer; value == 0 {
-		return w.Binding(w.nameless(facts.KindInterface, spanOf(n)))
+	w.surroundings = outer
+	if value == 0 {
+		return w.Binding(w.nameless(facts.KindInterface, n.Span()))
 	}
 	return value
 }
 
+func (w *walker) merged(earlier, later exprID) exprID {
+	if earlier == 0 {
+		return later
+	}
+	return w.Binary(facts.OpMerge, earlier, later)
+}
+
 func (w *walker) property(n node, o objectLiteral) {
-	h := holder{kind: facts.KindField, name: spanOf(n), whole: spanOf(n), value: n, receiver: o.receiver}
+	h := holder{kind: facts.KindField, name: n.Span(), whole: n.Span(), value: n, receiver: o.receiver}
 	switch n.Kind() {
 	case "method_definition":
 		expected := w.silentMember(o.expected, n.Field("name").Text())
@@ -62,7 +61,7 @@ func (w *walker) property(n node, o objectLiteral) {
 		h.name, h.value = w.memberName(n.First()), n.Field("value")
 		h.isExport = o.isExports && h.value.Kind() == "identifier"
 		if o.expected != 0 && holdsFunction(h.value, 0) {
-			h.expected = w.silentMember(o.expected, w.source(h.name))
+			h.expected = w.silentMember(o.expected, w.SourceOf(h.name))
 		}
 		if h.value.Kind() == "function_expression" {
 			h.this = w.thisIn(o)
@@ -75,14 +74,11 @@ func (w *walker) property(n node, o objectLiteral) {
 	default:
 		return
 	}
-	if h.name.start == h.name.end {
-		local := w.local
-		w.local = true
-		w.expecting(h.value, w.lookup(o.expected, 0))
-		w.local = local
+	if h.name.IsEmpty() {
+		w.locally(func() exprID { return w.expecting(h.value, w.lookup(o.expected, 0)) })
 		return
 	}
-	w.hold(h, w.keyOf(o.decl, w.source(h.name), false))
+	w.hold(h, w.keyAt(o.decl, h.name, false))
 }
 
 // thisIn returns what a literal's methods are called on: its place's ThisType, what its place wants, or itself.
@@ -90,5 +86,5 @@ func (w *walker) thisIn(o objectLiteral) exprID {
 	if o.this != 0 {
 		return o.this
 	}
-	return w.orDefault(w.orDefault(w.silentMember(o.expected, "_this"), o.expected), w.selfValue(receiver{class: o.decl}))
+	return w.Fallback(w.Fallback(w.silentMember(o.expected, "_this"), o.expected), w.selfValue(receiver{class: o.decl}))
 }

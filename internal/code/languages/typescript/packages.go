@@ -72,7 +72,7 @@ func (m *targetMap) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-var usualConditions = wordSet("types import module require node default")
+var usualConditions = lang.Words("types import module require node default")
 
 // conditionalTargets puts the conditions that name a source first, and those of other platforms last.
 func conditionalTargets(value hujson.Value) []string {
@@ -91,7 +91,7 @@ func conditionalTargets(value hujson.Value) []string {
 			switch condition, targets := member.Name.Value.(hujson.Literal).String(), conditionalTargets(member.Value); {
 			case strings.HasSuffix(condition, "source"):
 				sources = append(sources, targets...)
-			case usualConditions[condition]:
+			case usualConditions(condition):
 				usual = append(usual, targets...)
 			default:
 				others = append(others, targets...)
@@ -178,7 +178,7 @@ func (p *nodePackage) firstSource(r lang.Reader, targets []string) string {
 }
 
 var (
-	usualOutputs = wordSet("dist build lib out es esm cjs types typings")
+	usualOutputs = lang.Words("dist build lib out es esm cjs types typings")
 	builtEndings = []string{".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs", ".jsx"}
 )
 
@@ -205,7 +205,7 @@ func (p *nodePackage) sourceOfBuilt(r lang.Reader, built string) string {
 	}
 	for rest := strings.TrimPrefix(built, p.folder+"/"); ; {
 		output, inner, _ := strings.Cut(rest, "/")
-		if rest = inner; !usualOutputs[output] {
+		if rest = inner; !usualOutputs(output) {
 			return ""
 		}
 		if file := find(path.Join(p.folder, "src"), strings.TrimPrefix(rest, "src/")); file != "" {

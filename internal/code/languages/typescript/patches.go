@@ -1,10 +1,9 @@
 package typescript
 
 import (
-	"strings"
-
 	"xfile/internal/code/facts"
 	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 func patchDetectors() []detector {
@@ -18,26 +17,31 @@ var (
 		cy.stub cy.spy mock.method t.mock.method`)
 )
 
-// maxPatcher is longer than the name of any of those functions.
-const maxPatcher = 32
-
 // patchCall reads the string in jest.mock("./a") and jest.spyOn(a, "b") as a reference, since mocking what does not exist fails.
 func (w *walker) patchCall(n node) exprID {
-	function, first := n.First().Text(), n.Field("arguments").First()
+	function, first := n.First(), n.Field("arguments").First()
+	second := first.Next()
 	switch {
-	case len(function) > maxPatcher:
-	case mocksModule(function) && isFixedString(first) && !strings.Contains(first.Next().Next().Text(), "virtual"):
-		module := w.importOf(inside(first), facts.Deferred)
-		if strings.HasPrefix(function, "vi.") && first.Next().Exists() { // with a factory, Vitest does not look for the file
-			w.tolerate(module)
-		}
-	case mocksMember(function) && isFixedString(first.Next()):
+	case isFixedString(first) && mocksModule(function.Compact()):
+		w.mockedModule(function, first)
+	case isFixedString(second) && mocksMember(function.Compact()):
 		call := w.call(n, 0)
 		if call != 0 {
-			object, name := w.ExprList(facts.List(w.Exprs[call].B))[0], inside(first.Next())
-			w.Add(facts.Expr{Op: facts.OpMember, Role: facts.Read, Name: w.Str(w.source(name)), A: int32(object), Start: name.start})
+			object, name := w.Items(call)[0], inside(second)
+			w.Add(facts.Expr{Op: facts.OpMember, Role: facts.Read, Name: w.Str(w.SourceOf(name)), A: int32(object), Start: name.Start})
 		}
 		return call
 	}
-	return lang.Pass
+	return walk.Pass
+}
+
+func (w *walker) mockedModule(function, specifier node) {
+	factory := specifier.Next()
+	if virtual := propertyValue(factory.Next(), "virtual"); virtual.Exists() && virtual.Kind() != "false" {
+		return
+	}
+	module := w.importOf(inside(specifier), facts.Deferred)
+	if function.First().Text() == "vi" && factory.Exists() { // with a factory, Vitest does not look for the file
+		w.tolerate(module)
+	}
 }

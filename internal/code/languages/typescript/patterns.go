@@ -16,13 +16,14 @@ func (w *walker) bindPattern(pattern node, value exprID, b binder) {
 			w.assignTo(pattern, value)
 			return
 		}
-		d := w.declaration(b.kind, spanOf(pattern), b.whole)
+		d := w.declaration(b.kind, pattern.Span(), b.whole)
 		d.Value = value
-		if id := w.define(d); !w.local {
-			w.describeHolder(id, holder{keyword: "const"}, span{}, w.docBefore(b.whole.start))
+		id := w.define(d)
+		if !w.local {
+			w.describeHolder(id, holder{keyword: "const"}, span{}, w.docBefore(b.whole.Start))
 		}
 	case "assignment_pattern", "object_assignment_pattern":
-		w.bindPattern(pattern.First(), w.orDefault(value, w.expecting(pattern.Field("right"), value)), b)
+		w.bindPattern(pattern.First(), w.Fallback(value, w.expecting(pattern.Field("right"), value)), b)
 	case "object_pattern":
 		for item := range pattern.Children() {
 			w.bindProperty(item, value, b)
@@ -34,9 +35,9 @@ func (w *walker) bindPattern(pattern node, value exprID, b binder) {
 			case item.Kind() == ",":
 				index++
 			case item.Kind() == "rest_pattern":
-				w.bindPattern(item.First(), w.builtin("Array", w.Unary(facts.OpElement, value, 0)), b)
+				w.bindPattern(item.First(), w.Builtin("Array", w.Element(value)), b)
 			case item.IsNamed():
-				w.bindPattern(item, w.part(facts.OpUnpack, value, index), b)
+				w.bindPattern(item, w.Part(facts.OpUnpack, value, index), b)
 			}
 		}
 	default:
@@ -57,18 +58,11 @@ func (w *walker) bindProperty(item node, object exprID, b binder) {
 	}
 	var value exprID
 	if key.Kind() == "computed_property_name" {
-		value = w.lookup(object, w.visitFirst(key))
+		value = w.lookup(object, w.VisitFirst(key))
 	} else if name := inside(key); object != 0 {
-		value = w.Member(object, w.source(name), name.start, 0)
+		value = w.Member(object, w.SourceOf(name), name.Start, 0)
 	} else {
-		w.UnknownMember(w.source(name), name.start)
+		w.UnknownMember(w.SourceOf(name), name.Start)
 	}
 	w.bindPattern(target, value, b)
-}
-
-func (w *walker) orDefault(value, fallback exprID) exprID {
-	if value == 0 || fallback == 0 {
-		return max(value, fallback)
-	}
-	return w.binary(facts.OpFallback, value, fallback)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"xfile/internal/code/facts"
+	"xfile/internal/code/lang"
 )
 
 // This file finds the places where a name that the source lacks is expected, is made at run time, or is to be overlooked.
@@ -16,22 +17,27 @@ func (w *walker) tolerate(reference exprID) {
 }
 
 // tolerateImports marks the require() and import() calls in the body of a try statement.
-func (w *walker) tolerateImports(first int) {
-	for i := first; i < len(w.Exprs); i++ {
-		if w.Exprs[i].Op == facts.OpImport {
-			w.tolerate(exprID(i))
+func (w *walker) tolerateImports(mark exprID) {
+	for e := mark; e < w.Mark(); e++ {
+		if w.Exprs[e].Op == facts.OpImport {
+			w.tolerate(e)
 		}
 	}
 }
 
-// noteRuntimeNames looks at a call, which may copy members onto its first argument.
+var copiesMembers = lang.Words("assign defineProperty defineProperties")
+
+// noteRuntimeNames looks at a call, which may copy members onto an argument.
 func (w *walker) noteRuntimeNames(function, arguments node) {
-	if strings.HasPrefix(function.Text(), "Object.assign") || strings.HasPrefix(function.Text(), "Object.definePropert") {
+	if function.First().Text() == "Object" && copiesMembers(lastName(function)) {
 		w.noteSetMember(arguments.First())
 		return
 	}
+	if !w.isJavaScript {
+		return
+	}
 	for argument := range arguments.Children() {
-		if w.isJavaScript && (w.isExports(argument) || argument.Field("property").Text() == "prototype") {
+		if w.isExports(argument) || isPrototype(argument) {
 			w.noteSetMember(argument)
 		}
 	}
@@ -39,40 +45,52 @@ func (w *walker) noteRuntimeNames(function, arguments node) {
 
 // noteSetMember records that an object is given members whose names are computed.
 func (w *walker) noteSetMember(object node) {
-	switch {
-	case w.isExports(object):
+	if w.isExports(object) {
 		w.Flags |= facts.OpenExports
-	case !w.isJavaScript: // the compiler knows only what is declared
-	case object.Kind() == "this" && w.receiver.class != 0:
-		w.Decls[w.receiver.class].Flags |= facts.Dynamic
-	case object.Field("property").Text() == "prototype" && w.containerNamed(object.First()) != 0:
-		w.Decls[w.containerNamed(object.First())].Flags |= facts.Dynamic
-	default:
+		return
+	}
+	if !w.isJavaScript { // the compiler knows only what is declared
+		return
+	}
+	var class declID
+	if object.Kind() == "this" {
+		class = w.receiver.class
+	} else if isPrototype(object) {
+		class = w.containerNamed(object.First())
+	}
+	if class != 0 {
+		w.Decls[class].Flags |= facts.Dynamic
+	} else {
 		w.Flags |= facts.SetsMembers
 	}
 }
 
 var (
-	// The directive holds for the next line that is neither blank nor a comment.
-	silencesNextLine = regexp.MustCompile(`(?://|/\*)[/*\s]*(?:@ts-(?:ignore|expect-error)|\$Flow(?:FixMe|ExpectedError))` +
-		`(?:.*\n\s*//)*.*\n\s*.*`)
-	silencesFile = regexp.MustCompile(`(?m)^\s*///?\s*@ts-nocheck`)
+	silencesNextLine = regexp.MustCompile(`(?://|/\*)[/*\s]*(?:@ts-(?:ignore|expect-error)|\$Flow(?:FixMe|ExpectedError))`)
+	silencesFile     = regexp.MustCompile(`^///?\s*@ts-nocheck`)
+	// nextLine reaches from a directive through the next line that is neither blank nor a comment.
+	nextLine = regexp.MustCompile(`\A(?:.*\n\s*//)*.*\n\s*.*`)
 )
 
 // suppressions records the lines on which a comment silences the compiler.
 func (w *walker) suppressions() {
-	if w.isJavaScript { // nothing fails for a name in JSDoc
-		for _, comment := range w.comments {
-			w.Suppress(int(comment.start), int(comment.end))
+	silencedTo := 0
+	for _, comment := range w.Comments {
+		start, text := int(comment.Start), w.SourceOf(comment)
+		if w.isJavaScript && w.IsDocBlock(comment) { // nothing fails for a name in JSDoc
+			w.Suppress(start, int(comment.End))
 		}
-	}
-	if !strings.Contains(w.text, "@ts-") && !strings.Contains(w.text, "$Flow") {
-		return
-	}
-	if silencesFile.MatchString(w.text) {
-		w.Suppress(0, len(w.text))
-	}
-	for _, match := range silencesNextLine.FindAllStringIndex(w.text, -1) {
-		w.Suppress(match[0], match[1])
+		if !strings.Contains(text, "@ts-") && !strings.Contains(text, "$Flow") { // which spares the patterns
+			continue
+		}
+		if silencesFile.MatchString(text) {
+			w.Suppress(0, len(w.Source))
+		}
+		directive := silencesNextLine.FindStringIndex(text)
+		if directive != nil && start >= silencedTo { // a run of directives is read once
+			end := start + directive[1]
+			silencedTo = end + len(nextLine.FindString(w.Source[end:]))
+			w.Suppress(start+directive[0], silencedTo)
+		}
 	}
 }

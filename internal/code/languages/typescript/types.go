@@ -4,12 +4,12 @@ import (
 	"cmp"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
+	"xfile/internal/code/walk"
 )
 
 // typeDetectors catch the types that no declaration or expression has claimed.
 func typeDetectors() []detector {
-	return []detector{lang.OnStatement(func(w *walker, n node) { w.annotations(n) }, "type_annotation", "type_arguments")}
+	return []detector{walk.OnStatement(func(w *walker, n node) { w.annotations(n) }, "type_annotation", "type_arguments")}
 }
 
 func (w *walker) annotations(list node) (types []exprID) {
@@ -19,45 +19,52 @@ func (w *walker) annotations(list node) (types []exprID) {
 	return types
 }
 
+// localAnnotation is annotation for a type whose members no other file can name.
+func (w *walker) localAnnotation(n node) exprID {
+	return w.locally(func() exprID { return w.annotation(n) })
+}
+
 // annotation returns the type that a node spells.
 func (w *walker) annotation(n node) exprID {
 	switch n.Kind() {
 	case "":
 		return 0
 	case "type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation", "parenthesized_type",
-		"readonly_type", "optional_type", "type_predicate_annotation", "asserts_annotation", "asserts", "flow_maybe_type":
-		if n.Kind() == "asserts" && n.First().Kind() != "type_predicate" {
-			return w.nothing()
+		"readonly_type", "optional_type", "type_predicate_annotation", "asserts_annotation", "flow_maybe_type":
+		return w.annotation(n.First())
+	case "asserts":
+		if !n.Has("type_predicate") { // `asserts a` names no type
+			return w.Nothing()
 		}
 		return w.annotation(n.First())
 	case "predefined_type":
 		return w.keywordType(n.Text())
 	case "type_identifier", "identifier":
-		return w.typeName(spanOf(n), facts.InType)
+		return w.typeName(n.Span(), facts.InType)
 	case "nested_type_identifier", "member_expression":
-		return w.typeMember(w.qualifier(n.First()), spanOf(cmp.Or(n.Field("name"), n.Field("property"))), facts.InType)
+		return w.typeMember(w.qualifier(n.First()), cmp.Or(n.Field("name"), n.Field("property")).Span(), facts.InType)
 	case "call_expression":
 		return w.qualifier(n)
 	case "generic_type":
-		return w.operation(facts.OpIndex, w.annotation(n.First()), w.annotations(n.Field("type_arguments"))...)
+		return w.Operation(facts.OpIndex, w.annotation(n.First()), w.annotations(n.Field("type_arguments"))...)
 	case "this_type", "this":
 		return w.selfType()
 	case "literal_type":
-		return w.visitFirst(n)
+		return w.VisitFirst(n)
 	case "template_literal_type":
 		for part := range n.Children() {
 			w.annotation(part.First())
 		}
-		return w.builtin("String")
+		return w.Builtin("String")
 	case "union_type":
 		return w.unionType(n)
 	case "intersection_type":
 		if !n.First().Next().Exists() {
 			return w.annotation(n.First())
 		}
-		return w.binary(facts.OpIntersection, w.annotation(n.First()), w.annotation(n.First().Next()))
+		return w.Binary(facts.OpIntersection, w.annotation(n.First()), w.annotation(n.First().Next()))
 	case "array_type":
-		return w.builtin("Array", w.annotation(n.First()))
+		return w.Builtin("Array", w.annotation(n.First()))
 	case "tuple_type":
 		return w.tupleType(n)
 	case "type_query":
@@ -70,7 +77,7 @@ func (w *walker) annotation(n node) exprID {
 
 // spelledOutType handles the types that need a nameless declaration.
 func (w *walker) spelledOutType(n node) exprID {
-	switch whole := spanOf(n); n.Kind() {
+	switch whole := n.Span(); n.Kind() {
 	case "object_type":
 		if clause := n.First().Child("mapped_type_clause"); clause.Exists() {
 			return w.mappedType(n.First(), clause)
@@ -102,21 +109,21 @@ func (w *walker) namelessType(kind facts.Kind, whole span, fill func(declID)) ex
 
 // computed wraps a type that can be worked out only once its type parameters have values.
 func (w *walker) computed(whole span, definition func() exprID) exprID {
-	return w.namelessType(facts.KindAlias, whole, func(id declID) { w.setType(id, definition()) })
+	return w.namelessType(facts.KindAlias, whole, func(id declID) { w.SetType(id, definition()) })
 }
 
 func (w *walker) keywordType(keyword string) exprID {
 	switch keyword {
 	case "string", "number", "boolean":
-		return w.builtin(classByTypeOf[keyword])
+		return w.Builtin(classByTypeOf[keyword])
 	case "void", "never", "null", "undefined":
-		return w.nothing()
+		return w.Nothing()
 	case "any", "unknown":
 		return w.anything()
 	case "object":
-		return w.builtin("_Object")
+		return w.Builtin("_Object")
 	}
-	return w.builtin("_Symbol")
+	return w.Builtin("_Symbol")
 }
 
 func (w *walker) selfType() exprID {
@@ -129,10 +136,10 @@ func (w *walker) selfType() exprID {
 // typeName reads the name of a type or, without flags, of a namespace. JSDoc may name a
 // value for the class that it is.
 func (w *walker) typeName(name span, flags facts.ExprFlags) exprID {
-	if name.start == name.end {
+	if name.IsEmpty() {
 		return 0
 	}
-	x := facts.Expr{Role: facts.Read, Flags: flags, Name: w.Str(w.source(name)), Start: name.start}
+	x := facts.Expr{Role: facts.Read, Flags: flags, Name: w.Str(w.SourceOf(name)), Start: name.Start}
 	v := w.Find(x.Name, facts.TypeSpace)
 	if w.isJavaScript && (v != nil || w.Find(x.Name, facts.ValueSpace) != nil) {
 		x.Flags = 0
@@ -144,35 +151,35 @@ func (w *walker) typeName(name span, flags facts.ExprFlags) exprID {
 }
 
 func (w *walker) typeMember(qualifier exprID, name span, flags facts.ExprFlags) exprID {
-	if qualifier == 0 || name.start == name.end {
+	if qualifier == 0 || name.IsEmpty() {
 		return 0
 	}
-	return w.Member(qualifier, w.source(name), name.start, flags)
+	return w.Member(qualifier, w.SourceOf(name), name.Start, flags)
 }
 
 // qualifier returns the namespace or module before the dot in a type's name.
 func (w *walker) qualifier(n node) exprID {
-	if specifier, ok := w.importType(n); ok {
+	if specifier, ok := importType(n); ok {
 		return w.importOf(specifier, facts.Deferred)
 	}
 	switch n.Kind() {
 	case "identifier":
-		return w.typeName(spanOf(n), 0)
+		return w.typeName(n.Span(), 0)
 	case "nested_identifier", "member_expression":
-		return w.typeMember(w.qualifier(n.First()), spanOf(n.Field("property")), 0)
+		return w.typeMember(w.qualifier(n.First()), n.Field("property").Span(), 0)
 	}
 	return 0
 }
 
 // queried returns the value after `typeof`.
 func (w *walker) queried(n node) exprID {
-	if _, ok := w.importType(n); ok {
+	if _, ok := importType(n); ok {
 		return w.Unary(facts.OpWhole, w.qualifier(n), 0)
 	}
 	if n.Kind() == "member_expression" {
-		return w.typeMember(w.queried(n.First()), spanOf(n.Field("property")), facts.InValue)
+		return w.typeMember(w.queried(n.First()), n.Field("property").Span(), facts.InValue)
 	}
-	return w.visit(n)
+	return w.Visit(n)
 }
 
 // unionType takes the long chain that the grammar makes of a union in a loop.
@@ -190,30 +197,36 @@ func (w *walker) unionType(n node) exprID {
 
 func (w *walker) tupleType(n node) exprID {
 	var items []exprID
-	fixed := true
+	hasRest := false
 	for item := range n.Children() {
-		isRest := item.Kind() == "rest_type" || item.First().Kind() == "rest_pattern"
+		written := item
 		switch item.Kind() {
-		case "required_parameter", "optional_parameter":
-			item = item.Field("type")
+		case "required_parameter", "optional_parameter": // it has a label
+			written = item.Field("type")
 		case "rest_type":
-			item = item.First()
+			written = item.First()
 		}
-		if fixed = fixed && !isRest; isRest {
-			items = append(items, w.computed(spanOf(item), func() exprID { return w.lookup(w.annotation(item), w.builtin("Number")) }))
+		if item.Kind() == "rest_type" || item.First().Kind() == "rest_pattern" {
+			hasRest = true
+			items = append(items, w.elementType(written))
 		} else {
-			items = append(items, w.annotation(item))
+			items = append(items, w.annotation(written))
 		}
 	}
-	if fixed {
-		return w.operation(facts.OpTuple, 0, items...)
+	if hasRest {
+		return w.Builtin("Array", w.AnyOf(items))
 	}
-	return w.builtin("Array", w.anyOf(items))
+	return w.Operation(facts.OpTuple, 0, items...)
+}
+
+// elementType returns `A[number]`.
+func (w *walker) elementType(array node) exprID {
+	return w.computed(array.Span(), func() exprID { return w.lookup(w.annotation(array), w.Builtin("Number")) })
 }
 
 // predicate returns the result of a type guard of the function's parameter, or of `this`.
 func (w *walker) predicate(subject string, written exprID) exprID {
-	position := -1
+	position := receiverPosition
 	if w.function != nil && subject != "this" {
 		eachParameter(w.function.parameters, func(index int, p parameter) {
 			if p.pattern.Text() == subject {
@@ -225,59 +238,84 @@ func (w *walker) predicate(subject string, written exprID) exprID {
 }
 
 func (w *walker) conditionalType(n node) exprID {
-	return w.computed(spanOf(n), func() exprID {
+	return w.computed(n.Span(), func() exprID {
 		subject := w.annotation(n.Field("left"))
-		var inferred []declID
-		outer, mark := w.inferred, w.Enter()
-		w.inferred = &inferred
-		for inner := range n.Field("right").Descendants() { // they are in scope beyond any function type around them
-			w.announceInferred(inner)
-		}
-		w.announceInferred(n.Field("right"))
-		pattern := w.annotation(n.Field("right"))
-		w.inferred = outer
+		mark := w.Enter() // what the pattern infers is in scope only if it matches
+		pattern := w.inferringPattern(n.Field("right"))
 		matched := w.annotation(n.Field("consequence"))
 		w.Leave(mark)
-		w.setTypeParameters(w.owner, inferred)
-		return w.operation(facts.OpConditional, 0, subject, pattern, matched, w.annotation(n.Field("alternative")))
+		unmatched := w.annotation(n.Field("alternative"))
+		return w.Operation(facts.OpConditional, 0, subject, pattern, matched, unmatched)
 	})
 }
 
+// inferringPattern reads the type after `extends`, and makes each `infer` in it a type parameter of the conditional type.
+func (w *walker) inferringPattern(n node) exprID {
+	var inferred []declID
+	outer := w.inferred
+	w.inferred = &inferred
+	for inner := range n.Descendants() { // they are in scope beyond any function type around them
+		w.announceInferred(inner)
+	}
+	w.announceInferred(n)
+	pattern := w.annotation(n)
+	w.inferred = outer
+	w.SetTypeParams(w.owner, inferred)
+	return pattern
+}
+
 func (w *walker) announceInferred(n node) {
-	if name := n.First(); n.Kind() == "infer_type" && len(w.Hoist(w.Str(name.Text()), facts.TypeSpace).Decls) == 0 {
-		*w.inferred = append(*w.inferred, w.typeParameter(spanOf(name), spanOf(n)))
+	if n.Kind() != "infer_type" {
+		return
+	}
+	name := n.First()
+	v := w.Hoist(w.Str(name.Text()), facts.TypeSpace)
+	if v.FirstDecl() == 0 { // a pattern may infer one name twice
+		*w.inferred = append(*w.inferred, w.typeParameter(name.Span(), n.Span()))
 	}
 }
 
 func (w *walker) inferType(n node) exprID {
-	v, bound := w.Find(w.Str(n.First().Text()), facts.TypeSpace), w.annotation(n.First().Next())
-	if w.inferred == nil || v == nil || len(v.Decls) == 0 {
+	param := w.Find(w.Str(n.First().Text()), facts.TypeSpace).FirstDecl()
+	bound := w.annotation(n.First().Next())
+	if w.inferred == nil || param == 0 {
 		return 0
 	}
-	w.setType(v.Decls[0], bound)
-	return w.Binding(v.Decls[0])
+	w.SetType(param, bound)
+	return w.Binding(param)
 }
 
 func (w *walker) mappedType(signature, clause node) exprID {
-	return w.computed(spanOf(signature), func() exprID {
+	return w.computed(signature.Span(), func() exprID {
 		keys := w.annotation(clause.Field("type"))
-		defer w.Leave(w.Enter())
-		key := w.typeParameter(spanOf(clause.Field("name")), spanOf(clause))
-		w.setTypeParameters(w.owner, []declID{key})
-		return w.operation(facts.OpMapped, w.keyedType(keys), keys, w.annotation(signature.Field("type")), w.annotation(clause.Field("alias")))
+		mark := w.Enter()
+		key := w.typeParameter(clause.Field("name").Span(), clause.Span())
+		w.SetTypeParams(w.owner, []declID{key})
+		value := w.annotation(signature.Field("type"))
+		renamed := w.annotation(clause.Field("alias"))
+		w.Leave(mark)
+		return w.Operation(facts.OpMapped, w.keyedType(keys), keys, value, renamed)
 	})
 }
 
 // keyedType returns T for `keyof T`, and for a type parameter that extends it.
 func (w *walker) keyedType(keys exprID) exprID {
-	x := w.Exprs[keys]
-	if bound := w.Exprs[x.A]; x.Op == facts.OpName && bound.Op == facts.OpBinding && w.Decls[bound.A].Kind == facts.KindTypeParameter {
-		x = w.Exprs[w.Decls[bound.A].Type]
-	}
-	if x.Op == facts.OpBinding {
-		if definition := w.Exprs[w.Decls[x.A].Type]; definition.Op == facts.OpKeyOf {
-			return exprID(definition.A)
+	if w.Exprs[keys].Op == facts.OpName {
+		if named := w.boundDecl(w.Operand(keys)); named.Kind == facts.KindTypeParameter {
+			keys = named.Type
 		}
 	}
+	// A computed type is the Type of a nameless alias.
+	if definition := w.boundDecl(keys).Type; w.Exprs[definition].Op == facts.OpKeyOf {
+		return w.Operand(definition)
+	}
 	return 0
+}
+
+// boundDecl returns the declaration of an OpBinding, and the zero Decl for anything else.
+func (w *walker) boundDecl(e exprID) facts.Decl {
+	if x := w.Exprs[e]; x.Op == facts.OpBinding {
+		return w.Decls[x.A]
+	}
+	return facts.Decl{}
 }

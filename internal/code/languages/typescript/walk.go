@@ -1,51 +1,48 @@
 package typescript
 
 import (
-	"sync"
+	"strings"
 
 	"github.com/smacker/go-tree-sitter/javascript"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
-	sitter "github.com/smacker/go-tree-sitter"
-
 	"xfile/internal/code/facts"
-	"xfile/internal/code/lang"
 	"xfile/internal/code/scope"
 	"xfile/internal/code/syntax"
+	"xfile/internal/code/walk"
 )
 
 type (
 	node     = syntax.Node
+	span     = syntax.Span
 	exprID   = facts.ExprID
 	declID   = facts.DeclID
-	detector = lang.Detector[*walker]
-	dialect  = *lang.Dispatch[*walker]
+	detector = walk.Detector[*walker]
 )
-
-func newDialect(language func() *sitter.Language) func() dialect {
-	return sync.OnceValue(func() dialect {
-		return lang.NewDispatch(syntax.NewGrammar(language()),
-			importDetectors(), exportDetectors(), declarationDetectors(), functionDetectors(), classDetectors(),
-			assignmentDetectors(), controlDetectors(), expressionDetectors(), typeDetectors(), jsxDetectors(),
-			patchDetectors())
-	})
-}
 
 var (
-	typeScriptDialect = newDialect(typescript.GetLanguage)
-	tsxDialect        = newDialect(tsx.GetLanguage)
-	javaScriptDialect = newDialect(javascript.GetLanguage)
+	tsxGrammar = syntax.Register(tsx.GetLanguage)
+
+	typeScriptDialect = newDialect(syntax.Register(typescript.GetLanguage))
+	tsxDialect        = newDialect(tsxGrammar)
+	// The second grammar knows newer syntax, and most of Flow's annotations.
+	javaScriptDialect = newDialect(syntax.Register(javascript.GetLanguage), tsxGrammar)
 )
+
+func newDialect(grammars ...*syntax.Grammar) *walk.Dialect[*walker] {
+	return walk.NewDialect(walk.Syntax{Grammars: grammars, Repair: repair, Statements: topLevelStatements},
+		importDetectors(), exportDetectors(), declarationDetectors(), functionDetectors(), classDetectors(),
+		assignmentDetectors(), controlDetectors(), expressionDetectors(), typeDetectors(), jsxDetectors(), patchDetectors())
+}
 
 // walker is the state of one file's walk.
 type walker struct {
+	walk.Walker[*walker]
 	*scope.Lexical
-	dispatch dialect
-	text     string
+
 	// isJavaScript files take their types from JSDoc, and declare members by assigning them.
 	isJavaScript bool
-	comments     []span // those of JSDoc
 	lastDoc      *jsdoc
 
 	surroundings
@@ -54,11 +51,12 @@ type walker struct {
 	// open holds the slots that take whatever is assigned to a variable, and elements
 	// those that take whatever is pushed onto one.
 	open, elements map[declID]exprID
-	shared         map[facts.Expr]exprID
 	// computedKeys holds the constant in each name such as `[Kind.A]`, by where that starts.
 	computedKeys map[int32]exprID
+	// symbolKeys holds the key for each name such as `[ Symbol.iterator ]`, likewise.
+	symbolKeys map[int32]string
 	// namedConditions holds what follows from constants such as `const ok = a instanceof A`.
-	namedConditions map[declID]condition
+	namedConditions map[declID]scope.Condition
 	// assignedFields collects the fields that the methods of the class being walked assign.
 	assignedFields *[]assignedField
 	thisName       facts.Str
@@ -89,69 +87,101 @@ type surroundings struct {
 	inferred *[]declID
 }
 
-// Analyze implements lang.Language.
-func (l *Language) Analyze(extension, text string) ([]byte, error) {
+// Analyze implements lang.Syntax.
+func (*Language) Analyze(extension, text string) ([]byte, error) {
 	if isMinified(text) {
 		return facts.Skipped("it is minified"), nil
 	}
-	w := &walker{text: text, open: map[declID]exprID{}, elements: map[declID]exprID{},
-		computedKeys: map[int32]exprID{}, shared: map[facts.Expr]exprID{}, namedConditions: map[declID]condition{}}
-	dialects := []func() dialect{typeScriptDialect}
+	w := &walker{
+		open:            map[declID]exprID{},
+		elements:        map[declID]exprID{},
+		computedKeys:    map[int32]exprID{},
+		symbolKeys:      map[int32]string{},
+		namedConditions: map[declID]scope.Condition{},
+	}
 	switch extension {
 	case ".tsx":
-		dialects[0] = tsxDialect
+		return tsxDialect.Analyze(w, text)
+	case ".js", ".jsx", ".mjs", ".cjs":
+		w.isJavaScript = true
+		return javaScriptDialect.Analyze(w, text)
 	case ".d.ts", ".d.mts", ".d.cts":
 		w.ambient = true
-	case ".js", ".jsx", ".mjs", ".cjs":
-		// The second knows newer syntax, and most of Flow's annotations.
-		w.isJavaScript, dialects = true, []func() dialect{javaScriptDialect, tsxDialect}
 	}
-	tree, chosen, err := parse(text, dialects)
-	if err != nil {
-		return nil, err
+	return typeScriptDialect.Analyze(w, text)
+}
+
+// A minified file is mostly made of very long lines of code.
+const (
+	minifiedLine = 2000
+	minifiedSize = 10_000
+)
+
+// isMinified counts only the lines with many statements, and so spares embedded data.
+func isMinified(text string) bool {
+	if len(text) < minifiedSize {
+		return false
 	}
-	roots := isolate(text, chosen.Grammar, tree)
-	w.dispatch, w.Lexical, w.comments = chosen, scope.NewLexical(text), docComments(roots)
-	if tree.Damage > 0 {
-		w.Flags, w.FirstError = facts.Damaged, tree.FirstError
+	packed := 0
+	for line := range strings.Lines(text) {
+		if len(line) > minifiedLine && strings.Count(line, "(")+strings.Count(line, ";") > len(line)/100 {
+			packed += len(line)
+		}
 	}
-	w.owner, w.exporter, w.thisName = facts.Module, facts.Module, w.Str("this")
-	w.program(roots)
-	w.suppressions()
+	return packed > len(text)/2
+}
+
+// WalkFile implements walk.FileWalker.
+func (w *walker) WalkFile(roots []node) {
+	w.Lexical = scope.NewLexical(w.Builder)
+	w.owner, w.exporter = facts.Module, facts.Module
+	w.thisName = w.Str("this")
+
+	w.hoistFile(roots)
+	if w.isJavaScript {
+		w.Flags |= facts.CommentTypes
+		w.docDeclarations()
+	}
+	for _, root := range roots {
+		w.statements(root)
+	}
+	w.finishExports()
 	w.finishTables()
-	return w.Finish(), nil
+	w.suppressions()
+	w.Describe(facts.Module, "", w.fileDoc())
 }
 
-func (w *walker) visit(n node) exprID { return w.dispatch.Visit(w, n) }
+// inScopeOf walks the inside of a declaration, in a scope of its own, and then restores the surroundings.
+func (w *walker) inScopeOf(owner declID, walkInside func()) {
+	outer, mark := w.surroundings, w.Enter()
+	w.owner = owner
+	walkInside()
+	w.Leave(mark)
+	w.surroundings = outer
+}
 
-// visitChildren returns the value of the last child.
-func (w *walker) visitChildren(n node) (last exprID) {
-	for child := n.First(); child.Exists(); child = child.Next() {
-		last = w.visit(child)
+// locally walks an expression in which nothing is declared that other files could name.
+func (w *walker) locally(walkValue func() exprID) exprID {
+	was := w.local
+	w.local = true
+	value := walkValue()
+	w.local = was
+	return value
+}
+
+// variable returns the variable that an identifier names, or nil.
+func (w *walker) variable(n node) *scope.Variable {
+	if n.Kind() != "identifier" {
+		return nil
 	}
-	return last
+	return w.Find(w.Str(n.Text()), facts.ValueSpace)
 }
 
-func (w *walker) visitFirst(n node) exprID { return w.visit(n.First()) }
+// kindOf returns the kind of the declaration that an identifier names, or 0.
+func (w *walker) kindOf(n node) facts.Kind { return w.Decls[w.variable(n).FirstDecl()].Kind }
 
-func (w *walker) list(items ...exprID) facts.List { return facts.NewList(w.Builder, items...) }
-
-// operation adds an expression whose operand B is a list.
-func (w *walker) operation(op facts.Op, a exprID, items ...exprID) exprID {
-	return w.Add(facts.Expr{Op: op, A: int32(a), B: int32(w.list(items...))})
-}
-
-func (w *walker) binary(op facts.Op, a, b exprID) exprID {
-	return w.Add(facts.Expr{Op: op, A: int32(a), B: int32(b)})
-}
-
-// part applies an operation whose operand B is a number, unless a is unknown.
-func (w *walker) part(op facts.Op, a exprID, index int) exprID {
-	if a == 0 {
-		return 0
-	}
-	return w.binary(op, a, exprID(index))
-}
+// isUnbound reports an identifier with the given text that the file does not declare.
+func (w *walker) isUnbound(n node, name string) bool { return n.Text() == name && w.variable(n) == nil }
 
 // read adds a name. In a described module, one that the file does not bind may be another block's.
 func (w *walker) read(v *scope.Variable, x facts.Expr) exprID {
@@ -171,37 +201,12 @@ func (w *walker) silentMember(object exprID, name string) exprID {
 	return w.Add(facts.Expr{Op: facts.OpMember, A: int32(object), Name: w.Str(name)})
 }
 
-func (w *walker) builtin(class string, arguments ...exprID) exprID {
-	x := facts.Expr{Op: facts.OpBuiltin, Name: w.Str(class), B: int32(w.list(arguments...))}
-	if len(arguments) == 0 {
-		return w.constant(x)
-	}
-	return w.Add(x)
-}
+func (w *walker) anything() exprID { return w.Constant(facts.Expr{Op: facts.OpAnything}) }
 
-// constant adds an expression that is the same wherever it stands, once.
-func (w *walker) constant(x facts.Expr) exprID {
-	id, ok := w.shared[x]
-	if !ok {
-		id = w.Add(x)
-		w.shared[x] = id
-	}
-	return id
-}
-
-func (w *walker) nothing() exprID  { return w.constant(facts.Expr{Op: facts.OpNothing}) }
-func (w *walker) anything() exprID { return w.constant(facts.Expr{Op: facts.OpAnything}) }
-
-// span is a range of the text.
-type span struct{ start, end int32 }
-
-func spanOf(n node) span { return span{n.Start(), n.End()} }
-
-func (w *walker) source(s span) string { return w.text[s.start:s.end] }
-
-// declaration starts a Decl for a name, covering whole.
+// declaration starts a Decl for a name, covering whole, as its surroundings make it.
 func (w *walker) declaration(kind facts.Kind, name, whole span) facts.Decl {
-	d := facts.Decl{Kind: kind, Name: w.Str(w.source(name)), Parent: w.owner, NameStart: name.start, Start: whole.start, End: whole.end}
+	d := w.DeclarationAt(kind, name, whole)
+	d.Parent = w.owner
 	if w.local {
 		d.Flags = facts.Local
 	}
@@ -219,46 +224,5 @@ func (w *walker) declaration(kind facts.Kind, name, whole span) facts.Decl {
 
 // nameless declares a function, object or type that is spelled out in place.
 func (w *walker) nameless(kind facts.Kind, whole span) declID {
-	return w.Declare(facts.Decl{Kind: kind, Flags: facts.Local, Parent: w.owner, NameStart: whole.start, Start: whole.start, End: whole.end})
-}
-
-// The setters take a finished value, because working it out may move the declarations.
-
-func (w *walker) setType(id declID, written exprID) { w.Decls[id].Type = written }
-func (w *walker) setValue(id declID, value exprID)  { w.Decls[id].Value = value }
-
-func (w *walker) setTypeParameters(id declID, params []declID) {
-	if len(params) > 0 {
-		list := facts.NewList(w.Builder, params...)
-		w.Detail(id).TypeParams = list
-	}
-}
-
-// unwrap looks through the syntax that leaves a value as it is.
-func unwrap(n node) node {
-	for {
-		switch n.Kind() {
-		case "parenthesized_expression", "non_null_expression", "satisfies_expression":
-		case "as_expression":
-			if !n.Has("const") {
-				return n
-			}
-		default:
-			return n
-		}
-		n = n.First()
-	}
-}
-
-// inside returns a string literal without its quotes, and any other name as it is.
-func inside(n node) span {
-	if kind := n.Kind(); (kind == "string" || kind == "template_string") && n.End()-n.Start() >= 2 {
-		return span{n.Start() + 1, n.End() - 1}
-	}
-	return spanOf(n)
-}
-
-// isFixedString reports a string literal with nothing substituted into it.
-func isFixedString(n node) bool {
-	return n.Kind() == "string" || n.Kind() == "template_string" && !n.Has("template_substitution")
+	return w.DeclareNameless(kind, w.owner, whole)
 }

@@ -1,4 +1,4 @@
-package lang
+package walk
 
 import (
 	"cmp"
@@ -33,41 +33,57 @@ func OnStatement[W any](detect func(W, syntax.Node), kinds ...string) Detector[W
 	}, kinds...)
 }
 
-// Dispatch holds the detectors of one grammar by node symbol.
-type Dispatch[W any] struct {
-	Grammar  *syntax.Grammar
-	bySymbol [][]func(W, syntax.Node) facts.ExprID
-}
+// dispatch holds the detectors of one grammar by node symbol, in order of priority.
+type dispatch[W any] [][]func(W, syntax.Node) facts.ExprID
 
-// NewDispatch registers detectors. Kinds that the grammar lacks are left out, so
-// that dialects can share a list.
-func NewDispatch[W any](grammar *syntax.Grammar, groups ...[]Detector[W]) *Dispatch[W] {
-	d := &Dispatch[W]{grammar, make([][]func(W, syntax.Node) facts.ExprID, grammar.SymbolCount())}
+// newDispatch leaves out the kinds that the grammar lacks, so that dialects can share their detectors.
+func newDispatch[W any](grammar *syntax.Grammar, groups [][]Detector[W]) dispatch[W] {
 	detectors := slices.Concat(groups...)
 	slices.SortStableFunc(detectors, func(a, b Detector[W]) int { return cmp.Compare(b.Priority, a.Priority) })
+	bySymbol := make(dispatch[W], grammar.SymbolCount())
 	for _, detector := range detectors {
 		for _, kind := range detector.Kinds {
 			for _, symbol := range grammar.Symbols(kind) {
-				d.bySymbol[symbol] = append(d.bySymbol[symbol], detector.Detect)
+				bySymbol[symbol] = append(bySymbol[symbol], detector.Detect)
 			}
 		}
 	}
-	return d
+	return bySymbol
 }
 
 // Visit gives a node to its detectors. If none takes it, its children are visited
 // and its value is unknown.
-func (d *Dispatch[W]) Visit(w W, n syntax.Node) facts.ExprID {
+func (w *Walker[W]) Visit(n syntax.Node) facts.ExprID {
 	if !n.Exists() {
 		return 0
 	}
-	for _, detect := range d.bySymbol[n.Symbol()] {
-		if value := detect(w, n); value != Pass {
+	for _, detect := range w.dispatch[n.Symbol()] {
+		if value := detect(w.self, n); value != Pass {
 			return value
 		}
 	}
-	for child := n.First(); child.Exists(); child = child.Next() {
-		d.Visit(w, child)
-	}
+	w.VisitAll(n)
 	return 0
+}
+
+// VisitFirst visits only a node's first child, and returns its value.
+func (w *Walker[W]) VisitFirst(n syntax.Node) facts.ExprID { return w.Visit(n.First()) }
+
+// VisitAll visits a node's children, and returns the value of the last.
+func (w *Walker[W]) VisitAll(n syntax.Node) (last facts.ExprID) {
+	for child := n.First(); child.Exists(); child = child.Next() {
+		last = w.Visit(child)
+	}
+	return last
+}
+
+// Values visits a node's children, and returns the value of each.
+func (w *Walker[W]) Values(n syntax.Node) []facts.ExprID { return w.ValuesFrom(n.First()) }
+
+// ValuesFrom visits a node and the siblings after it, and returns the value of each.
+func (w *Walker[W]) ValuesFrom(first syntax.Node) (values []facts.ExprID) {
+	for n := first; n.Exists(); n = n.Next() {
+		values = append(values, w.Visit(n))
+	}
+	return values
 }

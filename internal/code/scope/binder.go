@@ -1,8 +1,8 @@
-// Package scope binds names to declarations while a file is walked. It follows
-// control flow, so each read points at just the bindings that can reach it.
 package scope
 
 import (
+	"cmp"
+
 	"xfile/internal/code/facts"
 )
 
@@ -34,65 +34,39 @@ type Scope struct {
 	variables map[facts.Str]*Variable
 	ordered   []*Variable
 	firstRead int
-	outer     suspended
+	// outer and outerLoops are what a Function interrupts.
+	outer      activation
+	outerLoops int
 }
 
-// Variable is a name in a scope. Without declarations, it stands for a name from
-// outside, or for a member such as a.b, about which the flow knows something.
-type Variable struct {
-	Name  facts.Str
-	Decls []facts.DeclID
-
-	state
-	scope    *Scope
-	members  []*Variable
-	bindings facts.ExprID // every value that it is ever given
-	late     facts.ExprID // those given from inner functions
-	settled  facts.ExprID
-	firstSet facts.ExprID // the first expression added after its declaration
-	depth    int32        // of its scope, in a Lexical
-}
-
-// read is a name whose declaring scope has not closed yet.
-type read struct {
-	expr facts.ExprID
-	// variable is what the name was bound to when it was read, if anything.
-	variable *Variable
-	since    int32
-	// deferred reads may run after the bindings that follow them.
-	deferred bool
-}
-
-// Binder tracks the open scopes of one walk.
+// Binder binds names in a language where they are bound by running a declaration or an
+// assignment. A read that nothing has reached yet waits until its scope is complete.
 type Binder struct {
-	*facts.Builder
+	Flow
 	Current, Root *Scope
 
-	flow
 	reads, globalReads []read
-	// latest is the variable behind the latest name or member read.
-	latest struct {
-		expr     facts.ExprID
-		variable *Variable
-	}
+	// loops counts those around the walk, within the running function.
+	loops int
 }
 
 // NewBinder starts a file, in its module scope.
-func NewBinder(text string) *Binder {
+func NewBinder(builder *facts.Builder) *Binder {
 	root := &Scope{Kind: Module, Owner: facts.Module}
-	return &Binder{Builder: facts.NewBuilder(text), Current: root, Root: root}
+	b := &Binder{Current: root, Root: root}
+	b.Flow = Flow{file: builder, rules: b}
+	return b
 }
 
 // Open enters a new scope. An owner of 0 means that of the enclosing scope.
 func (b *Binder) Open(kind Kind, owner facts.DeclID) *Scope {
-	if owner == 0 {
-		owner = b.Current.Owner
-	}
-	b.Current = &Scope{Kind: kind, Parent: b.Current, Owner: owner, firstRead: len(b.reads)}
+	s := &Scope{Kind: kind, Parent: b.Current, Owner: cmp.Or(owner, b.Current.Owner), firstRead: len(b.reads)}
 	if kind == Function {
-		b.Current.outer = b.suspend()
+		s.outer, s.outerLoops = b.activation, b.loops
+		b.activation, b.loops = activation{}, 0
 	}
-	return b.Current
+	b.Current = s
+	return s
 }
 
 // Close leaves the current scope, binding the reads that were waiting for it.
@@ -107,31 +81,9 @@ func (b *Binder) Close() {
 	}
 	b.reads = waiting
 	if s.Kind == Function {
-		b.resume(s.outer)
+		b.activation, b.loops = s.outer, s.outerLoops
 	}
 	b.Current = s.Parent
-}
-
-func (b *Binder) settleRead(s *Scope, r read) bool {
-	if r.variable != nil && r.variable.scope == s {
-		return true
-	}
-	v := s.variables[b.Exprs[r.expr].Name]
-	switch {
-	case v == nil || len(v.Decls) == 0, s.Kind == Class, s.Kind == Block && !b.declaredBefore(v, r):
-		return false
-	case s.Kind == Module && !r.deferred:
-		// The module has not bound it yet, so unless a function did, it is a built-in.
-		b.Exprs[r.expr].A = int32(v.late)
-	default:
-		value := b.Settled(v)
-		b.Exprs[r.expr].A = int32(value)
-	}
-	return true
-}
-
-func (b *Binder) declaredBefore(v *Variable, r read) bool {
-	return r.deferred && v.firstSet <= r.expr
 }
 
 func (s *Scope) variable(name facts.Str) *Variable {
@@ -149,7 +101,7 @@ func (s *Scope) variable(name facts.Str) *Variable {
 
 // Lookup returns the variable that the scope itself declares under a name, or nil.
 func (s *Scope) Lookup(name facts.Str) *Variable {
-	if v := s.variables[name]; v != nil && len(v.Decls) > 0 {
+	if v := s.variables[name]; v != nil && v.isDeclared() {
 		return v
 	}
 	return nil
@@ -159,7 +111,7 @@ func (s *Scope) Lookup(name facts.Str) *Variable {
 func (s *Scope) Variables() []*Variable {
 	var declared []*Variable
 	for _, v := range s.ordered {
-		if len(v.Decls) > 0 {
+		if v.isDeclared() {
 			declared = append(declared, v)
 		}
 	}
@@ -177,39 +129,47 @@ func (s *Scope) Activation() *Scope {
 // Introduce adds a declaration to a scope, and leaves the name's value as it is.
 func (b *Binder) Introduce(s *Scope, d facts.Decl) (facts.DeclID, *Variable) {
 	v := s.variable(d.Name)
-	if len(v.Decls) > 0 {
-		d.First = v.Decls[0]
+	if v.isDeclared() {
+		d.First = v.FirstDecl()
 	} else {
-		v.firstSet = facts.ExprID(len(b.Exprs))
+		v.firstSet = facts.ExprID(len(b.file.Exprs))
 	}
-	if d.Parent == 0 {
-		d.Parent = s.Owner
-	}
-	if s.Kind != Module && s.Kind != Class || b.Decls[s.Owner].Is(facts.Local) {
+	d.Parent = cmp.Or(d.Parent, s.Owner)
+	if !s.hasMembers() || b.file.Decls[s.Owner].Is(facts.Local) {
 		d.Flags |= facts.Local
 	}
-	id := b.Declare(d)
+	id := b.file.Declare(d)
 	v.Decls = append(v.Decls, id)
 	return id, v
 }
 
+// hasMembers reports a scope whose names outlast it, as the members of its owner.
+func (s *Scope) hasMembers() bool { return s.Kind == Module || s.Kind == Class }
+
 // Bind declares a name in a scope, and makes that declaration its value.
 func (b *Binder) Bind(s *Scope, d facts.Decl) facts.DeclID {
 	id, v := b.Introduce(s, d)
-	b.Assign(v, b.Binding(id))
+	b.Assign(v, b.file.Binding(id))
 	return id
 }
 
 // Assign gives a variable a new value, also from inside an inner function.
 func (b *Binder) Assign(v *Variable, value facts.ExprID) {
-	if len(v.Decls) > 0 {
-		v.bindings = b.Union(v.bindings, value)
+	if v.isDeclared() {
+		v.bindings = b.file.Union(v.bindings, value)
 		if here := b.Current.Activation(); v.scope.Activation() != here {
-			v.late = b.Union(v.late, value)
+			v.late = b.file.Union(v.late, value)
 			v = here.variable(v.Name)
 		}
 	}
 	b.assign(v, value)
+}
+
+// Refine changes what a variable is known to hold, without assigning to it.
+func (b *Binder) Refine(v *Variable, value facts.ExprID) {
+	if v != nil {
+		b.set(v, state{value, v.since})
+	}
 }
 
 // Settled returns a variable's value as seen from other functions and files. Call
@@ -219,12 +179,12 @@ func (b *Binder) Settled(v *Variable) facts.ExprID {
 		return v.settled
 	}
 	v.settled = v.bindings
-	if v.value != 0 && (v.scope.Kind == Module || v.scope.Kind == Class) {
-		v.settled = b.Union(v.value, v.late)
+	if v.value != 0 && v.scope.hasMembers() {
+		v.settled = b.file.Union(v.value, v.late)
 	}
-	for _, id := range v.Decls {
-		if d := &b.Decls[id]; d.Type != 0 && holdsValue(d.Kind) {
-			v.settled = b.Add(facts.Expr{Op: facts.OpDeclared, A: int32(id)})
+	for _, id := range v.Decls { // a written type outweighs the values
+		if d := &b.file.Decls[id]; d.Type != 0 && holdsValue(d.Kind) {
+			v.settled = b.file.Add(facts.Expr{Op: facts.OpDeclared, A: int32(id)})
 			break
 		}
 	}
