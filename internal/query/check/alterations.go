@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"xfile/graph"
 	"xfile/internal/base/lists"
+	"xfile/internal/checkout/workspace"
 	"xfile/internal/query/changes"
 )
 

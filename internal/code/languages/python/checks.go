@@ -40,7 +40,9 @@ var isCoroutineMember = lang.Words("close send throw cr_await cr_code cr_frame c
 func (coroutines) IsAwaitableMember(name string) bool { return isCoroutineMember(name) }
 
 // IsNeverAwaitable implements checks.Async. What can be awaited is described in the stubs of typing and asyncio.
-func (coroutines) IsNeverAwaitable(_ *infer.Engine, builtin *infer.Type) bool { return builtin.File.Path == builtins }
+func (coroutines) IsNeverAwaitable(_ *infer.Engine, builtin *infer.Type) bool {
+	return builtin.File.Path == builtins
+}
 
 type overrideRule struct{ coroutines }
 

@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"xfile/internal/code/facts"
-	"xfile/internal/code/walk"
 )
 
 func (w *walker) warn(kind facts.WarningKind, at node, subject, value exprID) {
