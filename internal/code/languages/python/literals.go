@@ -19,7 +19,8 @@ func literalDetectors() []detector {
 			"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"),
 		walk.On((*walker).stringLiteral, "string"),
 		walk.OnStatement(func(w *walker, n node) { w.consumeCalls(w.Values(n)) }, "interpolation"),
-		walk.On((*walker).number, "integer", "float", "true", "false"),
+		walk.On((*walker).number, "integer", "float"),
+		walk.On(func(w *walker, _ node) exprID { return w.Builtin("bool") }, "true", "false"),
 		walk.On(func(w *walker, _ node) exprID { return w.Nothing() }, "none"),
 	}
 }
@@ -105,7 +106,11 @@ func (w *walker) stringLiteral(n node) exprID {
 	isPlain := content.Kind() == "string_content" && content.Next().Kind() == "string_end"
 	if !isPlain {
 		w.VisitAll(n)
-	} else if name := content.Text(); isDottedName(name) {
+	}
+	if prefix := n.First().Text(); strings.ContainsAny(prefix, "bB") {
+		return w.Builtin("bytes")
+	}
+	if name := content.Text(); isPlain && isDottedName(name) {
 		x := facts.Expr{Op: facts.OpString, Name: w.Str(name), Start: content.Start()}
 		if strings.ContainsAny(name, ".:") {
 			x.Role = facts.Mentioned
@@ -140,6 +145,12 @@ func isNameByte(c byte) bool {
 // number keeps the value of the small integers, which may index a tuple. All others are -1.
 func (w *walker) number(n node) exprID {
 	const maxIndex = 15
+	switch {
+	case strings.ContainsAny(n.Text(), "jJ"):
+		return w.Builtin("complex")
+	case n.Kind() == "float":
+		return w.Builtin("float")
+	}
 	value, err := strconv.Atoi(n.Text())
 	if err != nil || value > maxIndex {
 		value = -1

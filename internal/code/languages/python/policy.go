@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"xfile/internal/code/infer"
@@ -21,7 +22,7 @@ var policies = &infer.Policies{
 	Inheritance:   infer.C3{IsMarker: isMarkerBase},
 	Members:       memberPolicy{},
 	Closure:       closurePolicy{},
-	Assignability: assignabilityPolicy{},
+	Assignability: assignabilityPolicy{infer.Nominal{Widens: widens}},
 	Calls:         callPolicy{},
 	Parameters:    parameterPolicy{infer.PlainParameters{List: tupleClass}},
 	Generics:      genericPolicy{},
@@ -51,6 +52,26 @@ func (exportPolicy) IsKnownExternal(name string) bool { return specialForms[name
 func (exportPolicy) Implementation(stub *lang.File) string { return strings.TrimSuffix(stub.Path, "i") }
 
 type assignabilityPolicy struct{ infer.Nominal }
+
+// widerClasses maps a class to the built-in ones that take its instances. Checkers promote numbers
+// although the classes are unrelated, and the enums have bases of which no stub tells.
+var widerClasses = map[string][]string{
+	"int":          {"float", "complex"},
+	"float":        {"complex"},
+	"enum.IntEnum": {"int", "float", "complex"},
+	"enum.IntFlag": {"int", "float", "complex"},
+	"enum.StrEnum": {"str"},
+}
+
+func widens(e *infer.Engine, source, target *infer.Type) bool {
+	return target.File.Builtin && slices.ContainsFunc(e.Ancestors(source.Ref), func(ancestor *infer.Type) bool {
+		name := ancestor.Text
+		if ancestor.IsBuiltinInstance() {
+			name = ancestor.Name()
+		}
+		return slices.Contains(widerClasses[name], target.Name())
+	})
+}
 
 // InferFromUnrelated implements infer.Assignability. Anything with __iter__ is an Iterable.
 func (p assignabilityPolicy) InferFromUnrelated(n *infer.Inference, wanted, actual *infer.Type, depth int) {
