@@ -172,7 +172,6 @@ func TestALinkStaysWithItsOwnNamesake(t *testing.T) {
 }
 
 func TestALinkByANameWithTwoMeaningsSaysWhichItTook(t *testing.T) {
-	t.Parallel()
 	a := newSandbox(t, namesakes).agent()
 	created := a.call("create_task", object{"title": "Pool it", "file_references": "pool.ts::Pool.open"})
 	contains(t, created, "is on pool.ts::Pool.open@static; its name also means pool.ts::Pool.open@instance")
