@@ -111,11 +111,11 @@ func (tx *transaction) setReferences(owner Owner, old, current []string, anchors
 }
 
 func (tx *transaction) firstAnchors(reference string, surveyed map[string]Anchor) []Anchor {
-	return []Anchor{cmp.Or(surveyed[reference], tx.unseen(reference))}
+	return []Anchor{cmp.Or(surveyed[reference], tx.placeholderAnchor(reference))}
 }
 
-// unseen returns an anchor that has only what the reference says.
-func (tx *transaction) unseen(reference string) Anchor {
+// placeholderAnchor returns an anchor that has only what the reference says.
+func (tx *transaction) placeholderAnchor(reference string) Anchor {
 	r := ParseReference(reference)
 	for _, root := range tx.knownPaths {
 		r.Path = strings.TrimPrefix(r.Path, filepath.ToSlash(root)+"/")
@@ -123,8 +123,8 @@ func (tx *transaction) unseen(reference string) Anchor {
 	return Anchor{Path: path.Clean(r.Path), Name: r.Symbol}
 }
 
-// with returns anchors with one more as the newest. An anchor for code that was never seen gives way.
-func with(anchors []Anchor, added Anchor) []Anchor {
+// appendAnchor returns anchors with one more as the newest. An anchor for code that was never seen gives way.
+func appendAnchor(anchors []Anchor, added Anchor) []Anchor {
 	anchors = append(slices.DeleteFunc(slices.Clone(anchors), func(a Anchor) bool { return a.Fingerprint == "" }), added)
 	var versions []int
 	for i, a := range anchors {
@@ -144,7 +144,7 @@ func (tx *transaction) addAnchors(l Link) {
 		added := false
 		for _, anchor := range l.Anchors {
 			if anchor.Fingerprint != "" && utf8.ValidString(anchor.Path) && !slices.Contains(stored.Anchors, anchor) {
-				stored.Anchors, added = with(stored.Anchors, anchor), true
+				stored.Anchors, added = appendAnchor(stored.Anchors, anchor), true
 			}
 		}
 		if added {

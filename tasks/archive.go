@@ -182,13 +182,13 @@ func typeOf(record []byte) (string, error) {
 func readArchive(records []record) (*archive, error) {
 	a := &archive{}
 	if err := json.Unmarshal(records[0].json, &a.header); err != nil {
-		return nil, records[0].blame(err)
+		return nil, records[0].errorAtLine(err)
 	}
 	if a.Version > formatVersion {
 		return nil, fault.New(fault.NewerDatabase, "the export has format version %d, and this xfile knows only up to %d", a.Version, formatVersion).Suggest("Upgrade xfile.")
 	}
 	if a.Last.highest() > maxID {
-		return nil, records[0].blame(invalid("last_ids", "must not be over %d", maxID))
+		return nil, records[0].errorAtLine(invalid("last_ids", "must not be over %d", maxID))
 	}
 	readers, ended := map[string]func([]byte) error{}, false
 	for _, s := range a.sections() {
@@ -208,7 +208,7 @@ func readArchive(records []record) (*archive, error) {
 			err = readers[kind](r.json)
 		}
 		if err != nil {
-			return nil, r.blame(err)
+			return nil, r.errorAtLine(err)
 		}
 	}
 	if !ended {

@@ -163,21 +163,21 @@ func (r *Registry) backUpRoutinely(ctx context.Context, p *Project) {
 		return
 	}
 	all, _ := r.Backups(id)
-	for _, backup := range surplus(all) {
+	for _, backup := range expiredBackups(all) {
 		_ = os.Remove(backup.Path) // the next rotation tries again
 	}
 }
 
-// surplus returns the routine backups that rotation does not keep, of some that have the newest first.
-func surplus(all []Backup) (unwanted []Backup) {
+// expiredBackups returns the routine backups that rotation does not keep, of some that have the newest first.
+func expiredBackups(all []Backup) (unwanted []Backup) {
 	count, days, weeks := 0, map[string]bool{}, map[string]bool{}
 	for _, backup := range all {
 		if backup.Kind != Routine || backup.isInFuture() {
 			continue
 		}
 		count++
-		isLastOfDay := claim(days, backup.At.Format(time.DateOnly), keptDays)
-		isLastOfWeek := claim(weeks, fmt.Sprint(backup.At.ISOWeek()), keptWeeks)
+		isLastOfDay := addPeriod(days, backup.At.Format(time.DateOnly), keptDays)
+		isLastOfWeek := addPeriod(weeks, fmt.Sprint(backup.At.ISOWeek()), keptWeeks)
 		if count > keptLatest && !isLastOfDay && !isLastOfWeek {
 			unwanted = append(unwanted, backup)
 		}
@@ -185,8 +185,8 @@ func surplus(all []Backup) (unwanted []Backup) {
 	return unwanted
 }
 
-// claim adds a period to a set of at most limit, and reports whether it was new there.
-func claim(periods map[string]bool, period string, limit int) bool {
+// addPeriod adds a period to a set of at most limit, and reports whether it was new there.
+func addPeriod(periods map[string]bool, period string, limit int) bool {
 	if periods[period] || len(periods) >= limit {
 		return false
 	}

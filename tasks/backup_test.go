@@ -197,9 +197,9 @@ func TestARepairOfAnyDamageGivesASoundDatabase(t *testing.T) {
 	}
 }
 
-func overwriting(offset int, with []byte) func([]byte) []byte {
+func overwriting(offset int, appendAnchor []byte) func([]byte) []byte {
 	return func(content []byte) []byte {
-		copy(content[offset:], with)
+		copy(content[offset:], appendAnchor)
 		return content
 	}
 }

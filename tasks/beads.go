@@ -52,7 +52,7 @@ func readBeads(records []record) (*archive, error) {
 			continue
 		}
 		if err := json.Unmarshal(r.json, b); err != nil || b.ID == "" {
-			return nil, r.blame(cmp.Or(err, errors.New("this is neither the start of an xfile export nor a beads issue, which has an id")))
+			return nil, r.errorAtLine(cmp.Or(err, errors.New("this is neither the start of an xfile export nor a beads issue, which has an id")))
 		}
 		if earlier := beads[b.ID]; earlier == nil {
 			order = append(order, b.ID)
@@ -138,7 +138,7 @@ func (a *archive) addBeadEdges(b *bead, t *Task, ids map[string]int) {
 	}
 	if len(others) > 0 {
 		a.note("%s has relations that are now only a comment: %s", a.labels[t.ID], strings.Join(others, ", "))
-		a.setAside(t, "Relations in beads", strings.Join(others, "\n"))
+		a.keepAsComment(t, "Relations in beads", strings.Join(others, "\n"))
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"xfile/tasks/internal/database"
 )
 
-// family returns a task followed by those of its descendants that are wanted, each after its parent.
-func (tx *transaction) family(root Task, wanted func(Task) bool) []Task {
+// subtree returns a task followed by those of its descendants that are wanted, each after its parent.
+func (tx *transaction) subtree(root Task, wanted func(Task) bool) []Task {
 	all := []Task{root}
 	for level := []int{root.ID}; len(level) > 0; {
 		children := inChunks(level, func(marks string, args []any) []Task {
@@ -43,7 +43,7 @@ func (p *Project) Delete(ctx context.Context, author string, id int, cascade boo
 		if err != nil {
 			return nil, err
 		}
-		return tx.setDeleted(tx.family(root, func(t Task) bool { return cascade && !t.isDeleted() }), tx.now), nil
+		return tx.setDeleted(tx.subtree(root, func(t Task) bool { return cascade && !t.isDeleted() }), tx.now), nil
 	})
 }
 
@@ -58,7 +58,7 @@ func (p *Project) Restore(ctx context.Context, author string, id int) ([]Task, e
 		if !root.isDeleted() {
 			return nil, fault.New(fault.Conflict, "task #%d is not deleted", id).With("task_id", id).Suggest("There is nothing to restore.")
 		}
-		return tx.setDeleted(tx.family(*root, func(t Task) bool { return t.DeletedAt.Equal(root.DeletedAt) }), time.Time{}), nil
+		return tx.setDeleted(tx.subtree(*root, func(t Task) bool { return t.DeletedAt.Equal(root.DeletedAt) }), time.Time{}), nil
 	})
 }
 

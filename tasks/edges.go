@@ -33,12 +33,12 @@ func (tx *transaction) dependenciesOf(id int) []int {
 
 // checkEdges checks the parent and the dependencies that a task has gained.
 func (tx *transaction) checkEdges(old, t Task) error {
-	check := func(field string, target int, following edges) error {
+	check := func(field string, target int, targetsOf edges) error {
 		if _, err := tx.liveTask(field, target); err != nil {
 			return err
 		}
-		if way := following.way(target, t.ID); way != nil {
-			cycle := append([]int{t.ID}, way...)
+		if path := targetsOf.shortestPath(target, t.ID); path != nil {
+			cycle := append([]int{t.ID}, path...)
 			return invalid(field, "would make a cycle: #%s", join(cycle, " → #")).With("cycle", cycle).Suggest("Leave #%d out, or remove another step of the cycle first.", target)
 		}
 		return nil
@@ -48,7 +48,7 @@ func (tx *transaction) checkEdges(old, t Task) error {
 			return err
 		}
 	}
-	dependencies := edges(tx.dependenciesOf).remembered()
+	dependencies := edges(tx.dependenciesOf).memoized()
 	for _, id := range t.DependsOn {
 		if !slices.Contains(old.DependsOn, id) {
 			if err := check("depends_on", id, dependencies); err != nil {
@@ -59,29 +59,29 @@ func (tx *transaction) checkEdges(old, t Task) error {
 	return nil
 }
 
-func (following edges) remembered() edges {
+func (targetsOf edges) memoized() edges {
 	known := map[int][]int{}
 	return func(id int) []int {
 		if _, asked := known[id]; !asked {
-			known[id] = following(id)
+			known[id] = targetsOf(id)
 		}
 		return known[id]
 	}
 }
 
-// way returns the shortest path between two tasks, with both ends, or nil.
-func (following edges) way(from, to int) []int {
+// shortestPath returns the shortest path between two tasks, with both ends, or nil.
+func (targetsOf edges) shortestPath(from, to int) []int {
 	cameFrom := map[int]int{from: 0}
 	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
 		if queue[0] == to {
-			var way []int
+			var path []int
 			for id := to; id != 0; id = cameFrom[id] {
-				way = append(way, id)
+				path = append(path, id)
 			}
-			slices.Reverse(way)
-			return way
+			slices.Reverse(path)
+			return path
 		}
-		for _, id := range following(queue[0]) {
+		for _, id := range targetsOf(queue[0]) {
 			if _, seen := cameFrom[id]; !seen {
 				cameFrom[id], queue = queue[0], append(queue, id)
 			}
@@ -92,7 +92,7 @@ func (following edges) way(from, to int) []int {
 
 // cycleFinder searches a graph whose edges may be taken away between searches.
 type cycleFinder struct {
-	following edges
+	targetsOf edges
 	acyclic   map[int]bool
 }
 
@@ -109,7 +109,7 @@ func (f cycleFinder) from(start int) []int {
 			return nil
 		}
 		path, onPath[id] = append(path, id), true
-		for _, target := range f.following(id) {
+		for _, target := range f.targetsOf(id) {
 			if cycle := visit(target); cycle != nil {
 				return cycle
 			}

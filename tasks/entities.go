@@ -84,8 +84,8 @@ func (tx *transaction) liveEntity(id int) (Entity, error) {
 		Suggest("List or search the entities to find its id.")
 }
 
-// rivalOf returns another live entity with the same type and identifier, or nil.
-func (tx *transaction) rivalOf(e *Entity) *Entity {
+// duplicateOf returns another live entity with the same type and identifier, or nil.
+func (tx *transaction) duplicateOf(e *Entity) *Entity {
 	if e.Identifier == "" || !e.DeletedAt.IsZero() {
 		return nil
 	}
@@ -104,9 +104,9 @@ func (tx *transaction) changeEntity(old Entity, c EntityChange) (Entity, error) 
 	if err := e.check(); err != nil || e == old {
 		return e, err
 	}
-	if rival := tx.rivalOf(&e); rival != nil {
-		return e, fault.New(fault.Conflict, "entity %d of type %s already has the identifier %q", rival.ID, e.Type, e.Identifier).
-			With("field", "identifier").With("entity_id", rival.ID).Suggest("Use that entity, or choose another identifier.")
+	if duplicate := tx.duplicateOf(&e); duplicate != nil {
+		return e, fault.New(fault.Conflict, "entity %d of type %s already has the identifier %q", duplicate.ID, e.Type, e.Identifier).
+			With("field", "identifier").With("entity_id", duplicate.ID).Suggest("Use that entity, or choose another identifier.")
 	}
 	e.UpdatedAt, e.UpdatedBy = tx.now, tx.author
 	tx.storeEntity(old, &e, c.Anchors)

@@ -70,8 +70,8 @@ func (a *archive) comment(t *Task, author, content string, at time.Time, identit
 	}
 }
 
-// setAside keeps, as a comment, what a task has no field for.
-func (a *archive) setAside(t *Task, heading, content string) {
+// keepAsComment keeps, as a comment, what a task has no field for.
+func (a *archive) keepAsComment(t *Task, heading, content string) {
 	a.comment(t, importer, heading+":\n"+content, t.CreatedAt, heading)
 }
 
@@ -81,7 +81,7 @@ func (a *archive) addForeign(label string, t Task) error {
 		var rest string
 		if *value, rest = cut(plainText(*value), limit); rest != "" {
 			a.note("the %s of %s is over %d characters; the rest is in a comment", name, label, limit)
-			a.setAside(&t, "The rest of the "+name, rest)
+			a.keepAsComment(&t, "The rest of the "+name, rest)
 		}
 	}
 	t.Title, t.Tags, t.Assignee, t.CreatedBy = cmp.Or(strings.TrimSpace(t.Title), "(no title)"), plainText(t.Tags), shortName(t.Assignee), shortName(t.CreatedBy)
@@ -93,13 +93,13 @@ func (a *archive) addForeign(label string, t Task) error {
 	}
 	if checkTags(t.Tags) != nil {
 		a.note("the tags of %s are too long; they are in a comment", label)
-		a.setAside(&t, "Tags", t.Tags)
+		a.keepAsComment(&t, "Tags", t.Tags)
 		t.Tags = ""
 	}
 	t.References = slices.DeleteFunc(t.References, func(r string) bool { return r == "" })
 	if len(t.References) > maxReferences || slices.ContainsFunc(t.References, func(r string) bool { return checkText("", r, maxReference) != nil }) {
 		a.note("the file references of %s are too many or too long; they are in a comment", label)
-		a.setAside(&t, "File references", strings.Join(t.References, "\n"))
+		a.keepAsComment(&t, "File references", strings.Join(t.References, "\n"))
 		t.References = nil
 	}
 	if err := t.check(); err != nil {

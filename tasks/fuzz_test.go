@@ -81,14 +81,14 @@ func checkWhole(t *testing.T, tx *transaction, a *archive) {
 	for _, e := range a.entries {
 		equal(t, all[e.TaskID].ID, e.TaskID)
 	}
-	for _, buried := range a.tombstones {
-		if buried.ID > max(a.Last.Task, a.Last.Entity) {
-			t.Errorf("the number of %+v could be given out again", buried)
+	for _, purgedByUID := range a.tombstones {
+		if purgedByUID.ID > max(a.Last.Task, a.Last.Entity) {
+			t.Errorf("the number of %+v could be given out again", purgedByUID)
 		}
 	}
 	equal(t, len(byKey(a.entityLinks, func(l EntityLink) int { return l.ID })), len(a.entityLinks))
 	for _, e := range a.entities {
-		equal(t, tx.rivalOf(&e), nil)
+		equal(t, tx.duplicateOf(&e), nil)
 	}
 }
 

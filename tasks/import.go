@@ -73,7 +73,7 @@ type record struct {
 	line int
 }
 
-func (r record) blame(err error) error {
+func (r record) errorAtLine(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = invalid(wrong.Field, "cannot be a JSON %s", wrong.Value)
 	}
@@ -108,7 +108,7 @@ func readRecords(from io.Reader) (records []record, err error) {
 			break
 		}
 		if err := decoder.Decode(&r.json); err != nil || r.json[0] != '{' {
-			return nil, r.blame(fmt.Errorf("this is not a whole JSON object (%w)", cmp.Or(err, errors.New("it is another value"))))
+			return nil, r.errorAtLine(fmt.Errorf("this is not a whole JSON object (%w)", cmp.Or(err, errors.New("it is another value"))))
 		}
 		records = append(records, r)
 	}

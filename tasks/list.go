@@ -82,7 +82,7 @@ func (p *Project) Family(ctx context.Context, id int) ([]Task, error) {
 			return nil, err
 		}
 		shown := map[int]bool{id: true}
-		return tx.family(root, func(t Task) bool {
+		return tx.subtree(root, func(t Task) bool {
 			shown[t.ID] = shown[t.ParentID] && !t.isDeleted()
 			return shown[t.ID]
 		}), nil
@@ -198,7 +198,7 @@ func (tx *transaction) list(f Filter) Page[Task] {
 	sorted := func(from query, window Window) []int {
 		return database.Column[int](tx.Tx, "SELECT t.id"+from.text+" ORDER BY "+order.text+window.clause(), slices.Concat(from.args, order.args)...)
 	}
-	if found := tx.narrowest(&f); found.text != "" {
+	if found := tx.takeSelectiveCondition(&f); found.text != "" {
 		// All of these have to be sorted, so counting them as well would double the work.
 		conditions := f.conditions()
 		ids := sorted(query{" FROM (" + found.text + ") found CROSS JOIN tasks t" + tx.Using("tasks_in_brief") +
@@ -220,9 +220,9 @@ func (tx *transaction) list(f Filter) Page[Task] {
 	})}
 }
 
-// narrowest takes out of a filter a condition that few tasks are likely to meet, if it has
+// takeSelectiveCondition takes out of a filter a condition that few tasks are likely to meet, if it has
 // one, and returns a query for their ids.
-func (tx *transaction) narrowest(f *Filter) (q query) {
+func (tx *transaction) takeSelectiveCondition(f *Filter) (q query) {
 	switch tag, rest, _ := strings.Cut(cleanTags(f.Tags), " "); {
 	case f.Text != "":
 		q.text, q.args = tx.Matching(fold(f.Text))

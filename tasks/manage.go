@@ -13,7 +13,7 @@ import (
 
 func (r *Registry) changeInfo(ctx context.Context, id string, work func(*database.Tx, *ProjectInfo) error) (info ProjectInfo, err error) {
 	r.flushUsage()
-	err = r.change(ctx, func(tx *database.Tx) error {
+	err = r.writeMaster(ctx, func(tx *database.Tx) error {
 		found := infos(tx, "WHERE id = ?", id)
 		if len(found) == 0 {
 			return unknownProject(id)
@@ -72,7 +72,7 @@ func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, er
 		if tx.Err() != nil {
 			return tx.Err()
 		}
-		if err := p.settle(ctx, path); err != nil {
+		if err := p.setPath(ctx, path); err != nil {
 			return err
 		}
 		r.record(tx, *info)

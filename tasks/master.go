@@ -27,12 +27,12 @@ func (r *Registry) masterFile() *database.File {
 	return r.master
 }
 
-// consult reads the registry. Like change, it may run work a second time.
-func (r *Registry) consult(ctx context.Context, work func(*database.Tx) error) error {
+// readMaster reads the registry. Like writeMaster, it may run work a second time.
+func (r *Registry) readMaster(ctx context.Context, work func(*database.Tx) error) error {
 	return r.withMaster(ctx, func(master *database.File) error { return master.Read(ctx, 0, work) })
 }
 
-func (r *Registry) change(ctx context.Context, work func(*database.Tx) error) error {
+func (r *Registry) writeMaster(ctx context.Context, work func(*database.Tx) error) error {
 	return r.withMaster(ctx, func(master *database.File) error { return master.Write(ctx, 0, work) })
 }
 

@@ -18,18 +18,18 @@ type merger struct {
 	// taskIDs and entityIDs lead from the archive's ids to the project's.
 	taskIDs, entityIDs map[int]int
 	wasEmpty           bool
-	// buried holds the project's tombstones, by uid.
-	buried map[string]tombstone
+	// purgedByUID holds the project's tombstones, by uid.
+	purgedByUID map[string]tombstone
 }
 
-// arrival is a task of the archive, in the project's ids.
-type arrival struct {
+// incomingTask is a task of the archive, in the project's ids.
+type incomingTask struct {
 	// old is the project's version, and is empty if it has none.
 	old, task Task
 	label     string
 	wasPurged bool
-	// news are the entries that the project lacks.
-	news []Entry
+	// newEntries are the entries that the project lacks.
+	newEntries []Entry
 }
 
 func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
@@ -39,17 +39,17 @@ func (p *Project) merge(ctx context.Context, a *archive) (Report, error) {
 func (tx *transaction) merge(ctx context.Context, a *archive) (Report, error) {
 	m := &merger{transaction: tx, from: a, wasEmpty: tx.last == counters{},
 		report: Report{Format: a.Format, ProjectName: a.Name, Renumbered: map[string]int{}, Notes: append([]string{}, a.notes...)}}
-	m.buried = byKey(tombstones.all(tx, ""), func(t tombstone) string { return t.UID })
-	arrivals := m.arrivals()
-	m.breakCycles(arrivals, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
+	m.purgedByUID = byKey(tombstones.all(tx, ""), func(t tombstone) string { return t.UID })
+	incoming := m.incoming()
+	m.breakCycles(incoming, "parent", tx.parentOf, func(t *Task) []int { return slices.DeleteFunc([]int{t.ParentID}, isZero) },
 		func(t *Task, _ int) { t.ParentID = 0 })
-	m.breakCycles(arrivals, "dependency", tx.dependenciesOf, func(t *Task) []int { return t.DependsOn },
+	m.breakCycles(incoming, "dependency", tx.dependenciesOf, func(t *Task) []int { return t.DependsOn },
 		func(t *Task, id int) {
 			t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
 		})
-	m.addEntries(arrivals)
-	m.addTasks(ctx, arrivals)
-	for _, arrived := range arrivals {
+	m.addEntries(incoming)
+	m.addTasks(ctx, incoming)
+	for _, arrived := range incoming {
 		if ctx.Err() != nil {
 			return Report{}, ctx.Err()
 		} else if arrived.old.ID != 0 {
@@ -58,7 +58,7 @@ func (tx *transaction) merge(ctx context.Context, a *archive) (Report, error) {
 	}
 	m.mergeEntities()
 	m.mergeEntityLinks()
-	m.mergeLinks(arrivals)
+	m.mergeLinks(incoming)
 	m.mergeRest()
 	if m.last.highest() > maxID {
 		return Report{}, badImport("the ids would pass the limit of %d", maxID)
@@ -80,9 +80,9 @@ func (m *merger) note(format string, args ...any) {
 	m.report.Notes = append(m.report.Notes, fmt.Sprintf(format, args...))
 }
 
-// number leaves each id that the project has never given out, and replaces the others.
+// assignIDs leaves each id that the project has never given out, and replaces the others.
 // highest is the archive's own counter.
-func number(ids []*int, counter *int, highest int) {
+func assignIDs(ids []*int, counter *int, highest int) {
 	var taken []*int
 	used, kept := *counter, map[int]bool{}
 	for _, id := range ids {
@@ -98,15 +98,15 @@ func number(ids []*int, counter *int, highest int) {
 	}
 }
 
-// exhume returns what is left of something that was purged, and forgets that it was. Its number
+// takeTombstone returns what is left of something that was purged, and forgets that it was. Its number
 // may be in use, if the tombstone came from an export that was edited.
-func (m *merger) exhume(uid string) *tombstone {
-	found, isBuried := m.buried[uid]
-	if !isBuried {
+func (m *merger) takeTombstone(uid string) *tombstone {
+	found, wasPurged := m.purgedByUID[uid]
+	if !wasPurged {
 		return nil
 	}
 	m.Exec("DELETE FROM purged WHERE project = {project} AND uid = ?", uid)
-	delete(m.buried, uid)
+	delete(m.purgedByUID, uid)
 	return &found
 }
 
@@ -135,31 +135,31 @@ func (m *merger) known() (map[string]Task, map[int][]Entry) {
 	return byKey(found, func(t Task) string { return t.UID }), entries
 }
 
-func (m *merger) arrivals() []*arrival {
+func (m *merger) incoming() []*incomingTask {
 	ourTasks, ourEntries := m.known()
-	arrivals := make([]*arrival, len(m.from.tasks))
-	var fresh []*int
+	incoming := make([]*incomingTask, len(m.from.tasks))
+	var needIDs []*int
 	revived := map[int]bool{}
 	for i, t := range m.from.tasks {
-		a := &arrival{task: t, label: cmp.Or(m.from.labels[t.ID], "#"+strconv.Itoa(t.ID))}
-		if arrivals[i] = a; m.from.labels != nil {
+		a := &incomingTask{task: t, label: cmp.Or(m.from.labels[t.ID], "#"+strconv.Itoa(t.ID))}
+		if incoming[i] = a; m.from.labels != nil {
 			a.task.ID = 0
 		}
 		if known, isKnown := ourTasks[t.UID]; isKnown {
 			a.old, a.task.ID = known, known.ID
-		} else if purged := m.exhume(t.UID); purged != nil {
+		} else if purged := m.takeTombstone(t.UID); purged != nil {
 			if a.task.ID, a.task.DeletedAt = purged.ID, purged.DeletedAt; purged.ID > m.last.Task || revived[purged.ID] || m.anyTask(purged.ID) != nil {
-				fresh = append(fresh, &a.task.ID)
+				needIDs = append(needIDs, &a.task.ID)
 			}
 			a.wasPurged, revived[purged.ID] = true, true
 		} else {
-			fresh = append(fresh, &a.task.ID)
+			needIDs = append(needIDs, &a.task.ID)
 		}
 	}
-	number(fresh, &m.last.Task, m.from.Last.Task)
+	assignIDs(needIDs, &m.last.Task, m.from.Last.Task)
 	m.taskIDs = map[int]int{}
 	for i, t := range m.from.tasks {
-		m.taskIDs[t.ID] = arrivals[i].task.ID
+		m.taskIDs[t.ID] = incoming[i].task.ID
 	}
 	entries := map[int][]Entry{}
 	for _, e := range m.from.entries {
@@ -168,22 +168,22 @@ func (m *merger) arrivals() []*arrival {
 		}
 		entries[e.TaskID] = append(entries[e.TaskID], m.translateEntry(e))
 	}
-	for i, a := range arrivals {
+	for i, a := range incoming {
 		theirs := m.from.tasks[i].ID
 		if a.wasPurged {
-			a.news = []Entry{{UID: newUID(), TaskID: a.task.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(a.task.DeletedAt)}}
+			a.newEntries = []Entry{{UID: newUID(), TaskID: a.task.ID, Kind: History, Author: importer, At: m.now, Subject: "deleted_at", Text: timeText(a.task.DeletedAt)}}
 			m.note("%s was purged here, so it came back as the deleted task #%d", a.label, a.task.ID)
 		}
 		if m.translateTask(a); a.old.ID != 0 {
 			m.reconcile(a, ourEntries[a.old.ID], entries[theirs])
-		} else if a.news = append(a.news, entries[theirs]...); a.task.ID != theirs || m.from.labels != nil {
+		} else if a.newEntries = append(a.newEntries, entries[theirs]...); a.task.ID != theirs || m.from.labels != nil {
 			m.report.Renumbered[cmp.Or(m.from.labels[theirs], strconv.Itoa(theirs))] = a.task.ID
 		}
 	}
-	return arrivals
+	return incoming
 }
 
-func (m *merger) translateTask(a *arrival) {
+func (m *merger) translateTask(a *incomingTask) {
 	translate := func(role string, id int) int {
 		if id != 0 && m.taskIDs[id] == 0 {
 			m.note("%s lost its %s #%d, which is not in the file", a.label, role, id)
@@ -228,14 +228,14 @@ func lastChanges(entries []Entry, counts func(Entry) bool) map[string]time.Time 
 
 // reconcile gives each field of a task the value of the side that changed it last. Other
 // programs' exports have no history, so there a field that was edited here always stays.
-func (m *merger) reconcile(a *arrival, ours, theirs []Entry) {
+func (m *merger) reconcile(a *incomingTask, ours, theirs []Entry) {
 	known := map[string]bool{}
 	for _, e := range ours {
 		known[e.UID] = true
 	}
-	a.news = slices.DeleteFunc(theirs, func(e Entry) bool { return known[e.UID] })
+	a.newEntries = slices.DeleteFunc(theirs, func(e Entry) bool { return known[e.UID] })
 	always := func(Entry) bool { return true }
-	here, there := lastChanges(ours, always), lastChanges(a.news, always)
+	here, there := lastChanges(ours, always), lastChanges(a.newEntries, always)
 	editedHere := lastChanges(ours, func(e Entry) bool { return e.Author != importer })
 	isForeignUpdate := m.from.Format != formatName && !there[imported].IsZero() && !there[imported].Before(here[imported])
 
@@ -259,18 +259,18 @@ func (m *merger) reconcile(a *arrival, ours, theirs []Entry) {
 }
 
 // breakCycles drops, from each cycle of one kind of edge, an edge that the archive has brought.
-func (m *merger) breakCycles(arrivals []*arrival, role string, stored edges, targets func(*Task) []int, drop func(*Task, int)) {
-	byID := map[int]*arrival{}
-	for _, a := range arrivals {
+func (m *merger) breakCycles(incoming []*incomingTask, role string, stored edges, targets func(*Task) []int, drop func(*Task, int)) {
+	byID := map[int]*incomingTask{}
+	for _, a := range incoming {
 		byID[a.task.ID] = a
 	}
-	finder := cycleFinder{acyclic: map[int]bool{}, following: func(id int) []int {
+	finder := cycleFinder{acyclic: map[int]bool{}, targetsOf: func(id int) []int {
 		if a := byID[id]; a != nil {
 			return targets(&a.task)
 		}
 		return stored(id)
 	}}
-	for _, start := range arrivals {
+	for _, start := range incoming {
 		for dropped := true; dropped; {
 			cycle := finder.from(start.task.ID)
 			dropped = false

@@ -23,17 +23,17 @@ func (m *merger) mergeEntities() {
 		}
 	}
 	for _, e := range updated {
-		if settled := m.yieldIdentifier(e); settled != e {
+		if settled := m.withoutTakenIdentifier(e); settled != e {
 			m.storeEntity(e, &settled, nil)
 		}
 	}
 	m.addEntities(unknown)
 }
 
-// yieldIdentifier returns an entity without its identifier, if another has that.
-func (m *merger) yieldIdentifier(e Entity) Entity {
-	if rival := m.rivalOf(&e); rival != nil {
-		m.note("entity %d lost its identifier %q, which entity %d has", e.ID, e.Identifier, rival.ID)
+// withoutTakenIdentifier returns an entity without its identifier, if another has that.
+func (m *merger) withoutTakenIdentifier(e Entity) Entity {
+	if duplicate := m.duplicateOf(&e); duplicate != nil {
+		m.note("entity %d lost its identifier %q, which entity %d has", e.ID, e.Identifier, duplicate.ID)
 		e.Identifier = ""
 	}
 	return e
@@ -41,29 +41,29 @@ func (m *merger) yieldIdentifier(e Entity) Entity {
 
 func (m *merger) addEntities(unknown []Entity) {
 	added := make([]*Entity, len(unknown))
-	var fresh []*int
+	var needIDs []*int
 	revived := map[int]bool{}
 	for i, e := range unknown {
 		unnumbered := e
 		unnumbered.ID = 0
-		if purged := m.exhume(e.UID); purged != nil {
+		if purged := m.takeTombstone(e.UID); purged != nil {
 			e.ID, e.DeletedAt, e.UpdatedAt = purged.ID, purged.DeletedAt, purged.DeletedAt
 			if e.ID > m.last.Entity || revived[e.ID] || entityRows.one(m.transaction, "AND t.id = ?", e.ID) != nil {
-				fresh = append(fresh, &e.ID)
+				needIDs = append(needIDs, &e.ID)
 			}
 			added[i], revived[e.ID] = &e, true
-		} else if rival := m.rivalOf(&unnumbered); rival != nil {
-			m.note("the entity %q was taken for entity %d, which has its identifier and keeps its own fields", e.Name, rival.ID)
-			m.entityIDs[e.ID] = rival.ID
+		} else if duplicate := m.duplicateOf(&unnumbered); duplicate != nil {
+			m.note("the entity %q was taken for entity %d, which has its identifier and keeps its own fields", e.Name, duplicate.ID)
+			m.entityIDs[e.ID] = duplicate.ID
 		} else {
-			added[i], fresh = &e, append(fresh, &e.ID)
+			added[i], needIDs = &e, append(needIDs, &e.ID)
 		}
 	}
-	number(fresh, &m.last.Entity, m.from.Last.Entity)
+	assignIDs(needIDs, &m.last.Entity, m.from.Last.Entity)
 	for i, e := range added {
 		if e != nil {
 			m.entityIDs[unknown[i].ID] = e.ID
-			m.storeEntity(Entity{}, new(m.yieldIdentifier(*e)), nil)
+			m.storeEntity(Entity{}, new(m.withoutTakenIdentifier(*e)), nil)
 			m.report.Entities++
 		}
 	}
@@ -78,7 +78,7 @@ func (l *EntityLink) changedAt() time.Time {
 
 func (m *merger) mergeEntityLinks() {
 	var wanted []*EntityLink
-	var fresh []*int
+	var needIDs []*int
 	// Of several between the same two, as a link that was made again leaves in Task MCP, the latest counts.
 	latest, seen := slices.Clone(m.from.entityLinks), map[[2]int]bool{}
 	slices.SortStableFunc(latest, func(a, b EntityLink) int { return b.changedAt().Compare(a.changedAt()) })
@@ -94,13 +94,13 @@ func (m *merger) mergeEntityLinks() {
 		seen[[2]int{l.TaskID, l.EntityID}] = true
 		switch ours := entityLinkRows.one(m.transaction, "AND t.task_id = ? AND t.entity_id = ?", l.TaskID, l.EntityID); {
 		case ours == nil:
-			wanted, fresh = append(wanted, &l), append(fresh, &l.ID)
+			wanted, needIDs = append(wanted, &l), append(needIDs, &l.ID)
 		case l.changedAt().After(ours.changedAt()):
 			l.ID, wanted = ours.ID, append(wanted, &l)
 		}
 	}
-	slices.SortStableFunc(fresh, func(a, b *int) int { return cmp.Compare(*a, *b) })
-	number(fresh, &m.last.Link, m.from.Last.Link)
+	slices.SortStableFunc(needIDs, func(a, b *int) int { return cmp.Compare(*a, *b) })
+	assignIDs(needIDs, &m.last.Link, m.from.Last.Link)
 	for _, l := range wanted {
 		entityLinkRows.put(m.transaction, l)
 	}

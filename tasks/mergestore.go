@@ -7,16 +7,16 @@ import (
 
 // The steps here write what a merger has worked out.
 
-func (m *merger) addEntries(arrivals []*arrival) {
+func (m *merger) addEntries(incoming []*incomingTask) {
 	var ids []*int
-	for _, a := range arrivals {
-		for i := range a.news {
-			ids = append(ids, &a.news[i].ID)
+	for _, a := range incoming {
+		for i := range a.newEntries {
+			ids = append(ids, &a.newEntries[i].ID)
 		}
 	}
-	number(ids, &m.last.Entry, m.from.Last.Entry)
-	for _, a := range arrivals {
-		for _, e := range a.news {
+	assignIDs(ids, &m.last.Entry, m.from.Last.Entry)
+	for _, a := range incoming {
+		for _, e := range a.newEntries {
 			if entryRows.add(m.transaction, &e); e.Kind == Comment {
 				m.report.Comments++
 			}
@@ -33,10 +33,10 @@ func (l Link) key() linkKey { return linkKey{l.Owner, l.Reference} }
 
 // addTasks inserts those that the project lacks. They wait for the others as those are now,
 // since updating one also updates what waits for it.
-func (m *merger) addTasks(ctx context.Context, arrivals []*arrival) {
-	holdsUp := make(map[int]bool, len(arrivals))
-	for _, a := range arrivals {
-		holdsUp[a.task.ID] = a.old.ID == 0 && a.task.holdsUp() || a.old.ID != 0 && a.old.holdsUp()
+func (m *merger) addTasks(ctx context.Context, incoming []*incomingTask) {
+	blocksDependents := make(map[int]bool, len(incoming))
+	for _, a := range incoming {
+		blocksDependents[a.task.ID] = a.old.ID == 0 && a.task.blocksDependents() || a.old.ID != 0 && a.old.blocksDependents()
 	}
 	type kind struct {
 		status   Status
@@ -44,14 +44,14 @@ func (m *merger) addTasks(ctx context.Context, arrivals []*arrival) {
 		assignee string
 	}
 	links, tallies := byKey(m.from.links, Link.key), map[kind]int{}
-	for i, a := range arrivals {
+	for i, a := range incoming {
 		t := &a.task
 		if a.old.ID != 0 || ctx.Err() != nil {
 			continue
 		}
 		t.Version, t.Waiting = max(t.Version, 1), 0
 		for _, id := range t.DependsOn {
-			if holdsUp[id] {
+			if blocksDependents[id] {
 				t.Waiting++
 			}
 		}
@@ -70,7 +70,7 @@ func (m *merger) addTasks(ctx context.Context, arrivals []*arrival) {
 	}
 }
 
-func (m *merger) updateTask(a *arrival) {
+func (m *merger) updateTask(a *incomingTask) {
 	switch differs := slices.ContainsFunc(fields, func(f field) bool { return f.text(&a.old) != f.text(&a.task) }); {
 	case !differs:
 		m.report.Unchanged++
@@ -85,8 +85,8 @@ func (m *merger) updateTask(a *arrival) {
 }
 
 // mergeLinks gives the links of entities and of older tasks what the archive knows of their code, and the project does not.
-func (m *merger) mergeLinks(arrivals []*arrival) {
-	byID := byKey(arrivals, func(a *arrival) int { return a.task.ID })
+func (m *merger) mergeLinks(incoming []*incomingTask) {
+	byID := byKey(incoming, func(a *incomingTask) int { return a.task.ID })
 	var stored map[linkKey]Link
 	for _, l := range m.from.links {
 		l.TaskID, l.EntityID = m.taskIDs[l.TaskID], m.entityIDs[l.EntityID]

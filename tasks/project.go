@@ -26,8 +26,8 @@ type Project struct {
 	changed func()
 	// own is the project in the folder, for which a team's stands.
 	own *Project
-	// glances is set if reads must not wait for a server.
-	glances bool
+	// failsFast is set if reads must not wait for a server.
+	failsFast bool
 }
 
 // state is a project's row in its own database.
@@ -72,8 +72,8 @@ func newUID() string { return uuid.NewString() }
 
 func read[T any](ctx context.Context, p *Project, work func(*transaction) (T, error)) (result T, err error) {
 	run := p.db.Read
-	if p.glances {
-		run = p.db.Glance
+	if p.failsFast {
+		run = p.db.ReadFailFast
 	}
 	err = run(ctx, p.key, func(inner *database.Tx) (err error) {
 		result, err = work(&transaction{Tx: inner})
@@ -89,7 +89,7 @@ func write[T any](ctx context.Context, p *Project, author string, work func(*tra
 	err = p.db.Write(ctx, p.key, func(inner *database.Tx) (err error) {
 		tx := &transaction{Tx: inner, author: author}
 		if tx.state = states.one(tx, ""); p.Team != "" {
-			tx.state = p.enter(tx.state)
+			tx.state = p.recordClone(tx.state)
 		} else if tx.state == nil {
 			return fault.New(fault.NotFound, "the project %s has just been deleted", p.Info.ID).Suggest("Call again to start it anew.")
 		}
@@ -113,8 +113,8 @@ func (tx *transaction) advanceClock() {
 	}
 }
 
-// settle records where the project is, and starts it if it is new.
-func (p *Project) settle(ctx context.Context, path string) error {
+// setPath records where the project is, and starts it if it is new.
+func (p *Project) setPath(ctx context.Context, path string) error {
 	return p.db.Write(ctx, p.key, func(inner *database.Tx) error {
 		tx := &transaction{Tx: inner}
 		s := states.one(tx, "")

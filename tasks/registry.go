@@ -20,12 +20,12 @@ import (
 
 // Registry knows the projects whose tasks are kept in one folder. It is safe for concurrent use.
 type Registry struct {
-	*shelf
+	*registryState
 	teamOf func(path string) (Team, error)
 }
 
-// shelf is what a registry shares with those that WithTeams makes of it.
-type shelf struct {
+// registryState is what a registry shares with those that WithTeams makes of it.
+type registryState struct {
 	folder string
 	usage  usageLog
 	signal signal
@@ -36,8 +36,8 @@ type shelf struct {
 
 	// lastBackups has, by project id, the time of the newest backup that is known.
 	lastBackups sync.Map
-	// verdicts has, by project id, the last verdict on the repository at its path.
-	verdicts sync.Map
+	// comparisons has, by project id, the last comparison with the repository at its path.
+	comparisons sync.Map
 
 	mu        sync.Mutex // guards the rest
 	master    *database.File
@@ -86,7 +86,7 @@ func Open(folder string) *Registry {
 	if absolute, err := filepath.Abs(folder); err == nil && folder != "" {
 		folder = absolute
 	}
-	return &Registry{shelf: &shelf{folder: folder, signal: signal{folder: filepath.Join(folder, "signals")},
+	return &Registry{registryState: &registryState{folder: folder, signal: signal{folder: filepath.Join(folder, "signals")},
 		databases: map[string]*database.File{}, servers: map[string]*database.Server{}, joined: map[membership]time.Time{}}}
 }
 
@@ -175,7 +175,7 @@ func (r *Registry) listed(ctx context.Context, rest string, args ...any) (found 
 	if r.folder == "" || !exists(filepath.Dir(r.databasePath(""))) && !exists(r.masterPath()) {
 		return nil, nil
 	}
-	err = r.consult(ctx, func(tx *database.Tx) error {
+	err = r.readMaster(ctx, func(tx *database.Tx) error {
 		found = infos(tx, rest, args...)
 		return nil
 	})
@@ -206,12 +206,12 @@ func (r *Registry) Find(ctx context.Context, path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	} else if team.URL == "" {
-		return r.glanceAtOwn(ctx, path)
+		return r.findOwnChecked(ctx, path)
 	}
 	listed, _ := r.listed(ctx, "WHERE path = ?", path) // the team's tasks do not depend on it
 	p, err := r.join(append(listed, newInfo("", path))[0], team)
 	if err == nil {
-		p.glances = true
+		p.failsFast = true
 	}
 	return p, err
 }
@@ -224,13 +224,13 @@ func (r *Registry) findOwn(ctx context.Context, path string) (*Project, error) {
 	return r.openListed(found[0])
 }
 
-// glanceAtOwn is findOwn, but keeps the tasks from a repository that they are not about.
-func (r *Registry) glanceAtOwn(ctx context.Context, path string) (*Project, error) {
+// findOwnChecked is findOwn, but keeps the tasks from a repository that they are not about.
+func (r *Registry) findOwnChecked(ctx context.Context, path string) (*Project, error) {
 	p, err := r.findOwn(ctx, path)
 	if p == nil {
 		return nil, err
 	}
-	if err := r.glanceAtRepository(ctx, p); err != nil {
+	if err := r.checkRepositoryCached(ctx, p); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -246,7 +246,7 @@ func (r *Registry) ByID(ctx context.Context, id string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.chosen(ctx, own)
+	return r.teamOrOwn(ctx, own)
 }
 
 func unknownProject(id string) error {
@@ -261,7 +261,7 @@ func (r *Registry) Project(ctx context.Context, path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := r.chosen(ctx, own)
+	p, err := r.teamOrOwn(ctx, own)
 	if p != own {
 		return p, err
 	}
@@ -276,17 +276,17 @@ func (r *Registry) register(ctx context.Context, path string) (p *Project, err e
 	if p, err = r.findOwn(ctx, path); p != nil || err != nil {
 		return p, err
 	}
-	err = r.change(ctx, func(tx *database.Tx) error {
+	err = r.writeMaster(ctx, func(tx *database.Tx) error {
 		if found := infos(tx, "WHERE path = ?", path); len(found) > 0 {
 			p = r.open(found[0])
 			return nil
 		}
-		p, err = r.vacant(ctx, tx, path)
+		p, err = r.allocateProject(ctx, tx, path)
 		if p == nil {
 			return err
 		}
 		if err == nil {
-			err = p.settle(ctx, path)
+			err = p.setPath(ctx, path)
 		}
 		// A damaged database is listed, so that it can be repaired. Using it reports the damage.
 		if err != nil && !r.file(p.Info.ID).NeedsRebuilding(err) {
@@ -301,9 +301,9 @@ func (r *Registry) register(ctx context.Context, path string) (p *Project, err e
 	return p, nil
 }
 
-// vacant hashes a path until that gives an id which no other project has. With a database that
+// allocateProject hashes a path until that gives an id which no other project has. With a database that
 // cannot be read, it returns both the project and the error.
-func (r *Registry) vacant(ctx context.Context, tx *database.Tx, path string) (*Project, error) {
+func (r *Registry) allocateProject(ctx context.Context, tx *database.Tx, path string) (*Project, error) {
 	for sum := sha256.Sum256([]byte(path)); ; sum = sha256.Sum256(sum[:]) {
 		id := hex.EncodeToString(sum[:4])
 		if len(infos(tx, "WHERE id = ?", id)) > 0 {

@@ -43,14 +43,14 @@ func (r *Registry) followRepository(ctx context.Context, p *Project) error {
 	return nil
 }
 
-// verdict is the outcome of comparing two repositories, given by their stamps.
-type verdict struct {
+// comparison is the outcome of comparing two repositories, given by their stamps.
+type comparison struct {
 	stamps      [2]string
 	isUnrelated bool
 }
 
-// glanceAtRepository is followRepository for callers that come often: it gathers no evidence, and runs git once for each change.
-func (r *Registry) glanceAtRepository(ctx context.Context, p *Project) error {
+// checkRepositoryCached is followRepository for callers that come often: it gathers no evidence, and runs git once for each change.
+func (r *Registry) checkRepositoryCached(ctx context.Context, p *Project) error {
 	known := r.knownIdentity(p.Info.ID)
 	checkout := repo.OfProject(p.Info.Path)
 	stamp := checkout.Stamp()
@@ -58,11 +58,11 @@ func (r *Registry) glanceAtRepository(ctx context.Context, p *Project) error {
 		return nil
 	}
 	stamps := [2]string{known.Stamp, stamp}
-	stored, _ := r.verdicts.Load(p.Info.ID)
-	last, _ := stored.(verdict)
+	stored, _ := r.comparisons.Load(p.Info.ID)
+	last, _ := stored.(comparison)
 	if last.stamps != stamps {
-		last = verdict{stamps, checkout.IsUnrelatedTo(known)}
-		r.verdicts.Store(p.Info.ID, last)
+		last = comparison{stamps, checkout.IsUnrelatedTo(known)}
+		r.comparisons.Store(p.Info.ID, last)
 	}
 	if !last.isUnrelated {
 		return nil

@@ -19,8 +19,8 @@ var taskRows = newTable("tasks", "id", `id uid title description status priority
 
 func (t *Task) isDeleted() bool { return !t.DeletedAt.IsZero() }
 
-// holdsUp reports whether the tasks that depend on t have to wait.
-func (t *Task) holdsUp() bool { return t.Status != Done && !t.isDeleted() }
+// blocksDependents reports whether the tasks that depend on t have to wait.
+func (t *Task) blocksDependents() bool { return t.Status != Done && !t.isDeleted() }
 
 // anyTask returns a task even if it is deleted, or nil.
 func (tx *transaction) anyTask(id int) *Task { return taskRows.one(tx, "AND t.id = ?", id) }
@@ -120,7 +120,7 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 		tx.tally(&old, -1)
 		tx.tally(t, 1)
 	}
-	if held := old.holdsUp(); held != t.holdsUp() {
+	if held := old.blocksDependents(); held != t.blocksDependents() {
 		step := 1
 		if held {
 			step = -1

@@ -255,7 +255,7 @@ func jsonIn[T any](a *archive, t *Task, row foreignRow, column string) (none T) 
 		return value
 	}
 	a.note("the %s of #%d cannot be read; it is in a comment", column, t.ID)
-	a.setAside(t, column, row[column])
+	a.keepAsComment(t, column, row[column])
 	return none
 }
 

@@ -72,7 +72,7 @@ func resolved(path string) (whole, existing string) {
 	return filepath.Join(whole, filepath.Base(path)), existing
 }
 
-// below returns the way from a folder to a path in it, or "".
+// below returns the relative path from a folder to a path in it, or "".
 func below(folder, path string) string {
 	relative, err := filepath.Rel(folder, path)
 	if err != nil || !filepath.IsLocal(relative) {

@@ -40,7 +40,7 @@ func (t Team) key() int64 {
 // project at a path are. Projects' names and scripts stay in the folder, which the two
 // registries share, as they do their connections and watchers.
 func (r *Registry) WithTeams(teamOf func(path string) (Team, error)) *Registry {
-	return &Registry{r.shelf, teamOf}
+	return &Registry{r.registryState, teamOf}
 }
 
 // TeamOf says where the tasks of the project at a path are.
@@ -51,8 +51,8 @@ func (r *Registry) TeamOf(path string) (Team, error) {
 	return r.teamOf(path)
 }
 
-// chosen returns the team's project in the place of one in the folder, if it has a team.
-func (r *Registry) chosen(ctx context.Context, own *Project) (*Project, error) {
+// teamOrOwn returns the team's project in the place of one in the folder, if it has a team.
+func (r *Registry) teamOrOwn(ctx context.Context, own *Project) (*Project, error) {
 	team, err := r.TeamOf(own.Info.Path)
 	if err == nil && team.URL == "" {
 		err = r.file(own.Info.ID).Probe(ctx)
@@ -114,7 +114,7 @@ const membershipLife = time.Hour
 func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	_, _ = r.Find(ctx, path) // whoever next uses the tasks is told of any failure
 	info := newInfo("", path)
-	if own, _ := r.glanceAtOwn(ctx, path); own != nil {
+	if own, _ := r.findOwnChecked(ctx, path); own != nil {
 		all, info = append(all, own), own.Info
 	}
 	r.mu.Lock()
@@ -123,7 +123,7 @@ func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	for m := range r.joined {
 		if m.path == path {
 			p := r.onServer(info, m.team)
-			p.glances, all = true, append(all, p)
+			p.failsFast, all = true, append(all, p)
 		}
 	}
 	return all
@@ -162,8 +162,8 @@ func (p *Project) LeftBehind(ctx context.Context) (int, error) {
 // maxKnownPaths bounds a team's list, to which every short-lived clone adds.
 const maxKnownPaths = 200
 
-// enter starts a team's project if it is new, and records the clone that writes to it.
-func (p *Project) enter(s *state) *state {
+// recordClone starts a team's project if it is new, and records the clone that writes to it.
+func (p *Project) recordClone(s *state) *state {
 	if s == nil {
 		s = &state{uid: newUID(), path: p.Team}
 	}

@@ -68,7 +68,7 @@ func (r *Registry) flushUsage() {
 	if pending == nil {
 		return
 	}
-	_ = r.change(context.Background(), func(tx *database.Tx) error { // statistics are not worth an error
+	_ = r.writeMaster(context.Background(), func(tx *database.Tx) error { // statistics are not worth an error
 		for key, use := range pending {
 			tx.Exec(`INSERT INTO tool_usage (path, minute, tool, calls, failures) VALUES (?, ?, ?, ?, ?) ON CONFLICT (path, minute, tool)
 				DO UPDATE SET calls = calls + excluded.calls, failures = failures + excluded.failures`, key.path, key.minute, key.tool, use.Calls, use.Failures)
@@ -87,7 +87,7 @@ func (r *Registry) flushUsage() {
 // Usage returns the use of tools in the project at a path since some time, by day and tool.
 func (r *Registry) Usage(ctx context.Context, path string, since time.Time) (all []Usage, err error) {
 	r.flushUsage()
-	err = r.consult(ctx, func(tx *database.Tx) error {
+	err = r.readMaster(ctx, func(tx *database.Tx) error {
 		all = database.Select(tx, func(scan database.Scan) (use Usage) {
 			scan(timeColumn{&use.Day}, &use.Tool, &use.Calls, &use.Failures)
 			return use

@@ -26,8 +26,8 @@ type mode int
 
 const (
 	reading mode = iota
-	// glancing is reading for someone who would rather do without than wait for a server.
-	glancing
+	// readingFailFast is reading for someone who would rather do without than wait for a server.
+	readingFailFast
 	// writing excludes all other writers to the project.
 	writing
 )
@@ -83,9 +83,9 @@ func (db *DB) Read(ctx context.Context, project int64, work func(*Tx) error) err
 	return db.run(ctx, project, reading, work)
 }
 
-// Glance is Read, but hardly waits for a server, and not at all for one that has been silent.
-func (db *DB) Glance(ctx context.Context, project int64, work func(*Tx) error) error {
-	return db.run(ctx, project, glancing, work)
+// ReadFailFast is Read, but hardly waits for a server, and not at all for one that has been silent.
+func (db *DB) ReadFailFast(ctx context.Context, project int64, work func(*Tx) error) error {
+	return db.run(ctx, project, readingFailFast, work)
 }
 
 // Write runs work alone, and keeps what it did only if nothing failed. Once it

@@ -15,7 +15,7 @@ import (
 	"xfile/internal/base/fault"
 )
 
-const defaultPatience = 3 * time.Second
+const defaultTimeout = 3 * time.Second
 
 // errBadAddress never quotes the address: in one that cannot be read, any part may be the password.
 func errBadAddress(why string) error {
@@ -56,7 +56,7 @@ func parseAddress(address string) (*pgxpool.Config, error) {
 		return nil, errBadAddress("its host, user or database runs into another part")
 	}
 	c.RuntimeParams["application_name"], c.RuntimeParams["client_encoding"] = cmp.Or(c.RuntimeParams["application_name"], "xfile"), "UTF8"
-	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, defaultPatience)
+	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, defaultTimeout)
 	c.LookupFunc = func(ctx context.Context, host string) ([]string, error) {
 		ctx, cancel := context.WithTimeout(ctx, c.ConnectTimeout)
 		defer cancel()

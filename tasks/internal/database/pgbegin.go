@@ -12,16 +12,16 @@ import (
 )
 
 const (
-	// glanceTime leaves a hook, which has 750 ms, time for the rest of its answer.
-	glanceTime = 400 * time.Millisecond
-	// lockSlice is how long a writer waits for the lock before the server has to show that it still answers.
-	lockSlice = time.Second
+	// failFastTimeout leaves a hook, which has 750 ms, time for the rest of its answer.
+	failFastTimeout = 400 * time.Millisecond
+	// lockAttemptTimeout is how long a writer waits for the lock before the server has to show that it still answers.
+	lockAttemptTimeout = time.Second
 	// lockNotAvailable is the server's code for the end of that.
 	lockNotAvailable = "55P03"
 )
 
-// script runs statements in one round trip, and returns the first two numbers of the last row.
-func script(ctx context.Context, conn *pgx.Conn, limit time.Duration, statements string) (numbers [2]int64, err error) {
+// runScript runs statements in one round trip, and returns the first two numbers of the last row.
+func runScript(ctx context.Context, conn *pgx.Conn, limit time.Duration, statements string) (numbers [2]int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	results, err := conn.PgConn().Exec(ctx, statements).ReadAll()
@@ -43,20 +43,20 @@ func release(conn *pgxpool.Conn) {
 }
 
 func (p *postgres) begin(ctx context.Context, project int64, m mode) (session, error) {
-	if p.usage.note(); m == glancing {
-		return p.glance(project)
+	if p.usage.note(); m == readingFailFast {
+		return p.beginFailFast(project)
 	}
-	return p.beginPatiently(ctx, project, m)
+	return p.beginWaiting(ctx, project, m)
 }
 
-func (p *postgres) beginPatiently(caller context.Context, project int64, m mode) (session, error) {
+func (p *postgres) beginWaiting(caller context.Context, project int64, m mode) (session, error) {
 	ctx, cancel := p.health.untilSilence(caller)
 	defer cancel()
 	s, err := p.beginInTurn(ctx, project, m)
 	switch {
 	case err == nil:
-		if p.health.succeeded(); m == glancing {
-			s.stall = p.patience
+		if p.health.succeeded(); m == readingFailFast {
+			s.statementTimeout = p.timeout
 		}
 		return s, nil
 	case ctx.Err() != nil:
@@ -70,7 +70,7 @@ func (p *postgres) beginPatiently(caller context.Context, project int64, m mode)
 func (p *postgres) beginInTurn(ctx context.Context, project int64, m mode) (*pgSession, error) {
 	const state = "SELECT version, (extract(epoch FROM clock_timestamp()) * 1000)::bigint FROM xfile.schema_version"
 	if m != writing {
-		return p.open(ctx, beginReader+"; "+state, p.patience)
+		return p.open(ctx, beginReader+"; "+state, p.timeout)
 	}
 	stored, _ := p.turns.LoadOrStore(project, make(chan struct{}, 1))
 	turn, deadline := stored.(chan struct{}), time.Now().Add(lockTimeout)
@@ -81,17 +81,17 @@ func (p *postgres) beginInTurn(ctx context.Context, project int64, m mode) (*pgS
 	}
 	statements := fmt.Sprintf(`%s; SET LOCAL lock_timeout = %d;
 		SELECT pg_advisory_xact_lock_shared(%d); SELECT pg_advisory_xact_lock(%d); SET LOCAL lock_timeout = 0; %s`,
-		beginWriter, lockSlice.Milliseconds(), schemaLock, project, state)
+		beginWriter, lockAttemptTimeout.Milliseconds(), schemaLock, project, state)
 	for {
-		s, err := p.open(ctx, statements, p.patience+2*lockSlice)
+		s, err := p.open(ctx, statements, p.timeout+2*lockAttemptTimeout)
 		if err == nil {
 			s.turn = turn
 			return s, nil
 		}
-		if stateOf(err) == lockNotAvailable && time.Now().After(deadline) {
+		if sqlState(err) == lockNotAvailable && time.Now().After(deadline) {
 			err = errLockTimeout
 		}
-		if stateOf(err) != lockNotAvailable {
+		if sqlState(err) != lockNotAvailable {
 			<-turn
 			return nil, err
 		}
@@ -105,12 +105,12 @@ func (p *postgres) open(ctx context.Context, statements string, limit time.Durat
 		if err != nil {
 			return nil, err
 		}
-		s := &pgSession{postgres: p, conn: conn, stall: stallFactor * p.patience}
-		state, err := script(ctx, conn.Conn(), limit, statements)
+		s := &pgSession{postgres: p, conn: conn, statementTimeout: statementTimeoutFactor * p.timeout}
+		state, err := runScript(ctx, conn.Conn(), limit, statements)
 		if s.found, s.began = int(state[0]), time.UnixMilli(state[1]); err == nil {
 			return s, nil
 		}
-		isDead := conn.Conn().IsClosed() || stateOf(err) == undefinedTable
+		isDead := conn.Conn().IsClosed() || sqlState(err) == undefinedTable
 		if s.end(); !isDead || !isFirst || ctx.Err() != nil {
 			return nil, err
 		}
@@ -121,11 +121,11 @@ func (p *postgres) open(ctx context.Context, statements string, limit time.Durat
 // undefinedTable is the server's code for tables that someone has dropped. A new connection says so plainly.
 const undefinedTable = "42P01"
 
-// glance lets a beginning that takes too long go on without the caller, to learn when the server is back.
-func (p *postgres) glance(project int64) (session, error) {
+// beginFailFast lets a beginning that takes too long go on without the caller, to learn when the server is back.
+func (p *postgres) beginFailFast(project int64) (session, error) {
 	if p.health.isSilent() {
 		p.health.probe(func() {
-			if s, err := p.beginPatiently(context.Background(), project, reading); err == nil {
+			if s, err := p.beginWaiting(context.Background(), project, reading); err == nil {
 				s.end()
 			}
 		})
@@ -137,7 +137,7 @@ func (p *postgres) glance(project int64) (session, error) {
 	}
 	begun, abandoned := make(chan outcome), make(chan struct{})
 	go func() {
-		s, err := p.beginPatiently(context.Background(), project, glancing)
+		s, err := p.beginWaiting(context.Background(), project, readingFailFast)
 		select {
 		case begun <- outcome{s, err}:
 		case <-abandoned:
@@ -150,7 +150,7 @@ func (p *postgres) glance(project int64) (session, error) {
 	select {
 	case o := <-begun:
 		return o.session, o.err
-	case <-time.After(glanceTime):
+	case <-time.After(failFastTimeout):
 		p.health.wasSlow()
 		close(abandoned)
 		return nil, errSilent

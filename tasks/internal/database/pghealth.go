@@ -17,8 +17,8 @@ func isSilence(err error) bool {
 	return errors.Is(err, errSilent) || errors.Is(err, context.DeadlineExceeded) || isNetwork && network.Timeout()
 }
 
-// markerLife is how long a new process believes another that found the server silent.
-const markerLife = 15 * time.Second
+// markerTTL is how long a new process believes another that found the server silent.
+const markerTTL = 15 * time.Second
 
 // health remembers how a server last behaved. One that refuses costs nothing to ask again; one that is silent does.
 type health struct {
@@ -40,7 +40,7 @@ func newHealth(marker string, changed func()) *health {
 	h := &health{marker: marker, changed: changed}
 	h.waiting, h.endWaiting = context.WithCancel(context.Background())
 	if info, err := os.Stat(marker); err == nil {
-		h.failing, h.silent = true, time.Since(info.ModTime()).Abs() < markerLife
+		h.failing, h.silent = true, time.Since(info.ModTime()).Abs() < markerTTL
 	}
 	return h
 }
@@ -97,7 +97,7 @@ func (h *health) remind() {
 	}
 }
 
-// wasSlow spares those who only glance, and lets the others go on waiting.
+// wasSlow spares the readers that fail fast, and lets the others go on waiting.
 func (h *health) wasSlow() {
 	h.mu.Lock()
 	defer h.mu.Unlock()

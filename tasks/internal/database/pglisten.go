@@ -35,13 +35,13 @@ func (p *postgres) keepListening(ctx context.Context) {
 	}
 }
 
-// isPassing reports the codes of a server that is starting or shutting down, and of a pooler that cannot reach it.
-func isPassing(state string) bool {
+// isTransient reports the codes of a server that is starting or shutting down, and of a pooler that cannot reach it.
+func isTransient(state string) bool {
 	return strings.HasPrefix(state, "57") || strings.HasPrefix(state, "08")
 }
 
 func pauseAfter(err error, usual time.Duration) time.Duration {
-	if state := stateOf(err); state != "" && !isPassing(state) {
+	if state := sqlState(err); state != "" && !isTransient(state) {
 		return pauseAfterRefusal
 	}
 	return usual
@@ -78,14 +78,14 @@ func (p *postgres) listen(ctx context.Context) error {
 //
 // Behind a pooler it polls. LISTEN would stay on a connection that other programs then get, with our notifications.
 func (p *postgres) subscribe(ctx context.Context, conn *pgx.Conn) (awaitChange func() error, err error) {
-	backend, err := script(ctx, conn, p.patience, "SELECT pg_backend_pid()")
+	backend, err := runScript(ctx, conn, p.timeout, "SELECT pg_backend_pid()")
 	if err != nil {
 		return nil, err
 	}
 	// A pooler makes up the process id that it greets a client with.
 	isDirect := backend[0] == int64(conn.PgConn().PID())
 	if isDirect {
-		_, err = script(ctx, conn, p.patience, "LISTEN "+channel)
+		_, err = runScript(ctx, conn, p.timeout, "LISTEN "+channel)
 		return func() error { return p.awaitNotification(ctx, conn) }, err
 	}
 	seen, err := p.revisions(ctx, conn)
@@ -97,8 +97,8 @@ func (p *postgres) subscribe(ctx context.Context, conn *pgx.Conn) (awaitChange f
 
 // revisions returns numbers that change with every write to any project.
 func (p *postgres) revisions(ctx context.Context, conn *pgx.Conn) ([2]int64, error) {
-	sums, err := script(ctx, conn, p.patience, "SELECT sum(revision), sum(clock) FROM xfile.projects")
-	if stateOf(err) == undefinedTable { // the first transaction is yet to make it
+	sums, err := runScript(ctx, conn, p.timeout, "SELECT sum(revision), sum(clock) FROM xfile.projects")
+	if sqlState(err) == undefinedTable { // the first transaction is yet to make it
 		return sums, nil
 	}
 	return sums, err
@@ -126,7 +126,7 @@ func (p *postgres) awaitNotification(ctx context.Context, conn *pgx.Conn) error 
 		if cancel(); !isSilence(err) || conn.IsClosed() {
 			return err
 		}
-		if _, err := script(ctx, conn, p.patience, "SELECT 1"); err != nil {
+		if _, err := runScript(ctx, conn, p.timeout, "SELECT 1"); err != nil {
 			return err
 		}
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// stallFactor makes, of the patience with what needs no work, that with a statement.
-	stallFactor = 10
+	// statementTimeoutFactor is how much longer a statement may take than a request that needs no work.
+	statementTimeoutFactor = 10
 	// What is put off is sent once it has this many values, or bytes of text.
 	maxPendingValues, maxPendingBytes = 50_000, 1 << 20
 )
@@ -30,8 +30,8 @@ type pgSession struct {
 	conn     *pgxpool.Conn
 	found    int
 	began    time.Time
-	// stall is how long the server may be silent during a statement.
-	stall time.Duration
+	// statementTimeout is how long the server may be silent during a statement.
+	statementTimeout time.Duration
 	// turn is set for a writer.
 	turn chan struct{}
 
@@ -59,9 +59,9 @@ func numbered(statement string) string {
 	return out.String()
 }
 
-// plain copies what arguments point at, as numbers and as texts that the server can hold. Tasks
+// convertArgs copies what arguments point at, as numbers and as texts that the server can hold. Tasks
 // have no others, but the name of a file that is asked about may be any bytes.
-func (s *pgSession) plain(args []any) (_ []any, err error) {
+func (s *pgSession) convertArgs(args []any) (_ []any, err error) {
 	values := make([]any, len(args))
 	for i, arg := range args {
 		if values[i], err = driver.DefaultParameterConverter.ConvertValue(arg); err != nil {
@@ -77,7 +77,7 @@ func (s *pgSession) plain(args []any) (_ []any, err error) {
 
 func (s *pgSession) queue(statement string, args []any) (*pgx.QueuedQuery, error) {
 	s.queueInserts()
-	values, err := s.plain(args)
+	values, err := s.convertArgs(args)
 	return s.batch.Queue(numbered(statement), values...), err
 }
 
@@ -95,7 +95,7 @@ func appended[T any](column any, value T) any {
 }
 
 func (s *pgSession) insert(rows *Rows, project int64, args []any) error {
-	values, err := s.plain(args)
+	values, err := s.convertArgs(args)
 	if err != nil {
 		return err
 	}
@@ -180,9 +180,9 @@ func (s *pgSession) send(first func(alive func())) error {
 	s.queueInserts()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	stalled := time.AfterFunc(s.stall, cancel)
+	stalled := time.AfterFunc(s.statementTimeout, cancel)
 	defer stalled.Stop()
-	first(func() { stalled.Reset(s.stall) })
+	first(func() { stalled.Reset(s.statementTimeout) })
 	err := s.conn.SendBatch(ctx, &s.batch).Close()
 	if s.batch, s.values, s.bytes = (pgx.Batch{}), 0, 0; err != nil && ctx.Err() != nil {
 		err = errSilent
@@ -204,7 +204,7 @@ func (s *pgSession) commit() error {
 	if err := s.send(func(func()) {}); err != nil {
 		return err
 	}
-	_, err := script(context.Background(), s.conn.Conn(), s.stall, "COMMIT")
+	_, err := runScript(context.Background(), s.conn.Conn(), s.statementTimeout, "COMMIT")
 	if err == nil || !s.conn.Conn().IsClosed() || pgconn.SafeToRetry(err) {
 		return err
 	}
@@ -215,7 +215,7 @@ func (s *pgSession) commit() error {
 
 func (s *pgSession) end() {
 	if conn := s.conn.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != 'I' {
-		_, _ = script(context.Background(), conn, s.postgres.patience, "ROLLBACK") // or else it is closed, which does the same
+		_, _ = runScript(context.Background(), conn, s.postgres.timeout, "ROLLBACK") // or else it is closed, which does the same
 	}
 	if release(s.conn); s.turn != nil {
 		<-s.turn

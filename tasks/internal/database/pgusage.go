@@ -9,27 +9,27 @@ import (
 const (
 	// warmInterval is less than the time after which the pool closes an idle connection.
 	warmInterval = 45 * time.Second
-	// usageLife is how long a server gets a connection and a listener after its last use.
-	usageLife = 30 * time.Minute
+	// idleTimeout is how long a server gets a connection and a listener after its last use.
+	idleTimeout = 30 * time.Minute
 )
 
 // usage knows whether anyone still wants a server. Nobody says so when they leave a team or correct a URL.
 type usage struct {
-	meanwhile func(isEnding bool)
+	onTick func(isEnding bool)
 
 	mu       sync.Mutex // guards the rest
 	last     time.Time
 	timer    *time.Timer
 	isClosed bool
-	// period lasts until the server has been unused for usageLife, and resumed is closed when the next begins.
+	// period lasts until the server has been unused for idleTimeout, and resumed is closed when the next begins.
 	period  context.Context
 	end     context.CancelFunc
 	resumed chan struct{}
 }
 
-// newUsage calls meanwhile at intervals during each period of use, and says when that is near its end.
-func newUsage(meanwhile func(isEnding bool)) *usage {
-	u := &usage{meanwhile: meanwhile, resumed: make(chan struct{})}
+// newUsage calls onTick at intervals during each period of use, and says when that is near its end.
+func newUsage(onTick func(isEnding bool)) *usage {
+	u := &usage{onTick: onTick, resumed: make(chan struct{})}
 	u.note()
 	return u
 }
@@ -46,7 +46,7 @@ func (u *usage) note() {
 
 func (u *usage) tick() {
 	u.mu.Lock()
-	left := usageLife - time.Since(u.last)
+	left := idleTimeout - time.Since(u.last)
 	if left < 0 || u.isClosed {
 		u.end()
 		u.mu.Unlock()
@@ -54,7 +54,7 @@ func (u *usage) tick() {
 	}
 	u.timer.Reset(warmInterval)
 	u.mu.Unlock()
-	u.meanwhile(left < 2*warmInterval)
+	u.onTick(left < 2*warmInterval)
 }
 
 // during runs work in each period of use, until ctx ends.
@@ -85,7 +85,7 @@ func (u *usage) close() {
 	u.end()
 }
 
-// keepWarm keeps one connection open, since making one to a distant server takes longer than a glance may.
+// keepWarm keeps one connection open, since making one to a distant server takes longer than ReadFailFast waits.
 func (p *postgres) keepWarm(isEnding bool) {
 	if isEnding {
 		p.health.changed() // a watcher that still has tasks here will look at them

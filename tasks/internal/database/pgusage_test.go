@@ -31,13 +31,13 @@ func TestAServerIsListenedToOnlyWhileSomeoneUsesIt(t *testing.T) {
 				t.Errorf("after %v more, listening is not %v", after, want)
 			}
 		}
-		expect(usageLife/2, true)
-		expect(usageLife, false)
+		expect(idleTimeout/2, true)
+		expect(idleTimeout, false)
 		u.note()
 		expect(0, true)
 		isWatched.Store(true)
-		expect(10*usageLife, true)
+		expect(10*idleTimeout, true)
 		isWatched.Store(false)
-		expect(2*usageLife, false)
+		expect(2*idleTimeout, false)
 	})
 }

@@ -29,10 +29,10 @@ type postgres struct {
 	url, address string
 	schema       Schema
 	pool         *pgxpool.Pool
-	// patience is how long the server may take to answer what needs no work.
-	patience time.Duration
-	health   *health
-	usage    *usage
+	// timeout is how long the server may take to answer what needs no work.
+	timeout time.Duration
+	health  *health
+	usage   *usage
 	// hadTables is set once a connection has found or made them.
 	hadTables atomic.Bool
 
@@ -55,7 +55,7 @@ func OpenPostgres(url, markers string, schema Schema, changed func()) (*Server, 
 	if err != nil {
 		return nil, err
 	}
-	p := &postgres{url: url, address: describe(config.ConnConfig), schema: schema, patience: config.ConnConfig.ConnectTimeout}
+	p := &postgres{url: url, address: describe(config.ConnConfig), schema: schema, timeout: config.ConnConfig.ConnectTimeout}
 	if markers != "" {
 		markers = filepath.Join(markers, home.ShortName(p.address)+".silent")
 	}
@@ -121,7 +121,7 @@ func (p *postgres) setUp(ctx context.Context, conn *pgx.Conn) error {
 		return fault.New(fault.Unavailable, "%s has the encoding %s, which cannot hold every text", p.address, encoding).
 			Suggest("Use a database made with: createdb --encoding UTF8 --template template0")
 	}
-	version, err := versionAfter(ctx, conn, p.patience, "")
+	version, err := versionAfter(ctx, conn, p.timeout, "")
 	switch {
 	case err != nil:
 		return err
@@ -144,7 +144,7 @@ func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	run := func(statement string) error {
-		_, err := script(ctx, conn, lockTimeout, statement)
+		_, err := runScript(ctx, conn, lockTimeout, statement)
 		return err
 	}
 	if version == 0 {
@@ -163,9 +163,9 @@ func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 
 // versionAfter runs some statements, which may be none, and returns the schema's version.
 func versionAfter(ctx context.Context, conn *pgx.Conn, limit time.Duration, first string) (int, error) {
-	found, err := script(ctx, conn, limit, first+"; SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'")
+	found, err := runScript(ctx, conn, limit, first+"; SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'")
 	if err == nil && found[0] > 0 {
-		found, err = script(ctx, conn, limit, "SELECT version FROM xfile.schema_version")
+		found, err = runScript(ctx, conn, limit, "SELECT version FROM xfile.schema_version")
 	}
 	return int(found[0]), err
 }
@@ -200,8 +200,8 @@ func (p *postgres) matching(term string) (string, []any) {
 	return "SELECT id FROM search WHERE project = {project} AND strpos(text, ?) > 0", []any{term}
 }
 
-// stateOf returns the code of an error that the server has sent, or "".
-func stateOf(err error) string {
+// sqlState returns the code of an error that the server has sent, or "".
+func sqlState(err error) string {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return refusal.Code
 	}
@@ -211,7 +211,7 @@ func stateOf(err error) string {
 // reasonFor leaves out what pgx says of each address that it has tried.
 func reasonFor(err error) string {
 	if connecting, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		if err = connecting.Unwrap(); stateOf(err) != "" {
+		if err = connecting.Unwrap(); sqlState(err) != "" {
 			err, _ = errors.AsType[*pgconn.PgError](err)
 		}
 	}
@@ -227,7 +227,7 @@ func reasonFor(err error) string {
 
 func (p *postgres) explain(err error) error {
 	code, next := fault.Unavailable, "Check that the server runs and can be reached, and try again. Nothing was changed."
-	switch state := stateOf(err); {
+	switch state := sqlState(err); {
 	case strings.HasPrefix(state, "28"):
 		code, next = fault.Unauthorized, "Check the user and the password in the database's URL."
 	case state == "3D000":

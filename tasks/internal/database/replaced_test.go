@@ -43,7 +43,7 @@ func TestACheckpointThatAReaderHeldUpIsMadeLater(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.db")
 	db := expectNotes(t, path, Schema{first}, "kept")
 	must(t, db.Read(t.Context(), 0, func(*Tx) error { return db.Write(t.Context(), 0, add("during")) }))
-	for footprintOf(path).hasFrames() {
+	for statFiles(path).hasFrames() {
 		time.Sleep(20 * time.Millisecond)
 	}
 	must(t, db.Write(t.Context(), 0, func(*Tx) error { return os.WriteFile(path+".copy", contentOf(t, path), 0o600) }))

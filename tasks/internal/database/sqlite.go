@@ -117,7 +117,7 @@ func (s *sqlite) beginAtAnyVersion(ctx context.Context, m mode) (session, error)
 		return s.beginWriting(ctx)
 	}
 	t, err := s.beginReading(ctx)
-	if lacksLog(err) {
+	if cannotCreateLog(err) {
 		if still, _ := s.beginWithoutLog(ctx); still != nil {
 			return still, nil
 		}

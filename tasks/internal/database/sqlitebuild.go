@@ -81,7 +81,7 @@ func (s *sqlite) replace(ctx context.Context, aside string, project int64, fill 
 
 // setAside keeps the file under another name, and takes its log away, which would damage the next file at its path.
 func (s *sqlite) setAside(aside string) error {
-	hasLog := footprintOf(s.path).hasFrames()
+	hasLog := statFiles(s.path).hasFrames()
 	if hasLog || s.exists() {
 		if err := os.MkdirAll(filepath.Dir(aside), 0o700); err != nil {
 			return err

@@ -14,11 +14,11 @@ import (
 // overwritten. So each transaction first compares the files at the path with those that the
 // connections know, and starts new connections if they differ.
 
-// footprint describes a database's file, its write-ahead log and that log's index. One that is missing is nil.
-type footprint struct{ file, log, index os.FileInfo }
+// fileStats describes a database's file, its write-ahead log and that log's index. One that is missing is nil.
+type fileStats struct{ file, log, index os.FileInfo }
 
-func footprintOf(path string) *footprint {
-	var f footprint
+func statFiles(path string) *fileStats {
+	var f fileStats
 	f.file, _ = os.Stat(path)
 	f.log, _ = os.Stat(path + "-wal")
 	f.index, _ = os.Stat(path + "-shm")
@@ -40,12 +40,12 @@ func isUnchanged(a, b os.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-func (f *footprint) matches(other *footprint) bool {
+func (f *fileStats) matches(other *fileStats) bool {
 	return isUnchanged(f.file, other.file) && isSameFile(f.log, other.log) && isSameFile(f.index, other.index)
 }
 
 // hasFrames reports whether the log may hold writes that the file lacks.
-func (f *footprint) hasFrames() bool { return f.log != nil && f.log.Size() > 0 }
+func (f *fileStats) hasFrames() bool { return f.log != nil && f.log.Size() > 0 }
 
 // connections are all to the same file.
 type connections struct {
@@ -54,8 +54,8 @@ type connections struct {
 	// version and hasLog are as they were found at first.
 	version int
 	hasLog  bool
-	// known is the footprint as of then, or of the last write through them.
-	known atomic.Pointer[footprint]
+	// known describes the files as of then, or of the last write through them.
+	known atomic.Pointer[fileStats]
 	// isCheckpointDue is set while a checkpoint is waiting to be tried again.
 	isCheckpointDue atomic.Bool
 	releaseIndex    func()
@@ -70,7 +70,7 @@ var (
 )
 
 func (s *sqlite) isCurrent() bool {
-	return s.open != nil && s.open.known.Load().matches(footprintOf(s.path))
+	return s.open != nil && s.open.known.Load().matches(statFiles(s.path))
 }
 
 // enter returns connections to the file that is at the path now. They stay open until leave is called.
@@ -126,7 +126,7 @@ func (s *sqlite) reconnect(ctx context.Context) error {
 		return err
 	}
 	s.open.hasLog = journal == "wal"
-	known := footprintOf(s.path)
+	known := statFiles(s.path)
 	known.file = file
 	s.open.known.Store(known)
 	s.generation++

@@ -15,8 +15,8 @@ import (
 // be applied to another file that takes its place.
 
 const (
-	// checkpointPatience is how long a write waits for readers that keep the log in use.
-	checkpointPatience = 250 * time.Millisecond
+	// checkpointTimeout is how long a write waits for readers that keep the log in use.
+	checkpointTimeout = 250 * time.Millisecond
 	// checkpointPause is how long after that the checkpoint is tried again.
 	checkpointPause = time.Second
 )
@@ -76,7 +76,7 @@ func (s *sqlite) addLog(ctx context.Context) error {
 
 func (t writeSession) commit() error {
 	path, before := t.file.path, t.open.known.Load()
-	if !before.matches(footprintOf(path)) {
+	if !before.matches(statFiles(path)) {
 		return fault.New(fault.Unavailable, "the database %s was replaced or moved during a write", path).With("path", path).
 			Suggest("Nothing was changed. Try again.")
 	}
@@ -87,7 +87,7 @@ func (t writeSession) commit() error {
 	if isBlocked, _ := checkpoint(context.Background(), t.open.pool); isBlocked {
 		t.file.checkpointLater(t.open)
 	}
-	after := footprintOf(path)
+	after := statFiles(path)
 	if !isSameFile(before.file, after.file) {
 		return fault.New(fault.Interrupted, "the database %s was replaced or moved while a write was being committed to it", path).
 			With("path", path).Suggest("Look whether the change is there before you repeat it.")
@@ -96,7 +96,7 @@ func (t writeSession) commit() error {
 	if os.Chtimes(path, time.Time{}, time.Now()) == nil {
 		after.file, _ = os.Stat(path)
 	}
-	t.open.known.Store(&footprint{after.file, before.log, before.index})
+	t.open.known.Store(&fileStats{after.file, before.log, before.index})
 	return nil
 }
 
@@ -111,7 +111,7 @@ func checkpoint(ctx context.Context, pool *sql.DB) (isBlocked bool, err error) {
 	waitFor := func(limit time.Duration) {
 		_, _ = conn.ExecContext(ctx, fmt.Sprintf("PRAGMA busy_timeout = %d", limit.Milliseconds())) // it touches no file
 	}
-	waitFor(checkpointPatience)
+	waitFor(checkpointTimeout)
 	defer waitFor(busyTimeout)
 	var frames, copied int
 	err = conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBlocked, &frames, &copied)
@@ -128,7 +128,7 @@ func (s *sqlite) checkpointLater(open *connections) {
 		s.mu.RLock()
 		isClosed := s.isClosed
 		s.mu.RUnlock()
-		if isClosed || !footprintOf(s.path).hasFrames() {
+		if isClosed || !statFiles(s.path).hasFrames() {
 			return
 		}
 		if empty, err := s.beginWriting(context.Background()); err == nil {

@@ -11,15 +11,15 @@ import (
 // Even to read, SQLite makes files beside a database. What is here reads one in a folder that
 // is full or read-only, from which its owner most needs to get the tasks out.
 
-func lacksLog(err error) bool {
+func cannotCreateLog(err error) bool {
 	code := codeOf(err)
 	return code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY || code == codes.SQLITE_IOERR || code == codes.SQLITE_FULL
 }
 
 var errInUse = errors.New("another process has written to it")
 
-// atRest describes the file, if it holds every write.
-func (s *sqlite) atRest() (os.FileInfo, error) {
+// statIfCheckpointed describes the file, if it holds every write.
+func (s *sqlite) statIfCheckpointed() (os.FileInfo, error) {
 	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > 0 {
 		return nil, errInUse
 	}
@@ -34,7 +34,7 @@ type unlockedSession struct {
 }
 
 func (s *sqlite) beginWithoutLog(ctx context.Context) (session, error) {
-	before, err := s.atRest()
+	before, err := s.statIfCheckpointed()
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (s *sqlite) beginWithoutLog(ctx context.Context) (session, error) {
 }
 
 func (s unlockedSession) commit() error {
-	after, err := s.file.atRest()
+	after, err := s.file.statIfCheckpointed()
 	if err == nil && (!after.ModTime().Equal(s.before.ModTime()) || after.Size() != s.before.Size()) {
 		return errInUse
 	}
