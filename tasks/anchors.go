@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
 
@@ -110,8 +109,9 @@ func (tx *transaction) setReferences(owner Owner, old, current []string, anchors
 	}
 }
 
-func (tx *transaction) firstAnchors(reference string, surveyed map[string]Anchor) []Anchor {
-	return []Anchor{cmp.Or(surveyed[reference], tx.placeholderAnchor(reference))}
+// firstAnchors returns those of a new link: the one that the caller has given, or else a placeholder.
+func (tx *transaction) firstAnchors(reference string, given map[string]Anchor) []Anchor {
+	return []Anchor{cmp.Or(given[reference], tx.placeholderAnchor(reference))}
 }
 
 // placeholderAnchor returns an anchor that has only what the reference says.
@@ -123,9 +123,10 @@ func (tx *transaction) placeholderAnchor(reference string) Anchor {
 	return Anchor{Path: path.Clean(r.Path), Name: r.Symbol}
 }
 
-// appendAnchor returns anchors with one more as the newest. An anchor for code that was never seen gives way.
+// appendAnchor returns a copy of anchors with one more as the newest, and without placeholders.
 func appendAnchor(anchors []Anchor, added Anchor) []Anchor {
-	anchors = append(slices.DeleteFunc(slices.Clone(anchors), func(a Anchor) bool { return a.Fingerprint == "" }), added)
+	anchors = slices.DeleteFunc(slices.Clone(anchors), func(a Anchor) bool { return a.Fingerprint == "" })
+	anchors = append(anchors, added)
 	var versions []int
 	for i, a := range anchors {
 		if a.Path == added.Path && a.Name == added.Name {
@@ -133,7 +134,8 @@ func appendAnchor(anchors []Anchor, added Anchor) []Anchor {
 		}
 	}
 	if len(versions) > maxVersions {
-		return slices.Delete(anchors, versions[1], versions[1]+1)
+		secondOldest := versions[1]
+		return slices.Delete(anchors, secondOldest, secondOldest+1)
 	}
 	return anchors
 }
@@ -143,8 +145,10 @@ func (tx *transaction) addAnchors(l Link) {
 	for _, stored := range tx.links(oneLink, l.TaskID, l.EntityID, l.Reference) {
 		added := false
 		for _, anchor := range l.Anchors {
-			if anchor.Fingerprint != "" && utf8.ValidString(anchor.Path) && !slices.Contains(stored.Anchors, anchor) {
-				stored.Anchors, added = appendAnchor(stored.Anchors, anchor), true
+			isStorable := anchor.Fingerprint != "" && utf8.ValidString(anchor.Path)
+			if isStorable && !slices.Contains(stored.Anchors, anchor) {
+				stored.Anchors = appendAnchor(stored.Anchors, anchor)
+				added = true
 			}
 		}
 		if added {
@@ -171,8 +175,9 @@ func (p *Project) Links(ctx context.Context, t Task) ([]Link, error) {
 		slices.SortFunc(own, func(a, b Link) int {
 			return slices.Index(t.References, a.Reference) - slices.Index(t.References, b.Reference)
 		})
-		return append(own, tx.links(`AND task_id = 0 AND entity_id IN
-			(SELECT entity_id FROM entity_links WHERE project = {project} AND task_id = ? AND deleted_at = 0)`, t.ID)...), nil
+		ofEntities := tx.links(`AND task_id = 0 AND entity_id IN
+			(SELECT entity_id FROM entity_links WHERE project = {project} AND task_id = ? AND deleted_at = 0)`, t.ID)
+		return append(own, ofEntities...), nil
 	})
 }
 
@@ -181,77 +186,9 @@ func (p *Project) AllLinks(ctx context.Context) ([]Link, error) {
 	return read(ctx, p, func(tx *transaction) ([]Link, error) { return tx.links(""), nil })
 }
 
-// Clues select the links that have an anchor with any of the paths, names or fingerprints.
-type Clues struct{ Paths, Names, Fingerprints []string }
-
-// OpenLinks returns the links of open tasks that match some clues, by task.
-func (p *Project) OpenLinks(ctx context.Context, clues Clues) ([]TaskLink, error) {
-	return read(ctx, p, func(tx *transaction) ([]TaskLink, error) {
-		matched := map[linkKey]bool{}
-		var taskIDs, entityIDs []int
-		for column, values := range map[string][]string{"path": clues.Paths, "name": clues.Names, "fingerprint": clues.Fingerprints} {
-			for _, k := range inChunks(values, func(marks string, args []any) []linkKey {
-				return database.Select(tx.Tx, func(scan database.Scan) (k linkKey) {
-					scan(&k.TaskID, &k.EntityID, &k.reference)
-					return k
-				}, "SELECT task_id, entity_id, reference FROM anchors WHERE project = {project} AND "+column+" IN ("+marks+")", args...)
-			}) {
-				if matched[k] = true; k.TaskID != 0 {
-					taskIDs = append(taskIDs, k.TaskID)
-				} else {
-					entityIDs = append(entityIDs, k.EntityID)
-				}
-			}
-		}
-		return slices.DeleteFunc(tx.openLinks(lists.Distinct(taskIDs), lists.Distinct(entityIDs)), func(l TaskLink) bool { return !matched[l.key()] }), nil
-	})
+type linkKey struct {
+	Owner
+	reference string
 }
 
-// openLinks returns the links of some tasks and entities, once for each open task that has them.
-func (tx *transaction) openLinks(taskIDs, entityIDs []int) (found []TaskLink) {
-	ties := inChunks(entityIDs, func(marks string, args []any) []EntityLink {
-		return entityLinkRows.all(tx, "AND t.entity_id IN ("+marks+") AND t.deleted_at = 0", args...)
-	})
-	candidates := slices.Clone(taskIDs)
-	for _, tie := range ties {
-		candidates = append(candidates, tie.TaskID)
-	}
-	open := map[int]Task{}
-	for _, t := range inChunks(lists.Distinct(candidates), func(marks string, args []any) []Task {
-		// The sums and the NOT keep the planner on the primary key.
-		return taskRows.all(tx, "AND t.id IN ("+marks+") AND t.deleted_at + 0 = 0 AND t.status NOT IN ('done', 'cancelled', 'to_be_deleted')", args...)
-	}) {
-		open[t.ID] = t
-	}
-	taskIDs = slices.DeleteFunc(taskIDs, func(id int) bool { return open[id].ID == 0 })
-	for _, l := range inChunks(taskIDs, func(marks string, args []any) []Link { return tx.links("AND task_id IN ("+marks+")", args...) }) {
-		found = append(found, TaskLink{open[l.TaskID], l})
-	}
-	ofEntity := map[int]Link{}
-	for _, l := range inChunks(entityIDs, func(marks string, args []any) []Link {
-		return tx.links("AND task_id = 0 AND entity_id IN ("+marks+")", args...)
-	}) {
-		ofEntity[l.EntityID] = l
-	}
-	for _, tie := range ties {
-		if t, isOpen := open[tie.TaskID]; isOpen {
-			found = append(found, TaskLink{t, ofEntity[tie.EntityID]})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b TaskLink) int { return a.Task.ID - b.Task.ID })
-	return found
-}
-
-// LinkedPaths counts the anchors at each path.
-func (p *Project) LinkedPaths(ctx context.Context) (map[string]int, error) {
-	return read(ctx, p, func(tx *transaction) (map[string]int, error) {
-		counts := map[string]int{}
-		database.Select(tx.Tx, func(scan database.Scan) (count int) {
-			var path string
-			scan(&path, &count)
-			counts[path] = count
-			return count
-		}, "SELECT path, count(*) FROM anchors WHERE project = {project} GROUP BY path")
-		return counts, nil
-	})
-}
+func (l Link) key() linkKey { return linkKey{l.Owner, l.Reference} }

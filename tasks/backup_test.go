@@ -197,9 +197,9 @@ func TestARepairOfAnyDamageGivesASoundDatabase(t *testing.T) {
 	}
 }
 
-func overwriting(offset int, appendAnchor []byte) func([]byte) []byte {
+func overwriting(offset int, replacement []byte) func([]byte) []byte {
 	return func(content []byte) []byte {
-		copy(content[offset:], appendAnchor)
+		copy(content[offset:], replacement)
 		return content
 	}
 }

@@ -38,7 +38,8 @@ func invalid(field, format string, args ...any) *Error {
 }
 
 func checkText(field, value string, limit int) error {
-	switch length := utf8.RuneCountInString(value); {
+	length := utf8.RuneCountInString(value)
+	switch {
 	case length > limit:
 		return invalid(field, "has %d characters, and the limit is %d", length, limit).
 			With("length", length).With("max_length", limit).Suggest("Shorten %s by %d characters.", field, length-limit)
@@ -65,7 +66,8 @@ func checkChoice[T ~string](field string, value T, allowed []T) error {
 
 func checkCount(field string, count, limit int) error {
 	if count > limit {
-		return invalid(field, "has %d entries, and the limit is %d", count, limit).With("max_length", limit).Suggest("Split the task into subtasks.")
+		return invalid(field, "has %d entries, and the limit is %d", count, limit).
+			With("max_length", limit).Suggest("Split the task into subtasks.")
 	}
 	return nil
 }
@@ -82,17 +84,25 @@ func checkTags(tags string) error {
 // check applies the rules that need nothing but the task itself.
 func (t *Task) check() error {
 	problems := []error{
-		checkRequired("title", t.Title, maxTitle), checkText("description", t.Description, maxDescription),
-		checkChoice("status", t.Status, Statuses()), checkChoice("priority", t.Priority, Priorities()),
-		checkText("blocker_reason", t.BlockerReason, maxDescription), checkText("assignee", t.Assignee, maxName),
-		checkText("created_by", t.CreatedBy, maxName), checkText("parent_workspace_id", t.Attempt, maxName), checkTags(t.Tags),
-		checkCount("depends_on", len(t.DependsOn), maxDependencies), checkCount("file_references", len(t.References), maxReferences),
+		checkRequired("title", t.Title, maxTitle),
+		checkText("description", t.Description, maxDescription),
+		checkChoice("status", t.Status, Statuses()),
+		checkChoice("priority", t.Priority, Priorities()),
+		checkText("blocker_reason", t.BlockerReason, maxDescription),
+		checkText("assignee", t.Assignee, maxName),
+		checkText("created_by", t.CreatedBy, maxName),
+		checkText("parent_workspace_id", t.Attempt, maxName),
+		checkTags(t.Tags),
+		checkCount("depends_on", len(t.DependsOn), maxDependencies),
+		checkCount("file_references", len(t.References), maxReferences),
 	}
 	for _, reference := range t.References {
 		problems = append(problems, checkRequired("file_references", reference, maxReference))
 	}
 	if t.Status == Blocked && t.BlockerReason == "" {
-		problems = append(problems, invalid("blocker_reason", "is required for a task that is blocked").Suggest("Pass blocker_reason with what it waits for."))
+		noReason := invalid("blocker_reason", "is required for a task that is blocked").
+			Suggest("Pass blocker_reason with what it waits for.")
+		problems = append(problems, noReason)
 	}
 	return cmp.Or(problems...)
 }
@@ -103,13 +113,16 @@ func (c Change) Check() error {
 	t := Task{Title: "any", Status: Todo, Priority: Medium}
 	t.apply(c)
 	set(&t.Description, c.Description)
-	return t.clean().check()
+	t.clean()
+	return t.check()
 }
 
 // cleanTags also takes commas for separators, as people type them.
 func cleanTags(tags string) string {
 	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	return strings.Join(lists.Distinct(strings.FieldsFunc(norm.NFC.String(strings.ToLower(tags)), separates)), " ")
+	tags = norm.NFC.String(strings.ToLower(tags))
+	words := strings.FieldsFunc(tags, separates)
+	return strings.Join(lists.Distinct(words), " ")
 }
 
 // fold makes texts equal that differ only in letter case or in how they are encoded.

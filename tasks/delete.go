@@ -13,13 +13,12 @@ import (
 func (tx *transaction) subtree(root Task, wanted func(Task) bool) []Task {
 	all := []Task{root}
 	for level := []int{root.ID}; len(level) > 0; {
-		children := inChunks(level, func(marks string, args []any) []Task {
-			return taskRows.all(tx, "AND t.parent_id IN ("+marks+")", args...)
-		})
+		children := whereIn(tx, taskRows, "parent_id", level)
 		slices.SortFunc(children, func(a, b Task) int { return a.ID - b.ID })
 		level = nil
 		for _, child := range children {
-			if level = append(level, child.ID); wanted(child) {
+			level = append(level, child.ID)
+			if wanted(child) {
 				all = append(all, child)
 			}
 		}
@@ -43,7 +42,8 @@ func (p *Project) Delete(ctx context.Context, author string, id int, cascade boo
 		if err != nil {
 			return nil, err
 		}
-		return tx.setDeleted(tx.subtree(root, func(t Task) bool { return cascade && !t.isDeleted() }), tx.now), nil
+		subtree := tx.subtree(root, func(t Task) bool { return cascade && !t.isDeleted() })
+		return tx.setDeleted(subtree, tx.now), nil
 	})
 }
 
@@ -58,7 +58,8 @@ func (p *Project) Restore(ctx context.Context, author string, id int) ([]Task, e
 		if !root.isDeleted() {
 			return nil, fault.New(fault.Conflict, "task #%d is not deleted", id).With("task_id", id).Suggest("There is nothing to restore.")
 		}
-		return tx.setDeleted(tx.subtree(*root, func(t Task) bool { return t.DeletedAt.Equal(root.DeletedAt) }), time.Time{}), nil
+		deletedTogether := tx.subtree(*root, func(t Task) bool { return t.DeletedAt.Equal(root.DeletedAt) })
+		return tx.setDeleted(deletedTogether, time.Time{}), nil
 	})
 }
 
@@ -77,32 +78,43 @@ func (p *Project) Purge(ctx context.Context, author string, days int) (Purged, e
 	return write(ctx, p, author, func(tx *transaction) (Purged, error) {
 		const due = "AND t.deleted_at > 0 AND t.deleted_at <= ?"
 		cutoff := tx.now.AddDate(0, 0, -days)
-		tasks, entities := taskRows.all(tx, due, millis(cutoff)), entityRows.all(tx, due, millis(cutoff))
+		tasks := taskRows.all(tx, due, millis(cutoff))
+		entities := entityRows.all(tx, due, millis(cutoff))
 		for _, t := range tasks {
-			tx.detach(t.ID)
-			tx.Exec("DELETE FROM tasks WHERE project = {project} AND id = ?", t.ID)
-			for _, table := range []string{"dependencies", "tags", "journal", "entity_links", "anchors"} {
-				tx.Exec("DELETE FROM "+table+" WHERE project = {project} AND task_id = ?", t.ID)
-			}
-			tombstones.put(tx, &tombstone{t.UID, t.ID, t.DeletedAt})
+			tx.purgeTask(t)
 		}
 		for _, e := range entities {
-			tx.Exec("DELETE FROM entities WHERE project = {project} AND id = ?", e.ID)
-			tx.Exec("DELETE FROM entity_links WHERE project = {project} AND entity_id = ?", e.ID)
-			tx.Exec("DELETE FROM anchors WHERE project = {project} AND task_id = 0 AND entity_id = ?", e.ID)
-			tombstones.put(tx, &tombstone{e.UID, e.ID, e.DeletedAt})
+			tx.purgeEntity(e)
 		}
 		return Purged{len(tasks), len(entities), cutoff}, nil
 	})
 }
 
+func (tx *transaction) purgeTask(t Task) {
+	tx.detach(t.ID)
+	tx.Exec("DELETE FROM tasks WHERE project = {project} AND id = ?", t.ID)
+	for _, table := range []string{"dependencies", "tags", "journal", "entity_links", "anchors"} {
+		tx.Exec("DELETE FROM "+table+" WHERE project = {project} AND task_id = ?", t.ID)
+	}
+	tombstones.put(tx, &tombstone{t.UID, t.ID, t.DeletedAt})
+}
+
+func (tx *transaction) purgeEntity(e Entity) {
+	tx.Exec("DELETE FROM entities WHERE project = {project} AND id = ?", e.ID)
+	tx.Exec("DELETE FROM entity_links WHERE project = {project} AND entity_id = ?", e.ID)
+	tx.Exec("DELETE FROM anchors WHERE project = {project} AND task_id = 0 AND entity_id = ?", e.ID)
+	tombstones.put(tx, &tombstone{e.UID, e.ID, e.DeletedAt})
+}
+
 // detach takes a task out of all that point at it.
 func (tx *transaction) detach(id int) {
 	tx.Exec("UPDATE tasks SET spawned_by = 0 WHERE project = {project} AND spawned_by = ?", id)
-	for _, old := range tx.tasksByID(database.Column[int](tx.Tx, `SELECT id FROM tasks WHERE project = {project} AND parent_id = ?
-		UNION SELECT task_id FROM dependencies WHERE project = {project} AND needs_id = ?`, id, id)) {
+	childrenAndDependents := database.Column[int](tx.Tx, `SELECT id FROM tasks WHERE project = {project} AND parent_id = ?
+		UNION SELECT task_id FROM dependencies WHERE project = {project} AND needs_id = ?`, id, id)
+	for _, old := range tx.tasksByID(childrenAndDependents) {
 		t := old
-		if t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(needed int) bool { return needed == id }); t.ParentID == id {
+		t.dropDependency(id)
+		if t.ParentID == id {
 			t.ParentID = 0
 		}
 		tx.save(old, &t, nil)
@@ -116,4 +128,6 @@ type tombstone struct {
 	DeletedAt time.Time `json:"deleted_at"`
 }
 
-var tombstones = newTable("purged", "uid", "uid id deleted_at", "", func(t *tombstone) []any { return []any{&t.UID, &t.ID, timeColumn{&t.DeletedAt}} })
+var tombstones = newTable(tableSpec{name: "purged", key: "uid", columns: "uid id deleted_at"}, func(t *tombstone) []any {
+	return []any{&t.UID, &t.ID, timeColumn{&t.DeletedAt}}
+})

@@ -14,7 +14,8 @@ func (tx *transaction) checkMove(from Status, t Task) error {
 	}
 	if waiting := tx.unfinished(t.DependsOn); len(waiting) > 0 {
 		return fault.New(fault.DependencyIncomplete, "task #%d cannot be %s before #%s is done", t.ID, t.Status, join(waiting, " and #")).
-			With("field", "status").With("task_id", t.ID).With("incomplete", waiting).Suggest("Finish those first, or take them out of depends_on.")
+			With("field", "status").With("task_id", t.ID).With("incomplete", waiting).
+			Suggest("Finish those first, or take them out of depends_on.")
 	}
 	return nil
 }
@@ -28,7 +29,8 @@ func (tx *transaction) parentOf(id int) []int {
 }
 
 func (tx *transaction) dependenciesOf(id int) []int {
-	return database.Column[int](tx.Tx, "SELECT needs_id FROM dependencies WHERE project = {project} AND task_id = ? ORDER BY needs_id", id)
+	const needs = "SELECT needs_id FROM dependencies WHERE project = {project} AND task_id = ? ORDER BY needs_id"
+	return database.Column[int](tx.Tx, needs, id)
 }
 
 // checkEdges checks the parent and the dependencies that a task has gained.
@@ -39,7 +41,8 @@ func (tx *transaction) checkEdges(old, t Task) error {
 		}
 		if path := targetsOf.shortestPath(target, t.ID); path != nil {
 			cycle := append([]int{t.ID}, path...)
-			return invalid(field, "would make a cycle: #%s", join(cycle, " → #")).With("cycle", cycle).Suggest("Leave #%d out, or remove another step of the cycle first.", target)
+			return invalid(field, "would make a cycle: #%s", join(cycle, " → #")).
+				With("cycle", cycle).Suggest("Leave #%d out, or remove another step of the cycle first.", target)
 		}
 		return nil
 	}
@@ -83,7 +86,8 @@ func (targetsOf edges) shortestPath(from, to int) []int {
 		}
 		for _, id := range targetsOf(queue[0]) {
 			if _, seen := cameFrom[id]; !seen {
-				cameFrom[id], queue = queue[0], append(queue, id)
+				cameFrom[id] = queue[0]
+				queue = append(queue, id)
 			}
 		}
 	}
@@ -108,13 +112,16 @@ func (f cycleFinder) from(start int) []int {
 		if f.acyclic[id] {
 			return nil
 		}
-		path, onPath[id] = append(path, id), true
+		path = append(path, id)
+		onPath[id] = true
 		for _, target := range f.targetsOf(id) {
 			if cycle := visit(target); cycle != nil {
 				return cycle
 			}
 		}
-		path, onPath[id], f.acyclic[id] = path[:len(path)-1], false, true
+		path = path[:len(path)-1]
+		onPath[id] = false
+		f.acyclic[id] = true
 		return nil
 	}
 	return visit(start)

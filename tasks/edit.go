@@ -15,18 +15,28 @@ import (
 func (p *Project) Create(ctx context.Context, origin Origin, change Change) (Task, error) {
 	change = p.portableChange(change)
 	return write(ctx, p, origin.CreatedBy, func(tx *transaction) (Task, error) {
-		blank := Task{ID: next(&tx.last.Task), UID: newUID(), Status: Todo, Priority: Medium, Origin: origin, CreatedAt: tx.now, UpdatedAt: tx.now, Version: 1}
+		blank := Task{
+			ID:        next(&tx.last.Task),
+			UID:       newUID(),
+			Status:    Todo,
+			Priority:  Medium,
+			Origin:    origin,
+			CreatedAt: tx.now,
+			UpdatedAt: tx.now,
+			Version:   1,
+		}
 		t, err := tx.changed(blank, change)
-		if err == nil {
-			err = tx.checkMove(blank.Status, t)
+		if err != nil {
+			return t, err
 		}
-		if err == nil {
-			t.Waiting = len(tx.unfinished(t.DependsOn))
-			tx.insert(&t, func(reference string) []Anchor { return tx.firstAnchors(reference, change.Anchors) })
-			tx.tally(&t, 1)
-			tx.record(Entry{TaskID: t.ID, Kind: History, Subject: created, Text: t.Title})
+		if err := tx.checkMove(blank.Status, t); err != nil {
+			return t, err
 		}
-		return t, err
+		t.Waiting = len(tx.unfinished(t.DependsOn))
+		tx.insert(&t, func(reference string) []Anchor { return tx.firstAnchors(reference, change.Anchors) })
+		tx.tally(&t, 1)
+		tx.record(Entry{TaskID: t.ID, Kind: History, Subject: created, Text: t.Title})
+		return t, nil
 	})
 }
 
@@ -76,11 +86,8 @@ func (p *Project) Claim(ctx context.Context, assignee string, id int) (Task, err
 	assignee = strings.TrimSpace(assignee)
 	return write(ctx, p, assignee, func(tx *transaction) (Task, error) {
 		if id == 0 {
-			// A list would also count all that are ready, while every other writer waits.
-			ready := Filter{Ready: true, Assignee: new(""), Order: ByPriority}
-			where := ready.conditions()
-			if id = database.Value[int](tx.Tx, "SELECT t.id FROM tasks t"+tx.Using("tasks_by_readiness")+" WHERE t.project = {project}"+where.text+
-				" ORDER BY "+ready.ordering().text+" LIMIT 1", where.args...); id == 0 {
+			id = tx.nextReady()
+			if id == 0 {
 				return Task{}, fault.New(fault.NotFound, "no unassigned task is ready").Suggest("Look at the blocked tasks, or create one.")
 			}
 		}
@@ -88,16 +95,30 @@ func (p *Project) Claim(ctx context.Context, assignee string, id int) (Task, err
 		if err != nil {
 			return old, err
 		}
-		if old.Status != Todo || old.Assignee != "" && old.Assignee != assignee {
+		isSomeoneElses := old.Assignee != "" && old.Assignee != assignee
+		if old.Status != Todo || isSomeoneElses {
 			return old, cannotClaim(old)
 		}
 		t := old
-		t.Status, t.Assignee, t.Claimed = InProgress, assignee, true
-		if err = tx.checkMove(old.Status, t); err == nil {
-			tx.save(old, &t, nil)
+		t.Status = InProgress
+		t.Assignee = assignee
+		t.Claimed = true
+		if err := tx.checkMove(old.Status, t); err != nil {
+			return t, err
 		}
-		return t, err
+		tx.save(old, &t, nil)
+		return t, nil
 	})
+}
+
+// nextReady returns the id of the first unassigned task that is ready, or 0. A list would also
+// count all that are ready, while every other writer waits.
+func (tx *transaction) nextReady() int {
+	ready := Filter{Ready: true, Assignee: new(""), Order: ByPriority}
+	where := ready.conditions()
+	statement := "SELECT t.id FROM tasks t" + tx.Using("tasks_by_readiness") + " WHERE t.project = {project}" + where.text +
+		" ORDER BY " + ready.ordering().text + " LIMIT 1"
+	return database.Value[int](tx.Tx, statement, where.args...)
 }
 
 func cannotClaim(t Task) error {
@@ -106,7 +127,8 @@ func cannotClaim(t Task) error {
 		state += " and assigned to " + t.Assignee
 	}
 	return fault.New(fault.Conflict, "task #%d cannot be claimed: it is %s", t.ID, state).
-		With("task_id", t.ID).With("status", t.Status).With("assignee", t.Assignee).Suggest("Claim without a task id to get the next ready one.")
+		With("task_id", t.ID).With("status", t.Status).With("assignee", t.Assignee).
+		Suggest("Claim without a task id to get the next ready one.")
 }
 
 func set[T any](field, value *T) {
@@ -127,11 +149,13 @@ func (tx *transaction) changed(old Task, c Change) (t Task, err error) {
 	}
 	t.apply(c)
 	if c.Description != nil && *c.Description != old.Description {
-		if t.Description, err = tx.expand(*c.Description); err != nil {
+		t.Description, err = tx.expand(*c.Description)
+		if err != nil {
 			return t, err
 		}
 	}
-	if err := t.clean().check(); err != nil {
+	t.clean()
+	if err := t.check(); err != nil {
 		return t, err
 	}
 	return t, tx.checkEdges(old, t)
@@ -153,21 +177,30 @@ func (t *Task) moveTo(status Status, now time.Time) {
 	if t.Status == Blocked {
 		t.BlockerReason = ""
 	}
-	if t.Status, t.CompletedAt = status, (time.Time{}); status == Done {
+	t.Status = status
+	t.CompletedAt = time.Time{}
+	if status == Done {
 		t.CompletedAt = now
 	}
 	if status == Todo && t.Claimed {
-		t.Assignee, t.Claimed = "", false
+		t.Assignee = ""
+		t.Claimed = false
 	}
 }
 
-func (t *Task) clean() *Task {
-	t.Title, t.Assignee, t.BlockerReason = strings.TrimSpace(t.Title), strings.TrimSpace(t.Assignee), strings.TrimSpace(t.BlockerReason)
-	t.Tags, t.DependsOn, t.Claimed = cleanTags(t.Tags), lists.Distinct(t.DependsOn), t.Claimed && t.Assignee != ""
+// clean puts the fields into the form in which they are stored.
+func (t *Task) clean() {
+	t.Title = strings.TrimSpace(t.Title)
+	t.BlockerReason = strings.TrimSpace(t.BlockerReason)
+	t.Assignee = strings.TrimSpace(t.Assignee)
+	if t.Assignee == "" {
+		t.Claimed = false
+	}
+	t.Tags = cleanTags(t.Tags)
+	t.DependsOn = lists.Distinct(t.DependsOn)
 	t.References = slices.Clone(t.References)
 	for i, reference := range t.References {
 		t.References[i] = strings.TrimSpace(reference)
 	}
 	t.References = lists.Distinct(t.References)
-	return t
 }

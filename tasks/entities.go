@@ -47,17 +47,30 @@ type EntityChange struct {
 	Anchors map[string]Anchor
 }
 
-var entityRows = newTable("entities", "id", "id uid entity_type name identifier description metadata tags created_by updated_by created_at updated_at deleted_at",
-	"folded_text", func(e *Entity) []any {
-		return []any{&e.ID, &e.UID, &e.Type, &e.Name, &e.Identifier, &e.Description, &e.Metadata, &e.Tags, &e.CreatedBy, &e.UpdatedBy,
-			timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt}, timeColumn{&e.DeletedAt}}
-	})
+var entityRows = newTable(tableSpec{
+	name: "entities",
+	key:  "id",
+	columns: `id uid entity_type name identifier description metadata tags created_by updated_by
+		created_at updated_at deleted_at`,
+	derived: "folded_text",
+}, func(e *Entity) []any {
+	return []any{
+		&e.ID, &e.UID, &e.Type, &e.Name, &e.Identifier, &e.Description, &e.Metadata, &e.Tags, &e.CreatedBy, &e.UpdatedBy,
+		timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt}, timeColumn{&e.DeletedAt},
+	}
+})
 
 func (e *Entity) check() error {
-	err := cmp.Or(checkChoice("entity_type", e.Type, []EntityType{FileEntity, OtherEntity}), checkRequired("name", e.Name, maxTitle),
-		checkText("identifier", e.Identifier, maxReference), checkText("description", e.Description, maxDescription),
-		checkText("metadata", e.Metadata, maxMetadata), checkTags(e.Tags),
-		checkText("created_by", e.CreatedBy, maxName), checkText("updated_by", e.UpdatedBy, maxName))
+	err := cmp.Or(
+		checkChoice("entity_type", e.Type, []EntityType{FileEntity, OtherEntity}),
+		checkRequired("name", e.Name, maxTitle),
+		checkText("identifier", e.Identifier, maxReference),
+		checkText("description", e.Description, maxDescription),
+		checkText("metadata", e.Metadata, maxMetadata),
+		checkTags(e.Tags),
+		checkText("created_by", e.CreatedBy, maxName),
+		checkText("updated_by", e.UpdatedBy, maxName),
+	)
 	if err == nil && e.Metadata != "" && !json.Valid([]byte(e.Metadata)) {
 		return invalid("metadata", "is not valid JSON").Suggest("Pass an object, a list, or the JSON text of one.")
 	}
@@ -80,8 +93,8 @@ func (tx *transaction) liveEntity(id int) (Entity, error) {
 	if e := entityRows.one(tx, "AND t.id = ? AND t.deleted_at = 0", id); e != nil {
 		return *e, nil
 	}
-	return Entity{}, fault.New(fault.NotFound, "there is no entity %d in this project", id).With("field", "entity_id").With("entity_id", id).
-		Suggest("List or search the entities to find its id.")
+	return Entity{}, fault.New(fault.NotFound, "there is no entity %d in this project", id).
+		With("field", "entity_id").With("entity_id", id).Suggest("List or search the entities to find its id.")
 }
 
 // duplicateOf returns another live entity with the same type and identifier, or nil.
@@ -100,15 +113,21 @@ func (tx *transaction) changeEntity(old Entity, c EntityChange) (Entity, error) 
 	set(&e.Description, c.Description)
 	set(&e.Metadata, c.Metadata)
 	set(&e.Tags, c.Tags)
-	e.Name, e.Identifier, e.Tags = strings.TrimSpace(e.Name), strings.TrimSpace(e.Identifier), cleanTags(e.Tags)
-	if err := e.check(); err != nil || e == old {
+	e.Name = strings.TrimSpace(e.Name)
+	e.Identifier = strings.TrimSpace(e.Identifier)
+	e.Tags = cleanTags(e.Tags)
+	if err := e.check(); err != nil {
 		return e, err
+	}
+	if e == old {
+		return e, nil
 	}
 	if duplicate := tx.duplicateOf(&e); duplicate != nil {
 		return e, fault.New(fault.Conflict, "entity %d of type %s already has the identifier %q", duplicate.ID, e.Type, e.Identifier).
 			With("field", "identifier").With("entity_id", duplicate.ID).Suggest("Use that entity, or choose another identifier.")
 	}
-	e.UpdatedAt, e.UpdatedBy = tx.now, tx.author
+	e.UpdatedAt = tx.now
+	e.UpdatedBy = tx.author
 	tx.storeEntity(old, &e, c.Anchors)
 	return e, nil
 }
@@ -116,7 +135,8 @@ func (tx *transaction) changeEntity(old Entity, c EntityChange) (Entity, error) 
 // CreateEntity adds an entity. The change must have a type and a name.
 func (p *Project) CreateEntity(ctx context.Context, author string, change EntityChange) (Entity, error) {
 	return write(ctx, p, author, func(tx *transaction) (Entity, error) {
-		return tx.changeEntity(Entity{ID: next(&tx.last.Entity), UID: newUID(), CreatedBy: author, CreatedAt: tx.now}, p.portableEntity(change))
+		blank := Entity{ID: next(&tx.last.Entity), UID: newUID(), CreatedBy: author, CreatedAt: tx.now}
+		return tx.changeEntity(blank, p.portableEntity(change))
 	})
 }
 
@@ -139,9 +159,13 @@ func (p *Project) DeleteEntity(ctx context.Context, author string, id int) (int,
 			return 0, err
 		}
 		e := old
-		e.DeletedAt, e.UpdatedAt, e.UpdatedBy = tx.now, tx.now, author
+		e.DeletedAt = tx.now
+		e.UpdatedAt = tx.now
+		e.UpdatedBy = author
 		tx.storeEntity(old, &e, nil)
-		return len(database.Column[int](tx.Tx, "UPDATE entity_links SET deleted_at = ? WHERE project = {project} AND entity_id = ? AND deleted_at = 0 RETURNING id", millis(tx.now), id)), nil
+		hiddenLinks := database.Column[int](tx.Tx, `UPDATE entity_links SET deleted_at = ?
+			WHERE project = {project} AND entity_id = ? AND deleted_at = 0 RETURNING id`, millis(tx.now), id)
+		return len(hiddenLinks), nil
 	})
 }
 
@@ -174,12 +198,14 @@ func (p *Project) Entities(ctx context.Context, f EntityFilter) (Page[Entity], e
 	if f.Text != "" {
 		q.and("t.folded_text"+database.Like, database.Containing(fold(f.Text)))
 	}
-	var anyTag query
+	var likes []string
+	var patterns []any
 	for tag := range strings.FieldsSeq(cleanTags(f.Tags)) {
-		anyTag.text, anyTag.args = anyTag.text+" OR t.tags"+database.Like, append(anyTag.args, database.Containing(tag))
+		likes = append(likes, "t.tags"+database.Like)
+		patterns = append(patterns, database.Containing(tag))
 	}
-	if anyTag.text != "" {
-		q.and("("+strings.TrimPrefix(anyTag.text, " OR ")+")", anyTag.args...)
+	if len(likes) > 0 {
+		q.and("("+strings.Join(likes, " OR ")+")", patterns...)
 	}
 	return read(ctx, p, func(tx *transaction) (Page[Entity], error) {
 		return entityRows.page(tx, f.Window, q.text, "t.created_at DESC, t.id DESC", q.args...), nil

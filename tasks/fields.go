@@ -30,13 +30,47 @@ var fields = []field{
 	textField("description", func(t *Task) *string { return &t.Description }),
 	textField("tags", func(t *Task) *string { return &t.Tags }),
 	textField("blocker_reason", func(t *Task) *string { return &t.BlockerReason }),
-	{"status", func(t *Task) string { return string(t.Status) }, func(to, from *Task) { to.Status, to.CompletedAt = from.Status, from.CompletedAt }},
-	{"priority", func(t *Task) string { return string(t.Priority) }, func(to, from *Task) { to.Priority = from.Priority }},
-	{"assignee", func(t *Task) string { return t.Assignee }, func(to, from *Task) { to.Assignee, to.Claimed = from.Assignee, from.Claimed }},
-	{"parent_task_id", func(t *Task) string { return idText(t.ParentID) }, func(to, from *Task) { to.ParentID = from.ParentID }},
-	{"depends_on", func(t *Task) string { return listText(t.DependsOn) }, func(to, from *Task) { to.DependsOn = from.DependsOn }},
-	{"file_references", func(t *Task) string { return listText(t.References) }, func(to, from *Task) { to.References = from.References }},
-	{"deleted_at", func(t *Task) string { return timeText(t.DeletedAt) }, func(to, from *Task) { to.DeletedAt = from.DeletedAt }},
+	{
+		name: "status",
+		text: func(t *Task) string { return string(t.Status) },
+		take: func(to, from *Task) {
+			to.Status = from.Status
+			to.CompletedAt = from.CompletedAt
+		},
+	},
+	{
+		name: "priority",
+		text: func(t *Task) string { return string(t.Priority) },
+		take: func(to, from *Task) { to.Priority = from.Priority },
+	},
+	{
+		name: "assignee",
+		text: func(t *Task) string { return t.Assignee },
+		take: func(to, from *Task) {
+			to.Assignee = from.Assignee
+			to.Claimed = from.Claimed
+		},
+	},
+	{
+		name: "parent_task_id",
+		text: func(t *Task) string { return idText(t.ParentID) },
+		take: func(to, from *Task) { to.ParentID = from.ParentID },
+	},
+	{
+		name: "depends_on",
+		text: func(t *Task) string { return listText(t.DependsOn) },
+		take: func(to, from *Task) { to.DependsOn = from.DependsOn },
+	},
+	{
+		name: "file_references",
+		text: func(t *Task) string { return listText(t.References) },
+		take: func(to, from *Task) { to.References = from.References },
+	},
+	{
+		name: "deleted_at",
+		text: func(t *Task) string { return timeText(t.DeletedAt) },
+		take: func(to, from *Task) { to.DeletedAt = from.DeletedAt },
+	},
 }
 
 func idText(id int) string {

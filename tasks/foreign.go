@@ -43,8 +43,10 @@ var timeLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05.999999999", "2
 
 // parseTime takes a time without a zone for a local one. It returns zero for what it cannot read.
 func parseTime(value string) time.Time {
+	value = strings.Replace(strings.TrimSpace(value), " ", "T", 1)
 	for _, layout := range timeLayouts {
-		if t, err := time.ParseInLocation(layout, strings.Replace(strings.TrimSpace(value), " ", "T", 1), time.Local); err == nil && checkTimes(&t) == nil {
+		t, err := time.ParseInLocation(layout, value, time.Local)
+		if err == nil && checkTimes(&t) == nil {
 			return t
 		}
 	}
@@ -66,11 +68,18 @@ func (a *archive) comment(t *Task, author, content string, at time.Time, identit
 	for part := 0; strings.TrimSpace(content) != ""; part++ {
 		var head string
 		head, content = cut(content, maxDescription)
-		a.entries = append(a.entries, Entry{UID: stableUID(t.UID, identity, part, head), TaskID: t.ID, Kind: Comment, Author: cmp.Or(shortName(author), importer), At: at, Text: head})
+		a.entries = append(a.entries, Entry{
+			UID:    stableUID(t.UID, identity, part, head),
+			TaskID: t.ID,
+			Kind:   Comment,
+			Author: cmp.Or(shortName(author), importer),
+			At:     at,
+			Text:   head,
+		})
 	}
 }
 
-// keepAsComment keeps, as a comment, what a task has no field for.
+// keepAsComment is for what a task has no field for.
 func (a *archive) keepAsComment(t *Task, heading, content string) {
 	a.comment(t, importer, heading+":\n"+content, t.CreatedAt, heading)
 }
@@ -78,17 +87,22 @@ func (a *archive) keepAsComment(t *Task, heading, content string) {
 // addForeign makes a task obey the rules, and adds it.
 func (a *archive) addForeign(label string, t Task) error {
 	fit := func(name string, value *string, limit int) {
-		var rest string
-		if *value, rest = cut(plainText(*value), limit); rest != "" {
+		head, rest := cut(plainText(*value), limit)
+		*value = head
+		if rest != "" {
 			a.note("the %s of %s is over %d characters; the rest is in a comment", name, label, limit)
 			a.keepAsComment(&t, "The rest of the "+name, rest)
 		}
 	}
-	t.Title, t.Tags, t.Assignee, t.CreatedBy = cmp.Or(strings.TrimSpace(t.Title), "(no title)"), plainText(t.Tags), shortName(t.Assignee), shortName(t.CreatedBy)
+	t.Title = cmp.Or(strings.TrimSpace(t.Title), "(no title)")
+	t.Tags = plainText(t.Tags)
+	t.Assignee = shortName(t.Assignee)
+	t.CreatedBy = shortName(t.CreatedBy)
 	fit("title", &t.Title, maxTitle)
 	fit("description", &t.Description, maxDescription)
 	fit("blocker reason", &t.BlockerReason, maxDescription)
-	if t.clean(); t.Status == Blocked && t.BlockerReason == "" {
+	t.clean()
+	if t.Status == Blocked && t.BlockerReason == "" {
 		t.BlockerReason = "Blocked in " + a.Format + ", with no reason given"
 	}
 	if checkTags(t.Tags) != nil {
@@ -97,7 +111,8 @@ func (a *archive) addForeign(label string, t Task) error {
 		t.Tags = ""
 	}
 	t.References = slices.DeleteFunc(t.References, func(r string) bool { return r == "" })
-	if len(t.References) > maxReferences || slices.ContainsFunc(t.References, func(r string) bool { return checkText("", r, maxReference) != nil }) {
+	isInvalid := func(reference string) bool { return checkText("", reference, maxReference) != nil }
+	if len(t.References) > maxReferences || slices.ContainsFunc(t.References, isInvalid) {
 		a.note("the file references of %s are too many or too long; they are in a comment", label)
 		a.keepAsComment(&t, "File references", strings.Join(t.References, "\n"))
 		t.References = nil
@@ -105,12 +120,24 @@ func (a *archive) addForeign(label string, t Task) error {
 	if err := t.check(); err != nil {
 		return badImport("%s: %v", label, err)
 	}
-	// This entry stands for the state of the source. A later import that has another looks for changes.
-	state := []any{t.UID, t.UpdatedAt.UnixMilli()}
-	for _, f := range fields {
-		state = append(state, f.text(&t))
-	}
-	a.entries = append(a.entries, Entry{UID: stableUID(state...), TaskID: t.ID, Kind: History, Author: importer, At: t.UpdatedAt, Subject: imported, Text: a.Format + " " + label})
+	a.entries = append(a.entries, a.importEntry(label, &t))
 	a.tasks = append(a.tasks, t)
 	return nil
+}
+
+// importEntry stands for the state of the source: its uid is a hash of that. A later import that has another looks for changes.
+func (a *archive) importEntry(label string, t *Task) Entry {
+	state := []any{t.UID, t.UpdatedAt.UnixMilli()}
+	for _, f := range fields {
+		state = append(state, f.text(t))
+	}
+	return Entry{
+		UID:     stableUID(state...),
+		TaskID:  t.ID,
+		Kind:    History,
+		Author:  importer,
+		At:      t.UpdatedAt,
+		Subject: imported,
+		Text:    a.Format + " " + label,
+	}
 }

@@ -81,9 +81,9 @@ func checkWhole(t *testing.T, tx *transaction, a *archive) {
 	for _, e := range a.entries {
 		equal(t, all[e.TaskID].ID, e.TaskID)
 	}
-	for _, purgedByUID := range a.tombstones {
-		if purgedByUID.ID > max(a.Last.Task, a.Last.Entity) {
-			t.Errorf("the number of %+v could be given out again", purgedByUID)
+	for _, purged := range a.tombstones {
+		if purged.ID > max(a.Last.Task, a.Last.Entity) {
+			t.Errorf("the number of %+v could be given out again", purged)
 		}
 	}
 	equal(t, len(byKey(a.entityLinks, func(l EntityLink) int { return l.ID })), len(a.entityLinks))

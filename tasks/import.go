@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,6 +38,11 @@ type Report struct {
 	Renumbered map[string]int `json:"renumbered"`
 	// Notes say what could not be carried over as it was.
 	Notes []string `json:"notes"`
+}
+
+func newReport(format, projectName string, notes []string) Report {
+	// Neither is nil, which JSON would show as null.
+	return Report{Format: format, ProjectName: projectName, Renumbered: map[string]int{}, Notes: append([]string{}, notes...)}
 }
 
 // Import adds an export of xfile's, or one of beads', to a project: all of it or nothing.
@@ -80,9 +84,8 @@ func (r record) errorAtLine(err error) error {
 	return badImport("line %d: %v", r.line, err).With("line", r.line)
 }
 
-// readRecords returns at least one. It also takes records that are spread over lines, or
-// stand in a list, as other tools leave them.
-func readRecords(from io.Reader) (records []record, err error) {
+// readRecords returns at least one.
+func readRecords(from io.Reader) ([]record, error) {
 	raw, err := io.ReadAll(io.LimitReader(from, maxImportSize+1))
 	if err != nil {
 		return nil, fault.New(fault.Unreadable, "the input cannot be read: %v", err).Suggest("Name an export.")
@@ -94,21 +97,38 @@ func readRecords(from io.Reader) (records []record, err error) {
 	if err != nil {
 		return nil, notText(from)
 	}
+	return splitRecords(content)
+}
+
+// splitRecords also takes records that are spread over lines, or stand in a list, as other tools leave them.
+func splitRecords(content []byte) (records []record, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(content))
-	inList := bytes.HasPrefix(bytes.TrimSpace(content), []byte("["))
-	if inList {
+	ending := "" // what follows the last record
+	if bytes.HasPrefix(bytes.TrimSpace(content), []byte("[")) {
 		_, _ = decoder.Token()
+		ending = "]"
 	}
-	line, counted := 1, 0
-	for more := decoder.More(); ; more = decoder.More() {
-		start := len(content) - len(bytes.TrimLeft(content[decoder.InputOffset():], ", \t\n"))
-		line, counted = line+bytes.Count(content[counted:start], []byte("\n")), start
-		r := record{line: line}
-		if rest := string(bytes.TrimSpace(content[start:min(len(content), start+80)])); !more && (inList && rest == "]" || !inList && rest == "") {
+	line := 1
+	previousStart := 0
+	for {
+		hasMore := decoder.More()
+		rest := bytes.TrimLeft(content[decoder.InputOffset():], ", \t\n")
+		// More is also false at a stray bracket, which Decode then reports.
+		ahead := bytes.TrimSpace(rest[:min(len(rest), 80)])
+		if !hasMore && string(ahead) == ending {
 			break
 		}
-		if err := decoder.Decode(&r.json); err != nil || r.json[0] != '{' {
-			return nil, r.errorAtLine(fmt.Errorf("this is not a whole JSON object (%w)", cmp.Or(err, errors.New("it is another value"))))
+		start := len(content) - len(rest)
+		line += bytes.Count(content[previousStart:start], []byte("\n"))
+		previousStart = start
+
+		r := record{line: line}
+		err := decoder.Decode(&r.json)
+		if err == nil && r.json[0] != '{' {
+			err = errors.New("it is another value")
+		}
+		if err != nil {
+			return nil, r.errorAtLine(fmt.Errorf("this is not a whole JSON object (%w)", err))
 		}
 		records = append(records, r)
 	}

@@ -34,20 +34,24 @@ type Entry struct {
 	Text    string    `json:"text,omitempty"`
 }
 
-var entryRows = newTable("journal", "id", "id uid task_id kind author made_at subject old_text new_text", "", func(e *Entry) []any {
+var entryRows = newTable(tableSpec{
+	name:    "journal",
+	key:     "id",
+	columns: "id uid task_id kind author made_at subject old_text new_text",
+}, func(e *Entry) []any {
 	return []any{&e.ID, &e.UID, &e.TaskID, &e.Kind, &e.Author, timeColumn{&e.At}, &e.Subject, &e.Old, &e.Text}
 })
 
 func (tx *transaction) record(e Entry) Entry {
-	e.ID, e.UID, e.Author, e.At = next(&tx.last.Entry), newUID(), tx.author, tx.now
+	e.ID = next(&tx.last.Entry)
+	e.UID = newUID()
+	e.Author = tx.author
+	e.At = tx.now
 	entryRows.add(tx, &e)
 	return e
 }
 
-func (p *Project) add(ctx context.Context, e Entry, problems ...error) (Entry, error) {
-	if err := cmp.Or(problems...); err != nil {
-		return e, err
-	}
+func (p *Project) addEntry(ctx context.Context, e Entry) (Entry, error) {
 	return write(ctx, p, strings.TrimSpace(e.Author), func(tx *transaction) (Entry, error) {
 		if _, err := tx.liveTask("task_id", e.TaskID); err != nil {
 			return e, err
@@ -58,14 +62,29 @@ func (p *Project) add(ctx context.Context, e Entry, problems ...error) (Entry, e
 
 // AddComment adds a Comment to a task.
 func (p *Project) AddComment(ctx context.Context, author string, taskID int, content string) (Entry, error) {
-	return p.add(ctx, Entry{TaskID: taskID, Kind: Comment, Author: author, Text: content},
-		checkRequired("content", content, maxDescription), checkRequired("author", author, maxName))
+	e := Entry{TaskID: taskID, Kind: Comment, Author: author, Text: content}
+	err := cmp.Or(
+		checkRequired("content", content, maxDescription),
+		checkRequired("author", author, maxName),
+	)
+	if err != nil {
+		return e, err
+	}
+	return p.addEntry(ctx, e)
 }
 
 // AddActivity records that an agent worked on a task.
 func (p *Project) AddActivity(ctx context.Context, agent string, taskID int, action, summary string) (Entry, error) {
-	return p.add(ctx, Entry{TaskID: taskID, Kind: Activity, Author: agent, Subject: action, Text: summary},
-		checkRequired("agent_name", agent, maxName), checkRequired("action", action, maxName), checkText("summary", summary, maxDescription))
+	e := Entry{TaskID: taskID, Kind: Activity, Author: agent, Subject: action, Text: summary}
+	err := cmp.Or(
+		checkRequired("agent_name", agent, maxName),
+		checkRequired("action", action, maxName),
+		checkText("summary", summary, maxDescription),
+	)
+	if err != nil {
+		return e, err
+	}
+	return p.addEntry(ctx, e)
 }
 
 // Journal returns a task's entries of one kind, oldest first.

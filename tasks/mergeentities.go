@@ -17,7 +17,9 @@ func (m *merger) mergeEntities() {
 			unknown = append(unknown, e)
 			continue
 		}
-		if m.entityIDs[e.ID], e.ID = known.ID, known.ID; e.UpdatedAt.After(known.UpdatedAt) {
+		m.entityIDs[e.ID] = known.ID
+		e.ID = known.ID
+		if e.UpdatedAt.After(known.UpdatedAt) {
 			m.storeEntity(*known, &e, nil)
 			updated = append(updated, e)
 		}
@@ -40,36 +42,46 @@ func (m *merger) withoutTakenIdentifier(e Entity) Entity {
 }
 
 func (m *merger) addEntities(unknown []Entity) {
-	added := make([]*Entity, len(unknown))
+	added := make([]*Entity, len(unknown)) // nil for one that is taken for an entity of the project's
 	var needIDs []*int
 	revived := map[int]bool{}
 	for i, e := range unknown {
-		unnumbered := e
-		unnumbered.ID = 0
 		if purged := m.takeTombstone(e.UID); purged != nil {
-			e.ID, e.DeletedAt, e.UpdatedAt = purged.ID, purged.DeletedAt, purged.DeletedAt
-			if e.ID > m.last.Entity || revived[e.ID] || entityRows.one(m.transaction, "AND t.id = ?", e.ID) != nil {
+			e.ID = purged.ID
+			e.DeletedAt = purged.DeletedAt
+			e.UpdatedAt = purged.DeletedAt
+			canReuseID := e.ID <= m.last.Entity && !revived[e.ID] && entityRows.one(m.transaction, "AND t.id = ?", e.ID) == nil
+			if !canReuseID {
 				needIDs = append(needIDs, &e.ID)
 			}
-			added[i], revived[e.ID] = &e, true
-		} else if duplicate := m.duplicateOf(&unnumbered); duplicate != nil {
+			revived[e.ID] = true
+			added[i] = &e
+			continue
+		}
+		// Its id is the archive's, and must not rule out the project's entity with that number.
+		unnumbered := e
+		unnumbered.ID = 0
+		if duplicate := m.duplicateOf(&unnumbered); duplicate != nil {
 			m.note("the entity %q was taken for entity %d, which has its identifier and keeps its own fields", e.Name, duplicate.ID)
 			m.entityIDs[e.ID] = duplicate.ID
-		} else {
-			added[i], needIDs = &e, append(needIDs, &e.ID)
+			continue
 		}
+		needIDs = append(needIDs, &e.ID)
+		added[i] = &e
 	}
 	assignIDs(needIDs, &m.last.Entity, m.from.Last.Entity)
 	for i, e := range added {
-		if e != nil {
-			m.entityIDs[unknown[i].ID] = e.ID
-			m.storeEntity(Entity{}, new(m.withoutTakenIdentifier(*e)), nil)
-			m.report.Entities++
+		if e == nil {
+			continue
 		}
+		m.entityIDs[unknown[i].ID] = e.ID
+		entity := m.withoutTakenIdentifier(*e)
+		m.storeEntity(Entity{}, &entity, nil)
+		m.report.Entities++
 	}
 }
 
-func (l *EntityLink) changedAt() time.Time {
+func (l EntityLink) changedAt() time.Time {
 	if l.DeletedAt.After(l.CreatedAt) {
 		return l.DeletedAt
 	}
@@ -80,23 +92,28 @@ func (m *merger) mergeEntityLinks() {
 	var wanted []*EntityLink
 	var needIDs []*int
 	// Of several between the same two, as a link that was made again leaves in Task MCP, the latest counts.
-	latest, seen := slices.Clone(m.from.entityLinks), map[[2]int]bool{}
+	latest := slices.Clone(m.from.entityLinks)
 	slices.SortStableFunc(latest, func(a, b EntityLink) int { return b.changedAt().Compare(a.changedAt()) })
+	seen := map[[2]int]bool{}
 	for _, l := range latest {
 		if m.taskIDs[l.TaskID] == 0 || m.entityIDs[l.EntityID] == 0 {
 			m.note("the link between task #%d and entity %d was left out: one of them is not in the file", l.TaskID, l.EntityID)
 			continue
 		}
-		l.TaskID, l.EntityID = m.taskIDs[l.TaskID], m.entityIDs[l.EntityID]
-		if seen[[2]int{l.TaskID, l.EntityID}] {
+		l.TaskID = m.taskIDs[l.TaskID]
+		l.EntityID = m.entityIDs[l.EntityID]
+		if seen[l.ends()] {
 			continue
 		}
-		seen[[2]int{l.TaskID, l.EntityID}] = true
-		switch ours := entityLinkRows.one(m.transaction, "AND t.task_id = ? AND t.entity_id = ?", l.TaskID, l.EntityID); {
+		seen[l.ends()] = true
+		ours := entityLinkRows.one(m.transaction, "AND t.task_id = ? AND t.entity_id = ?", l.TaskID, l.EntityID)
+		switch {
 		case ours == nil:
-			wanted, needIDs = append(wanted, &l), append(needIDs, &l.ID)
+			needIDs = append(needIDs, &l.ID)
+			wanted = append(wanted, &l)
 		case l.changedAt().After(ours.changedAt()):
-			l.ID, wanted = ours.ID, append(wanted, &l)
+			l.ID = ours.ID
+			wanted = append(wanted, &l)
 		}
 	}
 	slices.SortStableFunc(needIDs, func(a, b *int) int { return cmp.Compare(*a, *b) })

@@ -38,7 +38,8 @@ func (p *Project) Overview(ctx context.Context, filter Filter, limits map[Status
 		o := Overview{Columns: map[Status]Page[Task]{}}
 		var shown []int
 		for status, limit := range limits {
-			filter.Statuses, filter.Window = []Status{status}, Window{Limit: limit}
+			filter.Statuses = []Status{status}
+			filter.Window = Window{Limit: limit}
 			o.Columns[status] = tx.list(filter)
 			for _, t := range o.Columns[status].Items {
 				shown = append(shown, t.ID)
@@ -47,7 +48,8 @@ func (p *Project) Overview(ctx context.Context, filter Filter, limits map[Status
 		o.Subtasks = tx.progressOf(shown)
 		o.Tags = tx.counts("SELECT g.tag, count(*) FROM tags g WHERE g.project = {project} AND g.task_id NOT IN " +
 			"(SELECT id FROM tasks WHERE project = {project} AND deleted_at > 0) GROUP BY g.tag")
-		o.Assignees = tx.counts("SELECT assignee, CAST(sum(total) AS BIGINT) FROM tallies WHERE project = {project} AND total > 0 AND assignee <> '' GROUP BY assignee")
+		o.Assignees = tx.counts("SELECT assignee, CAST(sum(total) AS BIGINT) FROM tallies " +
+			"WHERE project = {project} AND total > 0 AND assignee <> '' GROUP BY assignee")
 		return o, nil
 	})
 }
@@ -64,13 +66,16 @@ func (tx *transaction) counts(query string) []Count {
 }
 
 func (tx *transaction) progressOf(parents []int) map[int]Progress {
-	progress := map[int]Progress{}
-	for _, child := range inChunks(parents, func(marks string, args []any) []Task {
+	children := inChunks(parents, func(marks string, args []any) []Task {
+		statement := "SELECT parent_id, status FROM tasks" + tx.Using("tasks_by_parent") +
+			" WHERE project = {project} AND parent_id IN (" + marks + ") AND deleted_at = 0"
 		return database.Select(tx.Tx, func(scan database.Scan) (t Task) {
 			scan(&t.ParentID, &t.Status)
 			return t
-		}, "SELECT parent_id, status FROM tasks"+tx.Using("tasks_by_parent")+" WHERE project = {project} AND parent_id IN ("+marks+") AND deleted_at = 0", args...)
-	}) {
+		}, statement, args...)
+	})
+	progress := map[int]Progress{}
+	for _, child := range children {
 		p := progress[child.ParentID]
 		if child.Status == Done {
 			p.Done++

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
-	"xfile/internal/base/fault"
 	"xfile/internal/base/lists"
 	"xfile/tasks/internal/database"
 )
@@ -55,63 +52,16 @@ func next(counter *int) int {
 	return *counter
 }
 
-var states = newTable("projects", "", "uid path known_paths revision clock last_task last_entity last_entry last_link", "", func(s *state) []any {
-	return []any{&s.uid, &s.path, jsonColumn{&s.knownPaths}, &s.revision, timeColumn{&s.clock}, &s.last.Task, &s.last.Entity, &s.last.Entry, &s.last.Link}
+var states = newTable(tableSpec{
+	name: "projects",
+	columns: `uid path known_paths revision clock
+		last_task last_entity last_entry last_link`,
+}, func(s *state) []any {
+	return []any{
+		&s.uid, &s.path, jsonColumn{&s.knownPaths}, &s.revision, timeColumn{&s.clock},
+		&s.last.Task, &s.last.Entity, &s.last.Entry, &s.last.Link,
+	}
 })
-
-// transaction is where the rules run.
-type transaction struct {
-	*database.Tx
-	// The rest is set only for a write. now is later than that of every earlier write.
-	*state
-	now    time.Time
-	author string
-}
-
-func newUID() string { return uuid.NewString() }
-
-func read[T any](ctx context.Context, p *Project, work func(*transaction) (T, error)) (result T, err error) {
-	run := p.db.Read
-	if p.failsFast {
-		run = p.db.ReadFailFast
-	}
-	err = run(ctx, p.key, func(inner *database.Tx) (err error) {
-		result, err = work(&transaction{Tx: inner})
-		return err
-	})
-	return result, err
-}
-
-func write[T any](ctx context.Context, p *Project, author string, work func(*transaction) (T, error)) (result T, err error) {
-	if err := checkText("created_by", author, maxName); err != nil {
-		return result, err
-	}
-	err = p.db.Write(ctx, p.key, func(inner *database.Tx) (err error) {
-		tx := &transaction{Tx: inner, author: author}
-		if tx.state = states.one(tx, ""); p.Team != "" {
-			tx.state = p.recordClone(tx.state)
-		} else if tx.state == nil {
-			return fault.New(fault.NotFound, "the project %s has just been deleted", p.Info.ID).Suggest("Call again to start it anew.")
-		}
-		tx.advanceClock()
-		if result, err = work(tx); err == nil && tx.state != nil {
-			tx.revision, tx.clock = tx.revision+1, tx.now
-			states.put(tx, tx.state)
-		}
-		return err
-	})
-	if err == nil {
-		p.changed()
-	}
-	return result, err
-}
-
-func (tx *transaction) advanceClock() {
-	tx.now = tx.Now().UTC().Truncate(time.Millisecond)
-	if !tx.now.After(tx.clock) {
-		tx.now = tx.clock.Add(time.Millisecond)
-	}
-}
 
 // setPath records where the project is, and starts it if it is new.
 func (p *Project) setPath(ctx context.Context, path string) error {
@@ -121,7 +71,9 @@ func (p *Project) setPath(ctx context.Context, path string) error {
 		if s == nil {
 			s = &state{uid: newUID()}
 		}
-		if s.path, s.revision = path, s.revision+1; !slices.Contains(s.knownPaths, path) {
+		s.path = path
+		s.revision++
+		if !slices.Contains(s.knownPaths, path) {
 			s.knownPaths = append(s.knownPaths, path)
 		}
 		states.put(tx, s)

@@ -22,14 +22,17 @@ var lineSuffix = regexp.MustCompile(`(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?$`)
 func ParseReference(text string) (r Reference) {
 	text = strings.TrimSpace(text)
 	if path, symbol, found := strings.Cut(text, "::"); found {
-		text, r.Symbol = path, strings.ReplaceAll(strings.TrimSpace(symbol), "::", ".")
+		text = path
+		r.Symbol = strings.ReplaceAll(strings.TrimSpace(symbol), "::", ".")
 	} else if match := lineSuffix.FindStringSubmatch(text); match != nil {
 		first, _ := strconv.Atoi(match[1])
 		last, err := strconv.Atoi(match[2])
 		if err != nil {
 			last = first
 		}
-		text, r.FirstLine, r.LastLine = strings.TrimSuffix(text, match[0]), max(1, min(first, last)), max(1, first, last)
+		text = strings.TrimSuffix(text, match[0])
+		r.FirstLine = max(1, min(first, last))
+		r.LastLine = max(1, first, last)
 	}
 	r.Path = strings.ReplaceAll(text, `\`, "/")
 	return r

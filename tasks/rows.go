@@ -8,24 +8,39 @@ import (
 	"xfile/tasks/internal/database"
 )
 
-var taskRows = newTable("tasks", "id", `id uid title description status priority parent_id depends_on tags file_references blocker_reason
-	assignee claimed created_by workspace attempt spawned_by created_at updated_at completed_at deleted_at version waiting`, "folded_title",
-	func(t *Task) []any {
-		return []any{&t.ID, &t.UID, &t.Title, &t.Description, &t.Status, priorityColumn{&t.Priority}, &t.ParentID, jsonColumn{&t.DependsOn},
-			&t.Tags, jsonColumn{&t.References}, &t.BlockerReason, &t.Assignee, flagColumn{&t.Claimed}, &t.CreatedBy, jsonColumn{&t.Workspace},
-			&t.Attempt, &t.SpawnedBy, timeColumn{&t.CreatedAt}, timeColumn{&t.UpdatedAt}, timeColumn{&t.CompletedAt}, timeColumn{&t.DeletedAt},
-			&t.Version, &t.Waiting}
-	})
+var taskRows = newTable(tableSpec{
+	name: "tasks",
+	key:  "id",
+	columns: `id uid title description status priority parent_id
+		depends_on tags file_references blocker_reason
+		assignee claimed created_by workspace attempt spawned_by
+		created_at updated_at completed_at deleted_at
+		version waiting`,
+	derived: "folded_title",
+}, func(t *Task) []any {
+	return []any{
+		&t.ID, &t.UID, &t.Title, &t.Description, &t.Status, priorityColumn{&t.Priority}, &t.ParentID,
+		jsonColumn{&t.DependsOn}, &t.Tags, jsonColumn{&t.References}, &t.BlockerReason,
+		&t.Assignee, flagColumn{&t.Claimed}, &t.CreatedBy, jsonColumn{&t.Workspace}, &t.Attempt, &t.SpawnedBy,
+		timeColumn{&t.CreatedAt}, timeColumn{&t.UpdatedAt}, timeColumn{&t.CompletedAt}, timeColumn{&t.DeletedAt},
+		&t.Version, &t.Waiting,
+	}
+})
 
 func (t *Task) isDeleted() bool { return !t.DeletedAt.IsZero() }
 
 // blocksDependents reports whether the tasks that depend on t have to wait.
 func (t *Task) blocksDependents() bool { return t.Status != Done && !t.isDeleted() }
 
+// dropDependency leaves the list of any copy of t as it is.
+func (t *Task) dropDependency(id int) {
+	t.DependsOn = slices.DeleteFunc(slices.Clone(t.DependsOn), func(other int) bool { return other == id })
+}
+
 // anyTask returns a task even if it is deleted, or nil.
 func (tx *transaction) anyTask(id int) *Task { return taskRows.one(tx, "AND t.id = ?", id) }
 
-// liveTask blames field if there is no such task.
+// liveTask names field in its error if there is no such task.
 func (tx *transaction) liveTask(field string, id int) (Task, error) {
 	t := tx.anyTask(id)
 	switch {
@@ -45,20 +60,12 @@ func (tx *transaction) tasksByID(ids []int) []Task {
 	for i, id := range ids {
 		position[id] = i
 	}
-	found := inChunks(ids, func(marks string, args []any) []Task { return taskRows.all(tx, "AND t.id IN ("+marks+")", args...) })
+	found := whereIn(tx, taskRows, "id", ids)
 	slices.SortFunc(found, func(a, b Task) int { return position[a.ID] - position[b.ID] })
 	return found
 }
 
-// inChunks runs a query for a list that may be too long for one statement.
-func inChunks[Key, T any](keys []Key, query func(marks string, args []any) []T) (all []T) {
-	for chunk := range slices.Chunk(keys, 200) {
-		all = append(all, query(database.Marks(len(chunk)), database.Args(chunk))...)
-	}
-	return all
-}
-
-// unfinished returns those of some tasks that hold others up.
+// unfinished returns those of some tasks that block their dependents. The "+ 0" keeps the planner on the primary key.
 func (tx *transaction) unfinished(ids []int) []int {
 	return inChunks(ids, func(marks string, args []any) []int {
 		return database.Column[int](tx.Tx, "SELECT id FROM tasks WHERE project = {project} AND id IN ("+marks+
@@ -116,13 +123,13 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 	}
 	t.Waiting = len(tx.unfinished(t.DependsOn))
 	taskRows.put(tx, t, fold(t.Title))
-	if old.Status != t.Status || old.Priority != t.Priority || old.Assignee != t.Assignee || old.isDeleted() != t.isDeleted() {
+	if old.tallyKey() != t.tallyKey() || old.isDeleted() != t.isDeleted() {
 		tx.tally(&old, -1)
 		tx.tally(t, 1)
 	}
-	if held := old.blocksDependents(); held != t.blocksDependents() {
+	if old.blocksDependents() != t.blocksDependents() {
 		step := 1
-		if held {
+		if old.blocksDependents() {
 			step = -1
 		}
 		tx.Exec(`UPDATE tasks SET waiting = waiting + ? WHERE project = {project}
@@ -139,11 +146,25 @@ func (tx *transaction) store(old Task, t *Task, anchors map[string]Anchor) {
 	tx.setReferences(Owner{TaskID: t.ID}, old.References, t.References, anchors)
 }
 
+// tallyKey is what the table tallies counts live tasks by.
+type tallyKey struct {
+	status   Status
+	priority Priority
+	assignee string
+}
+
+func (t *Task) tallyKey() tallyKey { return tallyKey{t.Status, t.Priority, t.Assignee} }
+
 func (tx *transaction) tally(t *Task, step int) {
 	if !t.isDeleted() {
-		tx.Exec(`INSERT INTO tallies (project, status, priority, assignee, total) VALUES ({project}, ?, ?, ?, ?)
-			ON CONFLICT (project, status, priority, assignee) DO UPDATE SET total = tallies.total + excluded.total`, t.Status, t.Priority.rank(), t.Assignee, step)
+		tx.addToTally(t.tallyKey(), step)
 	}
+}
+
+func (tx *transaction) addToTally(key tallyKey, step int) {
+	tx.Exec(`INSERT INTO tallies (project, status, priority, assignee, total) VALUES ({project}, ?, ?, ?, ?)
+		ON CONFLICT (project, status, priority, assignee) DO UPDATE SET total = tallies.total + excluded.total`,
+		key.status, key.priority.rank(), key.assignee, step)
 }
 
 // save records a change to a task in its history, and stores it. It does nothing if nothing differs.
@@ -156,7 +177,8 @@ func (tx *transaction) save(old Task, t *Task, anchors map[string]Anchor) {
 		}
 	}
 	if changed {
-		t.UpdatedAt, t.Version = tx.now, old.Version+1
+		t.UpdatedAt = tx.now
+		t.Version = old.Version + 1
 		tx.store(old, t, anchors)
 	}
 }

@@ -17,7 +17,7 @@ type Snippet struct {
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
-var snippetRows = newTable("snippets", "name", "name content updated_at", "", func(s *Snippet) []any {
+var snippetRows = newTable(tableSpec{name: "snippets", key: "name", columns: "name content updated_at"}, func(s *Snippet) []any {
 	return []any{&s.Name, &s.Content, timeColumn{&s.UpdatedAt}}
 })
 
@@ -30,10 +30,13 @@ var (
 )
 
 func (s *Snippet) check() error {
-	if err := cmp.Or(checkText("name", s.Name, maxName), checkText("content", s.Content, maxDescription)); err != nil || wholeSnippetName.MatchString(s.Name) {
+	if err := cmp.Or(checkText("name", s.Name, maxName), checkText("content", s.Content, maxDescription)); err != nil {
 		return err
 	}
-	return invalid("name", "must be letters, digits, _ and -, not %q", s.Name).Suggest("Pass a name such as review-checklist.")
+	if !wholeSnippetName.MatchString(s.Name) {
+		return invalid("name", "must be letters, digits, _ and -, not %q", s.Name).Suggest("Pass a name such as review-checklist.")
+	}
+	return nil
 }
 
 // SetSnippet stores a snippet or, with no content, removes it. Names are in lower case.
@@ -63,13 +66,16 @@ func (tx *transaction) expand(description string) (string, error) {
 	}
 	length := utf8.RuneCountInString(description)
 	expanded := snippetUse.ReplaceAllStringFunc(description, func(use string) string {
-		if name, ok := strings.CutPrefix(use, "@"); ok {
-			if s := snippetRows.one(tx, "AND t.name = ? AND t.content <> ''", strings.ToLower(name)); s != nil {
-				length += utf8.RuneCountInString(s.Content) - utf8.RuneCountInString(use)
-				return s.Content
-			}
+		name, startsWithAt := strings.CutPrefix(use, "@")
+		if !startsWithAt {
+			return use
 		}
-		return use
+		s := snippetRows.one(tx, "AND t.name = ? AND t.content <> ''", strings.ToLower(name))
+		if s == nil {
+			return use
+		}
+		length += utf8.RuneCountInString(s.Content) - utf8.RuneCountInString(use)
+		return s.Content
 	})
 	if length > maxDescription {
 		return "", invalid("description", "has %d characters with its snippets, and the limit is %d", length, maxDescription).

@@ -1,18 +1,11 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"xfile/internal/base/fault"
-	"xfile/internal/base/text"
 	"xfile/tasks/internal/database"
 )
 
@@ -30,10 +23,12 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 		return Report{}, err
 	}
 	var plan taskMCPImport
-	if tables["tasks"] == nil && tables["projects"] != nil && filepath.Base(file) == "master.db" {
+	isMaster := filepath.Base(file) == "master.db" && tables["tasks"] == nil && tables["projects"] != nil
+	if isMaster {
 		plan, err = p.planFolder(ctx, file, tables["projects"])
 	} else {
-		plan, err = p.planFile(ctx, file, tables), checkTaskMCP(file, tables)
+		plan = p.planFile(ctx, file, tables)
+		err = checkTaskMCP(file, tables)
 	}
 	if err != nil {
 		return Report{}, err
@@ -42,7 +37,9 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 }
 
 func checkTaskMCP(file string, tables map[string][]foreignRow) error {
-	if rows := tables["tasks"]; rows == nil || len(rows) > 0 && rows[0]["uid"] != "" {
+	rows := tables["tasks"]
+	isXfiles := len(rows) > 0 && rows[0]["uid"] != ""
+	if rows == nil || isXfiles {
 		return badImport("%s is a database, but not one of Task MCP's", file).
 			Suggest("To move xfile's own tasks, use `xfile task export`. To go back to a copy of its database, use `xfile project restore`.")
 	}
@@ -60,10 +57,11 @@ func readTaskMCPTables(ctx context.Context, file string) (map[string][]foreignRo
 const taskMCPFormat = "task-mcp"
 
 func (tx *transaction) mergeTaskMCP(ctx context.Context, plan taskMCPImport) (Report, error) {
-	total := Report{Format: taskMCPFormat, ProjectName: plan.name, Renumbered: map[string]int{}, Notes: append([]string{}, plan.notes...)}
+	total := newReport(taskMCPFormat, plan.name, plan.notes)
 	uids := tx.newTaskMCPUIDs(plan.main)
 	for _, s := range plan.sources {
-		a, err := taskMCPReader{&archive{header: header{Format: taskMCPFormat}}, s, uids}.read()
+		reader := taskMCPReader{archive: &archive{header: header{Format: taskMCPFormat}}, source: s, uids: uids}
+		a, err := reader.read()
 		if err != nil {
 			return Report{}, badImport("%s: %v", s.file, err)
 		}
@@ -83,9 +81,10 @@ func (r *Report) add(part Report, from *taskMCPSource, isOneOfSeveral bool) {
 	r.Unchanged += part.Unchanged
 	r.Comments += part.Comments
 	r.Entities += part.Entities
-	idPrefix, notePrefix := "", ""
+	var idPrefix, notePrefix string
 	if isOneOfSeveral && !from.isMain {
-		idPrefix, notePrefix = from.workspace+"#", from.workspace+": "
+		idPrefix = from.workspace + "#"
+		notePrefix = from.workspace + ": "
 	}
 	for id, number := range part.Renumbered {
 		r.Renumbered[idPrefix+id] = number
@@ -134,158 +133,4 @@ func (u taskMCPUIDs) of(source *taskMCPSource, table string, row foreignRow) str
 		return plain
 	}
 	return stableUID(plain, filepath.Base(source.file))
-}
-
-// taskMCPReader fills an archive from one database.
-type taskMCPReader struct {
-	*archive
-	source *taskMCPSource
-	uids   taskMCPUIDs
-}
-
-func readTables(ctx context.Context, file string) (map[string][]foreignRow, error) {
-	tables := map[string][]foreignRow{}
-	return tables, database.ReadForeignSQLite(ctx, file, func(tx *database.Tx) error {
-		for _, name := range []string{"projects", "tasks", "entities", "task_entity_links"} {
-			tables[name] = readTable(tx, name)
-		}
-		return nil
-	})
-}
-
-// foreignRow has "" for a column that is null or absent.
-type foreignRow map[string]string
-
-func (r foreignRow) number(column string) int {
-	n, _ := strconv.Atoi(r[column])
-	return n
-}
-
-// readTable returns nil if there is no such table.
-func readTable(tx *database.Tx, table string) []foreignRow {
-	columns := database.Column[string](tx, "SELECT name FROM pragma_table_info(?)", table)
-	if len(columns) == 0 {
-		return nil
-	}
-	var asText []string
-	for _, column := range columns {
-		asText = append(asText, `coalesce(CAST("`+strings.ReplaceAll(column, `"`, `""`)+`" AS TEXT), '')`)
-	}
-	return append([]foreignRow{}, database.Select(tx, func(scan database.Scan) foreignRow {
-		values, row := make([]any, len(columns)), foreignRow{}
-		for i := range values {
-			values[i] = new(string)
-		}
-		scan(values...)
-		for i, column := range columns {
-			row[column] = *values[i].(*string)
-		}
-		return row
-	}, "SELECT "+strings.Join(asText, ", ")+" FROM "+table+" ORDER BY 1")...)
-}
-
-func (a taskMCPReader) read() (*archive, error) {
-	tables := a.source.tables
-	for _, rows := range tables {
-		slices.SortStableFunc(rows, func(x, y foreignRow) int { return x.number("id") - y.number("id") })
-	}
-	for _, row := range tables["tasks"] {
-		if err := a.addTask(row); err != nil {
-			return nil, err
-		}
-	}
-	for _, row := range tables["entities"] {
-		if err := a.addEntity(row); err != nil {
-			return nil, err
-		}
-	}
-	for _, row := range tables["task_entity_links"] {
-		l := EntityLink{ID: row.number("id"), TaskID: row.number("task_id"), EntityID: row.number("entity_id"), CreatedBy: shortName(row["created_by"])}
-		l.CreatedAt, _, l.DeletedAt = a.times("link "+row["id"], row)
-		a.entityLinks = append(a.entityLinks, l)
-	}
-	return a.archive, a.checkUnique()
-}
-
-func (a *archive) times(label string, row foreignRow) (created, updated, deleted time.Time) {
-	created = a.timeOr(label, row["created_at"], unknownTime)
-	if updated = a.timeOr(label, row["updated_at"], created); row["deleted_at"] != "" {
-		deleted = a.timeOr(label, row["deleted_at"], updated)
-	}
-	return created, updated, deleted
-}
-
-func (a taskMCPReader) addTask(row foreignRow) error {
-	label := "#" + row["id"]
-	t := Task{ID: row.number("id"), UID: a.uids.of(a.source, "tasks", row), Title: row["title"], Description: row["description"],
-		Status: Status(strings.ToLower(row["status"])), Priority: Priority(strings.ToLower(cmp.Or(row["priority"], string(Medium)))),
-		ParentID: row.number("parent_task_id"), Tags: row["tags"], BlockerReason: row["blocker_reason"], Origin: Origin{CreatedBy: row["created_by"]}}
-	t.CreatedAt, t.UpdatedAt, t.DeletedAt = a.times(label, row)
-	t.CompletedAt = a.timeOr(label, row["completed_at"], time.Time{})
-	if err := checkIdentity(t.ID, t.UID, t.CreatedAt); err != nil {
-		return badImport("task %s: %v", label, err)
-	}
-	if !slices.Contains(Statuses(), t.Status) {
-		a.note("%s has the status %q, and became todo", label, text.Shorten(row["status"], 80))
-		t.Status = Todo
-	}
-	if t.Priority.rank() < 0 {
-		a.note("%s has the priority %q, and became medium", label, text.Shorten(row["priority"], 80))
-		t.Priority = Medium
-	}
-	for _, id := range jsonIn[[]json.Number](a.archive, &t, row, "depends_on") {
-		n, _ := id.Int64()
-		t.DependsOn = append(t.DependsOn, int(n))
-	}
-	t.References = jsonIn[[]string](a.archive, &t, row, "file_references")
-	t.Workspace = jsonIn[*Workspace](a.archive, &t, row, "workspace_metadata")
-	for i, reference := range t.References {
-		t.References[i] = a.source.fromRoot(reference)
-		if anchor, isPlaced := a.source.anchorOf(reference, t.Workspace); isPlaced {
-			a.links = append(a.links, Link{Owner{TaskID: t.ID}, strings.TrimSpace(reference), []Anchor{anchor}})
-		}
-	}
-	return a.addForeign(label, t)
-}
-
-// jsonIn decodes a column, or sets it aside.
-func jsonIn[T any](a *archive, t *Task, row foreignRow, column string) (none T) {
-	var value T
-	if row[column] == "" || json.Unmarshal([]byte(row[column]), &value) == nil {
-		return value
-	}
-	a.note("the %s of #%d cannot be read; it is in a comment", column, t.ID)
-	a.keepAsComment(t, column, row[column])
-	return none
-}
-
-func (a taskMCPReader) addEntity(row foreignRow) error {
-	label := "entity " + row["id"]
-	fit := func(column string, limit int) string {
-		head, rest := cut(plainText(row[column]), limit)
-		if rest != "" {
-			a.note("the %s of %s was cut to %d characters", column, label, limit)
-		}
-		return head
-	}
-	e := Entity{ID: row.number("id"), UID: a.uids.of(a.source, "entities", row), Type: OtherEntity,
-		Name: cmp.Or(strings.TrimSpace(fit("name", maxTitle)), "(no name)"), Identifier: fit("identifier", maxReference),
-		Description: fit("description", maxDescription), Metadata: plainText(row["metadata"]), Tags: cleanTags(fit("tags", maxTags)),
-		CreatedBy: shortName(row["created_by"]), UpdatedBy: shortName(row["updated_by"])}
-	e.CreatedAt, e.UpdatedAt, e.DeletedAt = a.times(label, row)
-	if row["entity_type"] == string(FileEntity) {
-		e.Type, e.Identifier = FileEntity, a.source.fromRoot(e.Identifier)
-		if anchor, isPlaced := a.source.anchorOf(e.Identifier, nil); isPlaced {
-			a.links = append(a.links, Link{Owner{EntityID: e.ID}, strings.TrimSpace(e.Identifier), []Anchor{anchor}})
-		}
-	}
-	if e.Metadata != "" && !json.Valid([]byte(e.Metadata)) {
-		a.note("the metadata of %s is not JSON, and became a JSON string", label)
-		e.Metadata = strings.TrimSuffix(listText([]string{e.Metadata})[1:], "]")
-	}
-	if err := cmp.Or(checkIdentity(e.ID, e.UID, e.CreatedAt), e.check()); err != nil {
-		return badImport("%s: %v", label, err)
-	}
-	a.entities = append(a.entities, e)
-	return nil
 }

@@ -48,8 +48,11 @@ func (plan *taskMCPImport) note(format string, args ...any) {
 // placeSources returns the databases that Task MCP's master.db lists, with those of the project's own path first.
 func (p *Project) placeSources(ctx context.Context, master string, rows []foreignRow) (all []*taskMCPSource) {
 	for _, row := range rows {
-		s := &taskMCPSource{workspace: row["workspace_path"], name: shortName(row["friendly_name"]),
-			file: filepath.Join(filepath.Dir(master), "databases", "project_"+filepath.Base(row["id"])+".db")}
+		s := &taskMCPSource{
+			file:      filepath.Join(filepath.Dir(master), "databases", "project_"+filepath.Base(row["id"])+".db"),
+			workspace: row["workspace_path"],
+			name:      shortName(row["friendly_name"]),
+		}
 		s.place(ctx, p.Info.Path)
 		all = append(all, s)
 	}
@@ -66,7 +69,8 @@ func (p *Project) placeSources(ctx context.Context, master string, rows []foreig
 func resolved(path string) (whole, existing string) {
 	existing, err := filepath.EvalSymlinks(path)
 	if err == nil || filepath.Dir(path) == path {
-		return cmp.Or(existing, path), cmp.Or(existing, path)
+		existing = cmp.Or(existing, path)
+		return existing, existing
 	}
 	whole, existing = resolved(filepath.Dir(path))
 	return filepath.Join(whole, filepath.Base(path)), existing
@@ -88,22 +92,26 @@ func (s *taskMCPSource) place(ctx context.Context, project string) {
 	}
 	workspace, existing := resolved(filepath.Clean(s.workspace))
 	roots := repo.OfProject(project).Worktrees()
-	if around := repo.Around(existing); around.Project == project {
+	isGone := existing != workspace
+	around := repo.Around(existing)
+	switch {
+	case around.Project == project:
 		roots = append(roots, around.Root)
-	} else if existing == workspace && workspace != project {
-		return // it is another project's, also if it lies inside this one
-	} else if workspace == project {
+	case workspace == project:
 		roots = append(roots, project)
+	case !isGone:
+		return // it is another project's, also if it lies inside this one
 	}
 	// The longest is the innermost.
 	slices.SortFunc(roots, func(a, b string) int { return len(b) - len(a) })
 	for _, root := range roots {
 		if subfolder := below(root, workspace); subfolder != "" {
-			s.checkout, s.subfolder = root, subfolder
+			s.checkout = root
+			s.subfolder = subfolder
 			break
 		}
 	}
-	if s.checkout == project && existing != workspace {
+	if s.checkout == project && isGone {
 		s.placeRemovedWorktree(ctx, workspace)
 	}
 }
@@ -120,8 +128,10 @@ func (s *taskMCPSource) placeRemovedWorktree(ctx context.Context, workspace stri
 			continue
 		}
 		root, _ := resolved(origin.GitRoot)
-		if below(s.checkout, root) != "" && below(root, workspace) != "" {
-			s.checkout, s.subfolder = root, below(root, workspace)
+		subfolder := below(root, workspace)
+		if subfolder != "" && below(s.checkout, root) != "" {
+			s.checkout = root
+			s.subfolder = subfolder
 			return
 		}
 	}
@@ -143,7 +153,8 @@ func (p *Project) planFolder(ctx context.Context, master string, rows []foreignR
 			plan.note("Task MCP lists %s, but its database %s is missing", s.workspace, s.file)
 			continue
 		}
-		if s.tables, err = readTaskMCPTables(ctx, s.file); err != nil {
+		s.tables, err = readTaskMCPTables(ctx, s.file)
+		if err != nil {
 			return plan, err
 		}
 		if s.isMain {
@@ -191,8 +202,10 @@ func (p *Project) planFile(ctx context.Context, file string, tables map[string][
 	for _, s := range p.placeSources(ctx, master, listing["projects"]) {
 		listed, _ := os.Stat(s.file)
 		if os.SameFile(named, listed) {
-			s.tables, s.subfolder = tables, cmp.Or(s.subfolder, ".")
-			plan.sources[0], plan.name = s, s.name
+			s.tables = tables
+			s.subfolder = cmp.Or(s.subfolder, ".")
+			plan.sources[0] = s
+			plan.name = s.name
 		} else if s.isMain && listed != nil {
 			plan.main, _ = readTables(ctx, s.file)
 		}
@@ -204,7 +217,8 @@ func (p *Project) planFile(ctx context.Context, file string, tables map[string][
 func (s *taskMCPSource) fromRoot(reference string) string {
 	typed := strings.TrimSpace(reference)
 	file := ParseReference(typed).Path
-	if s.subfolder == "." || file == "" || path.IsAbs(file) || filepath.IsAbs(file) || strings.Contains(file, "://") {
+	isRelative := file != "" && !path.IsAbs(file) && !filepath.IsAbs(file) && !strings.Contains(file, "://")
+	if s.subfolder == "." || !isRelative {
 		return reference
 	}
 	within := path.Join(s.subfolder, file)
@@ -218,14 +232,16 @@ func (s *taskMCPSource) fromRoot(reference string) string {
 // anchorOf places an absolute reference in the workspace, which may have been elsewhere when its task was made.
 func (s *taskMCPSource) anchorOf(reference string, then *Workspace) (Anchor, bool) {
 	r := ParseReference(reference)
-	var folders [][2]string
+	type folder struct{ absolute, inCheckout string }
+	var folders []folder
 	if then != nil {
-		folders = append(folders, [2]string{then.Path, s.subfolder})
+		folders = append(folders, folder{then.Path, s.subfolder})
 	}
-	for _, folder := range append(folders, [2]string{s.workspace, s.subfolder}, [2]string{s.checkout, "."}) {
-		rest, isInside := strings.CutPrefix(r.Path, ParseReference(folder[0]).Path+"/")
-		if isInside && folder[0] != "" {
-			return Anchor{Path: plainText(path.Join(folder[1], rest)), Name: plainText(r.Symbol)}, true
+	folders = append(folders, folder{s.workspace, s.subfolder}, folder{s.checkout, "."})
+	for _, f := range folders {
+		rest, isInside := strings.CutPrefix(r.Path, ParseReference(f.absolute).Path+"/")
+		if isInside && f.absolute != "" {
+			return Anchor{Path: plainText(path.Join(f.inCheckout, rest)), Name: plainText(r.Symbol)}, true
 		}
 	}
 	return Anchor{}, false
