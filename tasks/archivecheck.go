@@ -96,7 +96,8 @@ func (a *archive) checkUnique() error {
 }
 
 func unique[T any](noun string, all []T, identity func(T) (int, string)) error {
-	ids, uids := map[int]bool{}, map[string]bool{}
+	ids := map[int]bool{}
+	uids := map[string]bool{}
 	for _, item := range all {
 		id, uid := identity(item)
 		if ids[id] || uids[uid] {

@@ -49,7 +49,9 @@ const (
 	// backupPause is how long after a failure a routine backup is tried again.
 	backupPause = time.Minute
 	// Rotation keeps the latest routine backups, and the last of each of the latest days and weeks that have any.
-	keptLatest, keptDays, keptWeeks = 6, 7, 4
+	keptLatest = 6
+	keptDays   = 7
+	keptWeeks  = 4
 )
 
 // backupName has no kind for BeforeDeletion, as in the first release.
@@ -156,10 +158,11 @@ func (r *Registry) isBackupDue(id string, last time.Time) bool {
 }
 
 func (r *Registry) backUpRoutinely(ctx context.Context, p *Project) {
-	id, now := p.Info.ID, time.Now()
+	id := p.Info.ID
+	now := time.Now()
 	r.lastBackups.Store(id, now) // at once, so that other calls do not start one too
 	if _, err := r.backUp(ctx, p, Routine); err != nil {
-		r.lastBackups.Store(id, now.Add(backupPause-backupInterval))
+		r.lastBackups.Store(id, now.Add(backupPause-backupInterval)) // so that the next is due after backupPause
 		return
 	}
 	all, _ := r.Backups(id)
@@ -170,7 +173,9 @@ func (r *Registry) backUpRoutinely(ctx context.Context, p *Project) {
 
 // expiredBackups returns the routine backups that rotation does not keep, of some that have the newest first.
 func expiredBackups(all []Backup) (unwanted []Backup) {
-	count, days, weeks := 0, map[string]bool{}, map[string]bool{}
+	count := 0
+	days := map[string]bool{}
+	weeks := map[string]bool{}
 	for _, backup := range all {
 		if backup.Kind != Routine || backup.isInFuture() {
 			continue

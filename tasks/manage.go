@@ -11,7 +11,9 @@ import (
 	"xfile/tasks/internal/database"
 )
 
-func (r *Registry) changeInfo(ctx context.Context, id string, work func(*database.Tx, *ProjectInfo) error) (info ProjectInfo, err error) {
+func (r *Registry) changeInfo(
+	ctx context.Context, id string, work func(*database.Tx, *ProjectInfo) error,
+) (info ProjectInfo, err error) {
 	r.flushUsage()
 	err = r.writeMaster(ctx, func(tx *database.Tx) error {
 		found := infos(tx, "WHERE id = ?", id)
@@ -19,7 +21,7 @@ func (r *Registry) changeInfo(ctx context.Context, id string, work func(*databas
 			return unknownProject(id)
 		}
 		info = found[0]
-		info.UpdatedAt = newInfo("", "").UpdatedAt
+		info.UpdatedAt = storedNow()
 		return work(tx, &info)
 	})
 	r.signal.raise()
@@ -31,9 +33,15 @@ func (r *Registry) Configure(ctx context.Context, id string, edit func(*ProjectI
 	return r.changeInfo(ctx, id, func(tx *database.Tx, info *ProjectInfo) error {
 		before := *info
 		edit(info)
-		info.ID, info.Path, info.Name = before.ID, before.Path, strings.TrimSpace(info.Name)
-		err := cmp.Or(checkText("friendly_name", info.Name, maxName), checkText("dev_script", info.DevScript, maxDescription),
-			checkFolder("dev_script_working_dir", info.DevScriptFolder), checkFolder("default_agent_working_dir", info.AgentFolder))
+		info.ID = before.ID
+		info.Path = before.Path
+		info.Name = strings.TrimSpace(info.Name)
+		err := cmp.Or(
+			checkText("friendly_name", info.Name, maxName),
+			checkText("dev_script", info.DevScript, maxDescription),
+			checkFolder("dev_script_working_dir", info.DevScriptFolder),
+			checkFolder("default_agent_working_dir", info.AgentFolder),
+		)
 		if err == nil {
 			r.record(tx, *info)
 		}
@@ -57,13 +65,15 @@ func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, er
 			return err
 		}
 		for _, other := range infos(tx, "WHERE path = ? AND id <> ?", path, id) {
-			if err := r.erase(ctx, tx, other, func(inner *transaction) error {
+			refuseIfUsed := func(inner *transaction) error {
 				if inner.isUnused(inner.state) {
 					return nil
 				}
-				return fault.New(fault.Conflict, "%s already has tasks of its own, as project %s", path, other.ID).With("project_id", other.ID).
+				return fault.New(fault.Conflict, "%s already has tasks of its own, as project %s", path, other.ID).
+					With("project_id", other.ID).
 					Suggest("To merge the two, run there: xfile task export --project %s | xfile task import", id)
-			}); err != nil {
+			}
+			if err := r.erase(ctx, tx, other, refuseIfUsed); err != nil {
 				return err
 			}
 		}
@@ -82,7 +92,10 @@ func (r *Registry) Relink(ctx context.Context, id, path string) (ProjectInfo, er
 
 // isUnused reports whether nothing was ever stored in a project.
 func (tx *transaction) isUnused(s *state) bool {
-	return s == nil || s.last == (counters{}) && snippetRows.one(tx, "LIMIT 1") == nil
+	if s == nil {
+		return true
+	}
+	return s.last == counters{} && snippetRows.one(tx, "LIMIT 1") == nil
 }
 
 func (p *Project) isUnused(ctx context.Context) (bool, error) {
@@ -100,7 +113,8 @@ func (r *Registry) Delete(ctx context.Context, id string) (backup string, err er
 			}
 			backup, err = r.writeBackup(id, BeforeDeletion, time.Now(), a)
 			if err != nil {
-				return fault.New(fault.Unavailable, "nothing was deleted, since no backup could be written: %v", err).Suggest("Make room on the disk.")
+				return fault.New(fault.Unavailable, "nothing was deleted, since no backup could be written: %v", err).
+					Suggest("Make room on the disk.")
 			}
 			return nil
 		})
@@ -118,7 +132,8 @@ func (r *Registry) erase(ctx context.Context, master *database.Tx, info ProjectI
 	if exists(r.databasePath(info.ID)) {
 		err := r.file(info.ID).Write(ctx, ownKey, func(inner *database.Tx) error {
 			tx := &transaction{Tx: inner}
-			if tx.state = states.one(tx, ""); tx.state == nil {
+			tx.state = states.one(tx, "")
+			if tx.state == nil {
 				return nil
 			}
 			if err := first(tx); err != nil {

@@ -89,7 +89,8 @@ func (r *Registry) rebuildMaster(ctx context.Context, master *database.File) err
 		}
 		for _, info := range projects {
 			// The row is the newer only if a release that wrote no such files has changed it.
-			if saved, isSaved := r.savedInfo(info.ID); isSaved && !info.isLaterThan(saved) {
+			saved, isSaved := r.savedInfo(info.ID)
+			if isSaved && !info.isLaterThan(saved) {
 				saved.LastAccessed = info.LastAccessed
 				info = saved
 			}
@@ -110,7 +111,8 @@ func (i ProjectInfo) isLaterThan(other ProjectInfo) bool {
 // salvageMaster returns nothing for a file that is missing.
 func salvageMaster(ctx context.Context, path string) (projects []ProjectInfo, usage []usageRow) {
 	_ = database.Salvage(ctx, path, registrySchema, 0, func(tx *database.Tx) error {
-		projects, usage = infos(tx, ""), usageRows(tx)
+		projects = infos(tx, "")
+		usage = usageRows(tx)
 		return nil
 	})
 	return projects, usage

@@ -139,3 +139,7 @@ func (p *Project) Totals(ctx context.Context) (Totals, error) {
 		return totals, nil
 	})
 }
+
+func (c counters) atLeast(other counters) counters {
+	return counters{max(c.Task, other.Task), max(c.Entity, other.Entity), max(c.Entry, other.Entry), max(c.Link, other.Link)}
+}

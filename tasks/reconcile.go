@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -51,9 +50,19 @@ func (r *Registry) savedInfo(id string) (ProjectInfo, bool) {
 	if !home.ReadJSON(r.savedRowPath(id), &row) {
 		return ProjectInfo{ID: id}, false
 	}
-	return ProjectInfo{ID: id, Path: row.Path, Name: row.Name, DevScript: row.DevScript, DevScriptFolder: row.DevScriptFolder,
-		AgentFolder: row.AgentFolder, Repositories: row.Repositories,
-		CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt, LastAccessed: row.UpdatedAt}, row.Path != ""
+	info := ProjectInfo{
+		ID:              id,
+		Path:            row.Path,
+		Name:            row.Name,
+		DevScript:       row.DevScript,
+		DevScriptFolder: row.DevScriptFolder,
+		AgentFolder:     row.AgentFolder,
+		Repositories:    row.Repositories,
+		CreatedAt:       row.CreatedAt,
+		UpdatedAt:       row.UpdatedAt,
+		LastAccessed:    row.UpdatedAt,
+	}
+	return info, row.Path != ""
 }
 
 // record writes a project's row, to the registry and to its own file.
@@ -115,7 +124,7 @@ func (r *Registry) corrections(ctx context.Context, master *database.Tx) (all []
 		return nil
 	}
 	ids := slices.Sorted(maps.Keys(rows))
-	entries, _ := os.ReadDir(filepath.Dir(r.databasePath("")))
+	entries, _ := os.ReadDir(r.databasesFolder())
 	for _, entry := range entries {
 		if match := projectFile.FindStringSubmatch(entry.Name()); match != nil {
 			ids = append(ids, match[1])
@@ -138,7 +147,8 @@ func (r *Registry) correction(ctx context.Context, master *database.Tx, id strin
 			return nil
 		}
 		// SQLite does not notice damage within a row. Every true change moves only the time of update.
-		if isGarbled := row.UpdatedAt.Equal(saved.UpdatedAt) || !row.CreatedAt.Equal(saved.CreatedAt); isGarbled {
+		isGarbled := row.UpdatedAt.Equal(saved.UpdatedAt) || !row.CreatedAt.Equal(saved.CreatedAt)
+		if isGarbled {
 			row = saved
 		}
 	}

@@ -51,7 +51,8 @@ func salvage(ctx context.Context, info ProjectInfo, path string) (saved contents
 		return saved, err
 	}
 	if saved.Last.highest() > maxID {
-		saved.state, saved.Last = nil, counters{}
+		saved.state = nil
+		saved.Last = counters{}
 	}
 	for _, s := range saved.sections() {
 		s.prune()
@@ -93,19 +94,13 @@ func (r *Registry) fillFromBackup(ctx context.Context, info ProjectInfo, saved c
 			saved.note("the backup %s is of other tasks, and was not used", latest.Path)
 			return ""
 		}
-		if start, isCut := strings.CutSuffix(t.Description, database.LostText); isCut && strings.HasPrefix(earlier.Description, start) {
+		start, isCut := strings.CutSuffix(t.Description, database.LostText)
+		if isCut && strings.HasPrefix(earlier.Description, start) {
 			saved.tasks[i].Description = cmp.Or(earlier.Description, t.Description)
 		}
 	}
 	readable := byKey(saved.tasks, func(t Task) int { return t.ID })
-	saved.tasks = union(saved.tasks, older.tasks, func(t Task) int { return t.ID })
-	saved.entries = union(saved.entries, older.entries, func(e Entry) int { return e.ID })
-	saved.entities = union(saved.entities, older.entities, func(e Entity) int { return e.ID })
-	saved.entityLinks = union(saved.entityLinks, older.entityLinks, func(l EntityLink) [2]int { return [2]int{l.TaskID, l.EntityID} })
-	saved.links = union(saved.links, older.links, Link.key)
-	saved.snippets = union(saved.snippets, older.snippets, func(s Snippet) string { return s.Name })
-	saved.tombstones = union(saved.tombstones, older.tombstones, func(t tombstone) string { return t.UID })
-	saved.Last = saved.Last.atLeast(older.Last)
+	saved.addMissing(older)
 	saved.dropPurged()
 	var filled []int
 	for _, t := range saved.tasks {
@@ -117,6 +112,18 @@ func (r *Registry) fillFromBackup(ctx context.Context, info ProjectInfo, saved c
 		saved.note("as in the backup, without any later change: %s", listTasks(filled))
 	}
 	return latest.Path
+}
+
+// addMissing adds the records that only another archive of the same project has.
+func (a *archive) addMissing(other *archive) {
+	a.tasks = union(a.tasks, other.tasks, func(t Task) int { return t.ID })
+	a.entries = union(a.entries, other.entries, func(e Entry) int { return e.ID })
+	a.entities = union(a.entities, other.entities, func(e Entity) int { return e.ID })
+	a.entityLinks = union(a.entityLinks, other.entityLinks, EntityLink.ends)
+	a.links = union(a.links, other.links, Link.key)
+	a.snippets = union(a.snippets, other.snippets, func(s Snippet) string { return s.Name })
+	a.tombstones = union(a.tombstones, other.tombstones, func(t tombstone) string { return t.UID })
+	a.Last = a.Last.atLeast(other.Last)
 }
 
 // union adds to some records those of others whose keys they lack.

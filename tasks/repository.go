@@ -75,10 +75,14 @@ func (p *Project) refuseUnrelated(ctx context.Context) error {
 	isUnused, err := p.isUnused(ctx)
 	info := p.Info
 	hasSettings := info.Name+info.DevScript+info.DevScriptFolder+info.AgentFolder != "" || len(info.Repositories) > 0
-	if err != nil || isUnused && !hasSettings {
+	if err != nil {
 		return err
 	}
-	return fault.New(fault.Conflict, "the tasks of project %s were made for another repository than the one now at %s", info.ID, info.Path).
+	if isUnused && !hasSettings {
+		return nil
+	}
+	const message = "the tasks of project %s were made for another repository than the one now at %s"
+	return fault.New(fault.Conflict, message, info.ID, info.Path).
 		With("project_id", info.ID).With("unrelated_repository", info.Path).
 		Suggest("To keep them for this one, run `xfile project relink %s` here. If theirs has moved, run that in its new folder. "+
 			"To start with none, run `xfile project set-aside %[1]s`, which deletes nothing.", info.ID)
@@ -87,7 +91,12 @@ func (p *Project) refuseUnrelated(ctx context.Context) error {
 // adoptRepository takes whatever is at a project's path for the repository that its tasks are about.
 func (r *Registry) adoptRepository(info ProjectInfo) error {
 	identity := repo.OfProject(info.Path).Identify(repo.Identity{})
-	if err := writeJSON(r.identityPath(info.ID), identity); err != nil && os.Remove(r.identityPath(info.ID)) != nil {
+	err := writeJSON(r.identityPath(info.ID), identity)
+	if err == nil {
+		return nil
+	}
+	// With no evidence at all, any repository is accepted.
+	if os.Remove(r.identityPath(info.ID)) != nil {
 		return fault.New(fault.Unavailable, "the project's repository could not be recorded: %v", err).Suggest("Make room on the disk.")
 	}
 	return nil

@@ -36,35 +36,28 @@ func (r *Registry) Restore(ctx context.Context, id, backup string) (Recovery, er
 		return Recovery{}, err
 	}
 	var result Recovery
-	if result.Backup, err = r.chooseBackup(info, backup); err != nil {
+	result.Backup, err = r.chooseBackup(info, backup)
+	if err != nil {
 		return Recovery{}, err
 	}
 	wanted, err := r.readBackup(ctx, info, result.Backup)
 	if err != nil {
 		return Recovery{}, err
 	}
-	replace := func(tx *transaction, old contents) (err error) {
+	replace := func(tx *transaction, old contents) error {
 		if old.archive != nil {
-			result.Replaced, err = r.writeBackup(info.ID, BeforeRestore, time.Now(), old.archive)
-		}
-		if err != nil {
-			return fault.New(fault.Unavailable, "nothing was restored, since the tasks that are there could not be backed up: %v", err).
-				Suggest("Make room on the disk.")
+			replaced, err := r.writeBackup(info.ID, BeforeRestore, time.Now(), old.archive)
+			if err != nil {
+				const message = "nothing was restored, since the tasks that are there could not be backed up: %v"
+				return fault.New(fault.Unavailable, message, err).Suggest("Make room on the disk.")
+			}
+			result.Replaced = replaced
 		}
 		return tx.load(ctx, info, contents{wanted, old.state}, &result)
 	}
 	isRebuilt, err := r.rebuild(ctx, info, &result, replace)
 	if err == nil && !isRebuilt {
-		// One transaction on the same file, which every other process follows as it does any write.
-		err = r.file(info.ID).Write(ctx, ownKey, func(inner *database.Tx) error {
-			tx := &transaction{Tx: inner}
-			old := tx.contents(info)
-			tx.clear()
-			if tx.Err() != nil {
-				return tx.Err()
-			}
-			return replace(tx, old)
-		})
+		err = r.refill(ctx, info, replace)
 	}
 	if err != nil {
 		return Recovery{}, err
@@ -74,10 +67,25 @@ func (r *Registry) Restore(ctx context.Context, id, backup string) (Recovery, er
 	return result, nil
 }
 
+// refill is rebuild for a sound database. It is one transaction on the same file, which every other
+// process follows as it does any write.
+func (r *Registry) refill(ctx context.Context, info ProjectInfo, fill func(*transaction, contents) error) error {
+	return r.file(info.ID).Write(ctx, ownKey, func(inner *database.Tx) error {
+		tx := &transaction{Tx: inner}
+		old := tx.contents(info)
+		tx.clear()
+		if tx.Err() != nil {
+			return tx.Err()
+		}
+		return fill(tx, old)
+	})
+}
+
 func (r *Registry) chooseBackup(info ProjectInfo, name string) (string, error) {
-	if name != "" && filepath.Base(name) == name {
-		return filepath.Join(r.backups(), name), nil
-	} else if name != "" {
+	if name != "" {
+		if filepath.Base(name) == name {
+			return filepath.Join(r.backups(), name), nil
+		}
 		return name, nil
 	}
 	all, err := r.Backups(info.ID)
@@ -109,19 +117,23 @@ func (r *Registry) readBackup(ctx context.Context, info ProjectInfo, path string
 		copied, err := salvage(ctx, info, path)
 		if err != nil {
 			return nil, err
-		} else if copied.state == nil && len(copied.tasks) == 0 {
+		}
+		if copied.state == nil && len(copied.tasks) == 0 {
 			return nil, notOurs
 		}
 		copied.noteLosses()
 		return copied.archive, nil
 	}
 	a, err := parseExport(bytes.NewReader(content))
-	if err != nil && fault.From(err).Code != fault.NewerDatabase {
+	switch {
+	case err != nil && fault.From(err).Code == fault.NewerDatabase:
+		return nil, err
+	case err != nil:
 		return nil, fault.New(fault.InvalidArgument, "the backup %s cannot be used: %v", path, err).Suggest(choose)
-	} else if err == nil && a.Format != formatName {
+	case a.isForeign():
 		return nil, notOurs
 	}
-	return a, err
+	return a, nil
 }
 
 // contents are all that a project's database holds. Its state is nil if that is not there, or not readable.
@@ -136,7 +148,9 @@ func (tx *transaction) contents(info ProjectInfo) contents {
 
 // rebuild replaces a database that is damaged or missing. It gives fill a new one, and what is
 // readable of the old, whose archive is nil if it is missing.
-func (r *Registry) rebuild(ctx context.Context, info ProjectInfo, result *Recovery, fill func(*transaction, contents) error) (bool, error) {
+func (r *Registry) rebuild(
+	ctx context.Context, info ProjectInfo, result *Recovery, fill func(*transaction, contents) error,
+) (bool, error) {
 	isRebuilt, kept, err := r.file(info.ID).Rebuild(ctx, database.Rebuilding{
 		Project: ownKey,
 		Verify: func(inner *database.Tx) error {
@@ -164,22 +178,23 @@ func (tx *transaction) load(ctx context.Context, info ProjectInfo, c contents, r
 	if c.state != nil {
 		s = *c.state
 	}
-	given := s.last
-	s.path, s.last = info.Path, counters{}
-	s.knownPaths = lists.Distinct(slices.DeleteFunc(append(s.knownPaths, c.Path, info.Path), func(path string) bool { return path == "" }))
-	tx.state, tx.author = &s, importer
+	givenOut := s.last
+	s.last = counters{} // so that the merge keeps the archive's ids
+	s.path = info.Path
+	paths := append(s.knownPaths, c.Path, info.Path)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	s.knownPaths = lists.Distinct(paths)
+
+	tx.state = &s
+	tx.author = importer
 	tx.advanceClock()
 	report, err := tx.merge(ctx, c.archive)
 	if err != nil {
 		return err
 	}
-	s.last = s.last.atLeast(given)
-	s.revision, s.clock = s.revision+1, tx.now
-	states.put(tx, &s)
-	result.Tasks, result.Notes = report.Added, report.Notes
+	s.last = s.last.atLeast(givenOut)
+	tx.saveState()
+	result.Tasks = report.Added
+	result.Notes = report.Notes
 	return nil
-}
-
-func (c counters) atLeast(other counters) counters {
-	return counters{max(c.Task, other.Task), max(c.Entity, other.Entity), max(c.Entry, other.Entry), max(c.Link, other.Link)}
 }

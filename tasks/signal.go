@@ -38,7 +38,8 @@ type signal struct {
 // stop is called. Project.Stamp tells which one did. That includes a team's projects, once any
 // on their server has been looked up.
 func (r *Registry) Watch(changed func()) (stop func()) {
-	s, stamps := &r.signal, r.fileStamps()
+	s := &r.signal
+	stamps := r.fileStamps()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.listeners) == 0 {
@@ -56,7 +57,8 @@ func (r *Registry) Watch(changed func()) (stop func()) {
 	return sync.OnceFunc(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if delete(s.listeners, &changed); len(s.listeners) == 0 {
+		delete(s.listeners, &changed)
+		if len(s.listeners) == 0 {
 			s.stop()
 		}
 	})
@@ -80,7 +82,8 @@ func (r *Registry) fileStamps() map[string][2]int64 {
 }
 
 func (r *Registry) pollFiles(seen map[string][2]int64, stop <-chan struct{}) {
-	for ticks := time.Tick(fileInterval); ; {
+	ticks := time.Tick(fileInterval)
+	for {
 		select {
 		case <-stop:
 			return
@@ -101,7 +104,8 @@ func (s *signal) follow(server *database.Server) {
 	if s.servers == nil {
 		s.servers = map[*database.Server]context.CancelFunc{}
 	}
-	if s.servers[server] = func() {}; len(s.listeners) > 0 {
+	s.servers[server] = func() {}
+	if len(s.listeners) > 0 {
 		s.listenTo(server)
 	}
 }
@@ -141,7 +145,8 @@ func (s *signal) forward(w *fsnotify.Watcher, stop <-chan struct{}) {
 	var ticks <-chan time.Time
 	if w != nil {
 		defer func() { _ = w.Close() }()
-		events, problems = w.Events, w.Errors
+		events = w.Events
+		problems = w.Errors
 	} else {
 		ticks = time.Tick(pollInterval)
 	}

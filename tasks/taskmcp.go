@@ -16,7 +16,8 @@ func (p *Project) ImportTaskMCP(ctx context.Context, file string) (Report, error
 		file = filepath.Join(file, "master.db")
 	}
 	if !exists(file) {
-		return Report{}, fault.New(fault.NotFound, "%s does not exist", file).Suggest("Name a file such as ~/.task-mcp/databases/project_ID.db.")
+		return Report{}, fault.New(fault.NotFound, "%s does not exist", file).
+			Suggest("Name a file such as ~/.task-mcp/databases/project_ID.db.")
 	}
 	tables, err := readTables(ctx, file)
 	if err != nil {
@@ -41,7 +42,8 @@ func checkTaskMCP(file string, tables map[string][]foreignRow) error {
 	isXfiles := len(rows) > 0 && rows[0]["uid"] != ""
 	if rows == nil || isXfiles {
 		return badImport("%s is a database, but not one of Task MCP's", file).
-			Suggest("To move xfile's own tasks, use `xfile task export`. To go back to a copy of its database, use `xfile project restore`.")
+			Suggest("To move xfile's own tasks, use `xfile task export`. " +
+				"To go back to a copy of its database, use `xfile project restore`.")
 	}
 	return nil
 }

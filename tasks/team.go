@@ -54,19 +54,21 @@ func (r *Registry) TeamOf(path string) (Team, error) {
 // teamOrOwn returns the team's project in the place of one in the folder, if it has a team.
 func (r *Registry) teamOrOwn(ctx context.Context, own *Project) (*Project, error) {
 	team, err := r.TeamOf(own.Info.Path)
-	if err == nil && team.URL == "" {
-		err = r.file(own.Info.ID).Probe(ctx)
-	}
 	if err != nil {
 		return nil, err
-	} else if team.URL == "" {
+	}
+	if team.URL == "" {
+		if err := r.file(own.Info.ID).Probe(ctx); err != nil {
+			return nil, err
+		}
 		return own, nil
 	}
 	p, err := r.join(own.Info, team)
-	if err == nil {
-		p.own = own
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	p.own = own
+	return p, nil
 }
 
 func (r *Registry) join(info ProjectInfo, team Team) (*Project, error) {
@@ -115,7 +117,8 @@ func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	_, _ = r.Find(ctx, path) // whoever next uses the tasks is told of any failure
 	info := newInfo("", path)
 	if own, _ := r.findOwnChecked(ctx, path); own != nil {
-		all, info = append(all, own), own.Info
+		all = append(all, own)
+		info = own.Info
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -123,7 +126,8 @@ func (r *Registry) InUse(ctx context.Context, path string) (all []*Project) {
 	for m := range r.joined {
 		if m.path == path {
 			p := r.onServer(info, m.team)
-			p.failsFast, all = true, append(all, p)
+			p.failsFast = true
+			all = append(all, p)
 		}
 	}
 	return all
@@ -145,14 +149,18 @@ func (p *Project) LeftBehind(ctx context.Context) (int, error) {
 	}
 	uids, err := read(ctx, p.own, func(tx *transaction) ([]string, error) {
 		const sample = "SELECT uid FROM tasks WHERE project = {project} AND deleted_at = 0 ORDER BY created_at "
-		return lists.Distinct(append(database.Column[string](tx.Tx, sample+"LIMIT 50"), database.Column[string](tx.Tx, sample+"DESC LIMIT 50")...)), nil
+		oldest := database.Column[string](tx.Tx, sample+"LIMIT 50")
+		newest := database.Column[string](tx.Tx, sample+"DESC LIMIT 50")
+		return lists.Distinct(append(oldest, newest...)), nil
 	})
 	if err != nil || len(uids) == 0 {
 		return 0, err
 	}
 	return read(ctx, p, func(tx *transaction) (int, error) {
 		among := " WHERE project = {project} AND uid IN (" + database.Marks(len(uids)) + ")"
-		if len(database.Column[string](tx.Tx, "SELECT uid FROM tasks"+among+" UNION SELECT uid FROM purged"+among, database.Args(slices.Concat(uids, uids))...)) == len(uids) {
+		statement := "SELECT uid FROM tasks" + among + " UNION SELECT uid FROM purged" + among
+		found := database.Column[string](tx.Tx, statement, database.Args(slices.Concat(uids, uids))...)
+		if len(found) == len(uids) {
 			return 0, nil
 		}
 		return totals.Tasks, nil
@@ -168,7 +176,9 @@ func (p *Project) recordClone(s *state) *state {
 		s = &state{uid: newUID(), path: p.Team}
 	}
 	if !slices.Contains(s.knownPaths, p.Info.Path) {
-		s.knownPaths = append(s.knownPaths[max(0, len(s.knownPaths)+1-maxKnownPaths):], p.Info.Path)
+		paths := append(s.knownPaths, p.Info.Path)
+		excess := max(0, len(paths)-maxKnownPaths)
+		s.knownPaths = paths[excess:]
 	}
 	return s
 }
@@ -177,8 +187,10 @@ func (p *Project) recordClone(s *state) *state {
 // nothing in the team's other clones. It returns anchors that include the new spelling's.
 func (p *Project) portable(reference string, anchors map[string]Anchor) (string, map[string]Anchor) {
 	typed := strings.TrimSpace(reference)
-	path, anchor := ParseReference(typed).Path, anchors[typed]
-	if p.Team == "" || !filepath.IsAbs(path) || !fs.ValidPath(anchor.Path) || filepath.IsAbs(anchor.Path) {
+	path := ParseReference(typed).Path
+	anchor := anchors[typed]
+	isInCheckout := fs.ValidPath(anchor.Path) && !filepath.IsAbs(anchor.Path)
+	if p.Team == "" || !filepath.IsAbs(path) || !isInCheckout {
 		return reference, anchors
 	}
 	relative := anchor.Path + typed[len(path):]
@@ -189,10 +201,11 @@ func (p *Project) portable(reference string, anchors map[string]Anchor) (string,
 
 func (p *Project) portableChange(c Change) Change {
 	if c.References != nil {
-		c.References = new(slices.Clone(*c.References))
-		for i, reference := range *c.References {
-			(*c.References)[i], c.Anchors = p.portable(reference, c.Anchors)
+		references := slices.Clone(*c.References)
+		for i, reference := range references {
+			references[i], c.Anchors = p.portable(reference, c.Anchors)
 		}
+		c.References = &references
 	}
 	return c
 }
@@ -200,7 +213,8 @@ func (p *Project) portableChange(c Change) Change {
 func (p *Project) portableEntity(c EntityChange) EntityChange {
 	if c.Identifier != nil {
 		identifier, anchors := p.portable(*c.Identifier, c.Anchors)
-		c.Identifier, c.Anchors = &identifier, anchors
+		c.Identifier = &identifier
+		c.Anchors = anchors
 	}
 	return c
 }

@@ -40,17 +40,21 @@ func minuteOf(t time.Time) int64 { return t.Unix() / 60 }
 // RecordUse counts a call of a tool in the project at a path, which need not be registered.
 // With no tool it only notes that the project was used. It does not block, and cannot fail.
 func (r *Registry) RecordUse(path, tool string, failed bool) {
-	l, now := &r.usage, time.Now()
+	l := &r.usage
+	now := time.Now()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.pending == nil {
-		l.pending, l.accessed = map[usageKey]Usage{}, map[string]time.Time{}
+		l.pending = map[usageKey]Usage{}
+		l.accessed = map[string]time.Time{}
 		time.AfterFunc(usageDelay, r.flushUsage)
 	}
-	if l.accessed[path] = now; tool != "" {
+	l.accessed[path] = now
+	if tool != "" {
 		key := usageKey{path, tool, minuteOf(now)}
 		use := l.pending[key]
-		if use.Calls++; failed {
+		use.Calls++
+		if failed {
 			use.Failures++
 		}
 		l.pending[key] = use
@@ -71,7 +75,8 @@ func (r *Registry) flushUsage() {
 	_ = r.writeMaster(context.Background(), func(tx *database.Tx) error { // statistics are not worth an error
 		for key, use := range pending {
 			tx.Exec(`INSERT INTO tool_usage (path, minute, tool, calls, failures) VALUES (?, ?, ?, ?, ?) ON CONFLICT (path, minute, tool)
-				DO UPDATE SET calls = calls + excluded.calls, failures = failures + excluded.failures`, key.path, key.minute, key.tool, use.Calls, use.Failures)
+				DO UPDATE SET calls = calls + excluded.calls, failures = failures + excluded.failures`,
+				key.path, key.minute, key.tool, use.Calls, use.Failures)
 		}
 		for path, at := range accessed {
 			tx.Exec("UPDATE projects SET last_accessed = max(last_accessed, ?) WHERE path = ?", millis(at), path)

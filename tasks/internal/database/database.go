@@ -126,14 +126,16 @@ func (db *DB) finish(s session, project int64, work func(*Tx) error) error {
 }
 
 func (db *DB) explain(err error) error {
-	if _, known := errors.AsType[*fault.Error](err); err == nil || known || errors.Is(err, context.Canceled) {
+	_, isFault := errors.AsType[*fault.Error](err)
+	if err == nil || isFault || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return db.engine.explain(err)
 }
 
 func (db *DB) tooNew(found int) error {
-	return fault.New(fault.NewerDatabase, "%s has schema version %d, and this xfile knows only up to %d; it was left untouched", db.engine.name(), found, db.version).
+	const message = "%s has schema version %d, and this xfile knows only up to %d; it was left untouched"
+	return fault.New(fault.NewerDatabase, message, db.engine.name(), found, db.version).
 		With("version", found).With("supported", db.version).Suggest("Upgrade xfile.")
 }
 
@@ -141,7 +143,8 @@ func (db *DB) tooNew(found int) error {
 func (s Schema) migrate(e engine, from int, run func(statement string) error) error {
 	for version := from; version < len(s); version++ {
 		for _, statement := range s[version] {
-			if statement = e.define(statement); statement == "" {
+			statement = e.define(statement)
+			if statement == "" {
 				continue
 			}
 			if err := run(statement); err != nil {

@@ -20,7 +20,8 @@ const defaultTimeout = 3 * time.Second
 // errBadAddress never quotes the address: in one that cannot be read, any part may be the password.
 func errBadAddress(why string) error {
 	return fault.New(fault.InvalidArgument, "the database's URL cannot be used: %s", why).
-		Suggest("Write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with any of @ / ? & %% in the password as %%40 %%2F %%3F %%26 %%25.")
+		Suggest("Write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
+			"with any of @ / ? & %% in the password as %%40 %%2F %%3F %%26 %%25.")
 }
 
 var (
@@ -29,7 +30,9 @@ var (
 	strayAt    = regexp.MustCompile(`^postgres(?:ql)?://.*[@/?].*@`)
 	isKeywords = regexp.MustCompile(`^\w+\s*=`)
 	// isHarmless has the options of PostgreSQL's own client that pgx lacks, and that we can do without.
-	isHarmless = regexp.MustCompile(`^(?:(?:keepalives\w*|tcp_user_timeout|client_encoding|fallback_application_name|sslcompression|load_balance_hosts)=|gssencmode=(?:disable|prefer)$)`)
+	isHarmless = regexp.MustCompile(`^(?:` +
+		`(?:keepalives\w*|tcp_user_timeout|client_encoding|fallback_application_name|sslcompression|load_balance_hosts)=` +
+		`|gssencmode=(?:disable|prefer)$)`)
 )
 
 func parseAddress(address string) (*pgxpool.Config, error) {
@@ -52,10 +55,13 @@ func parseAddress(address string) (*pgxpool.Config, error) {
 		}
 	}
 	// The errors of the resolver and of the server repeat these.
-	if strings.ContainsAny(c.Host+c.Database+c.User, "=&") || strings.ContainsAny(c.Database+c.User, ":") || strings.Contains(c.Host, "@") {
+	hasOptionText := strings.ContainsAny(c.Host+c.Database+c.User, "=&")
+	hasPasswordText := strings.ContainsAny(c.Database+c.User, ":") || strings.Contains(c.Host, "@")
+	if hasOptionText || hasPasswordText {
 		return nil, errBadAddress("its host, user or database runs into another part")
 	}
-	c.RuntimeParams["application_name"], c.RuntimeParams["client_encoding"] = cmp.Or(c.RuntimeParams["application_name"], "xfile"), "UTF8"
+	c.RuntimeParams["application_name"] = cmp.Or(c.RuntimeParams["application_name"], "xfile")
+	c.RuntimeParams["client_encoding"] = "UTF8"
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, defaultTimeout)
 	c.LookupFunc = func(ctx context.Context, host string) ([]string, error) {
 		ctx, cancel := context.WithTimeout(ctx, c.ConnectTimeout)
@@ -65,7 +71,8 @@ func parseAddress(address string) (*pgxpool.Config, error) {
 	// Preparing a statement would cost a round trip, and fix its plan while the tables are small.
 	c.DefaultQueryExecMode = pgx.QueryExecModeExec
 	// Every process of every member has a pool, and a server takes 100 connections by default.
-	config.MaxConns, config.MaxConnIdleTime = min(config.MaxConns, 4), time.Minute
+	config.MaxConns = min(config.MaxConns, 4)
+	config.MaxConnIdleTime = time.Minute
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false } // BEGIN does as well
 	return config, nil
 }

@@ -25,12 +25,15 @@ func runScript(ctx context.Context, conn *pgx.Conn, limit time.Duration, stateme
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	results, err := conn.PgConn().Exec(ctx, statements).ReadAll()
-	if err == nil && len(results) > 0 && len(results[len(results)-1].Rows) > 0 {
-		for i, column := range results[len(results)-1].Rows[0] {
+	if err != nil || len(results) == 0 {
+		return numbers, err
+	}
+	if rows := results[len(results)-1].Rows; len(rows) > 0 {
+		for i, column := range rows[0] {
 			numbers[i], _ = strconv.ParseInt(string(column), 10, 64)
 		}
 	}
-	return numbers, err
+	return numbers, nil
 }
 
 // release does not wait for a connection that has failed, which pgx takes long to give up.
@@ -43,7 +46,8 @@ func release(conn *pgxpool.Conn) {
 }
 
 func (p *postgres) begin(ctx context.Context, project int64, m mode) (session, error) {
-	if p.usage.note(); m == readingFailFast {
+	p.usage.note()
+	if m == readingFailFast {
 		return p.beginFailFast(project)
 	}
 	return p.beginWaiting(ctx, project, m)
@@ -55,7 +59,8 @@ func (p *postgres) beginWaiting(caller context.Context, project int64, m mode) (
 	s, err := p.beginInTurn(ctx, project, m)
 	switch {
 	case err == nil:
-		if p.health.succeeded(); m == readingFailFast {
+		p.health.succeeded()
+		if m == readingFailFast {
 			s.statementTimeout = p.timeout
 		}
 		return s, nil
@@ -73,7 +78,8 @@ func (p *postgres) beginInTurn(ctx context.Context, project int64, m mode) (*pgS
 		return p.open(ctx, beginReader+"; "+state, p.timeout)
 	}
 	stored, _ := p.turns.LoadOrStore(project, make(chan struct{}, 1))
-	turn, deadline := stored.(chan struct{}), time.Now().Add(lockTimeout)
+	turn := stored.(chan struct{})
+	deadline := time.Now().Add(lockTimeout)
 	select {
 	case turn <- struct{}{}:
 	case <-ctx.Done():
@@ -107,11 +113,14 @@ func (p *postgres) open(ctx context.Context, statements string, limit time.Durat
 		}
 		s := &pgSession{postgres: p, conn: conn, statementTimeout: statementTimeoutFactor * p.timeout}
 		state, err := runScript(ctx, conn.Conn(), limit, statements)
-		if s.found, s.began = int(state[0]), time.UnixMilli(state[1]); err == nil {
+		if err == nil {
+			s.schemaVersion = int(state[0])
+			s.began = time.UnixMilli(state[1])
 			return s, nil
 		}
 		isDead := conn.Conn().IsClosed() || sqlState(err) == undefinedTable
-		if s.end(); !isDead || !isFirst || ctx.Err() != nil {
+		s.end()
+		if !isDead || !isFirst || ctx.Err() != nil {
 			return nil, err
 		}
 		p.pool.Reset()
@@ -135,7 +144,8 @@ func (p *postgres) beginFailFast(project int64) (session, error) {
 		session
 		err error
 	}
-	begun, abandoned := make(chan outcome), make(chan struct{})
+	begun := make(chan outcome)
+	abandoned := make(chan struct{})
 	go func() {
 		s, err := p.beginWaiting(context.Background(), project, readingFailFast)
 		select {

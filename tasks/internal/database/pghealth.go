@@ -40,7 +40,8 @@ func newHealth(marker string, changed func()) *health {
 	h := &health{marker: marker, changed: changed}
 	h.waiting, h.endWaiting = context.WithCancel(context.Background())
 	if info, err := os.Stat(marker); err == nil {
-		h.failing, h.silent = true, time.Since(info.ModTime()).Abs() < markerTTL
+		h.failing = true
+		h.silent = time.Since(info.ModTime()).Abs() < markerTTL
 	}
 	return h
 }
@@ -60,7 +61,9 @@ func (h *health) untilSilence(ctx context.Context) (context.Context, func()) {
 func (h *health) succeeded() {
 	h.mu.Lock()
 	wasFailing := h.failing
-	if h.failing, h.silent = false, false; wasFailing {
+	h.failing = false
+	h.silent = false
+	if wasFailing {
 		h.recoveries++
 		_ = os.Remove(h.marker)
 	}
@@ -76,7 +79,9 @@ func (h *health) failed(err error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.failing, h.silent = true, isSilence(err); h.silent {
+	h.failing = true
+	h.silent = isSilence(err)
+	if h.silent {
 		h.endWaiting()
 		h.waiting, h.endWaiting = context.WithCancel(context.Background())
 	}
@@ -101,7 +106,9 @@ func (h *health) remind() {
 func (h *health) wasSlow() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.failing, h.silent = true, true; h.marker != "" && os.MkdirAll(filepath.Dir(h.marker), 0o700) == nil {
+	h.failing = true
+	h.silent = true
+	if h.marker != "" && os.MkdirAll(filepath.Dir(h.marker), 0o700) == nil {
 		_ = os.WriteFile(h.marker, []byte("."), 0o600) // without it, other processes find out for themselves
 	}
 }

@@ -15,7 +15,9 @@ const (
 	// pollInterval is how often one that cannot be notified looks for writes.
 	pollInterval = time.Second
 	// A server that is away is tried again after a pause that doubles. One that refuses us logs each try.
-	firstPause, longestPause, pauseAfterRefusal = 100 * time.Millisecond, 2 * time.Second, 30 * time.Second
+	firstPause        = 100 * time.Millisecond
+	longestPause      = 2 * time.Second
+	pauseAfterRefusal = 30 * time.Second
 )
 
 // Listen reports every write to the database, while that is in use, until ctx ends. It also reports one each time that
@@ -123,7 +125,8 @@ func (p *postgres) awaitNotification(ctx context.Context, conn *pgx.Conn) error 
 	for {
 		beat, cancel := context.WithTimeout(ctx, heartbeat)
 		_, err := conn.WaitForNotification(beat)
-		if cancel(); !isSilence(err) || conn.IsClosed() {
+		cancel()
+		if !isSilence(err) || conn.IsClosed() {
 			return err
 		}
 		if _, err := runScript(ctx, conn, p.timeout, "SELECT 1"); err != nil {

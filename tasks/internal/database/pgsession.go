@@ -20,16 +20,17 @@ const (
 	// statementTimeoutFactor is how much longer a statement may take than a request that needs no work.
 	statementTimeoutFactor = 10
 	// What is put off is sent once it has this many values, or bytes of text.
-	maxPendingValues, maxPendingBytes = 50_000, 1 << 20
+	maxPendingValues = 50_000
+	maxPendingBytes  = 1 << 20
 )
 
 // pgSession sends what gives no rows along with the next query, since each round trip keeps the
 // whole team waiting for the lock.
 type pgSession struct {
-	postgres *postgres
-	conn     *pgxpool.Conn
-	found    int
-	began    time.Time
+	postgres      *postgres
+	conn          *pgxpool.Conn
+	schemaVersion int
+	began         time.Time
 	// statementTimeout is how long the server may be silent during a statement.
 	statementTimeout time.Duration
 	// turn is set for a writer.
@@ -44,7 +45,7 @@ type pgSession struct {
 	changes, analysed int
 }
 
-func (s *pgSession) version() int   { return s.found }
+func (s *pgSession) version() int   { return s.schemaVersion }
 func (s *pgSession) now() time.Time { return s.began }
 
 // numbered rewrites each ? as $1, $2 and so on.
@@ -61,15 +62,19 @@ func numbered(statement string) string {
 
 // convertArgs copies what arguments point at, as numbers and as texts that the server can hold. Tasks
 // have no others, but the name of a file that is asked about may be any bytes.
-func (s *pgSession) convertArgs(args []any) (_ []any, err error) {
+func (s *pgSession) convertArgs(args []any) ([]any, error) {
 	values := make([]any, len(args))
 	for i, arg := range args {
-		if values[i], err = driver.DefaultParameterConverter.ConvertValue(arg); err != nil {
+		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
+		if err != nil {
 			return nil, err
 		}
-		if text, isText := values[i].(string); isText {
-			values[i], s.bytes = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd"), s.bytes+len(text)
+		if text, isText := value.(string); isText {
+			s.bytes += len(text)
+			text = strings.ToValidUTF8(text, "\ufffd")
+			value = strings.ReplaceAll(text, "\x00", "\ufffd")
 		}
+		values[i] = value
 	}
 	s.values += len(args)
 	return values, nil
@@ -116,7 +121,8 @@ func (s *pgSession) insert(rows *Rows, project int64, args []any) error {
 			return fmt.Errorf("no column holds a %T", value)
 		}
 	}
-	s.project, s.changes = project, s.changes+1
+	s.project = project
+	s.changes++
 	return s.sendIfFull()
 }
 
@@ -129,7 +135,8 @@ func (s *pgSession) queueInserts() {
 				arrays[i] = "?::text[]"
 			}
 		}
-		s.batch.Queue(numbered(fmt.Sprintf("%sSELECT %d, * FROM unnest(%s)", rows.into, s.project, strings.Join(arrays, ", "))), columns...)
+		statement := fmt.Sprintf("%sSELECT %d, * FROM unnest(%s)", rows.into, s.project, strings.Join(arrays, ", "))
+		s.batch.Queue(numbered(statement), columns...)
 	}
 	clear(s.columns)
 }
@@ -144,10 +151,12 @@ func (s *pgSession) query(statement string, args []any, each func(scan func(...a
 	}
 	return s.send(func(alive func()) {
 		queued.Query(func(rows pgx.Rows) error {
-			for scan := rows.Scan; rows.Next(); alive() {
+			scan := rows.Scan
+			for rows.Next() {
 				if err := each(scan); err != nil {
 					return err
 				}
+				alive()
 			}
 			return nil
 		})
@@ -184,7 +193,10 @@ func (s *pgSession) send(first func(alive func())) error {
 	defer stalled.Stop()
 	first(func() { stalled.Reset(s.statementTimeout) })
 	err := s.conn.SendBatch(ctx, &s.batch).Close()
-	if s.batch, s.values, s.bytes = (pgx.Batch{}), 0, 0; err != nil && ctx.Err() != nil {
+	s.batch = pgx.Batch{}
+	s.values = 0
+	s.bytes = 0
+	if err != nil && ctx.Err() != nil {
 		err = errSilent
 	}
 	if s.conn.Conn().IsClosed() {
@@ -209,15 +221,18 @@ func (s *pgSession) commit() error {
 		return err
 	}
 	s.postgres.health.failed(err)
-	return fault.New(fault.Interrupted, "the connection to %s was lost while a write was being committed, so it may or may not have happened: %s", s.postgres.address, reasonFor(err)).
+	const message = "the connection to %s was lost while a write was being committed, so it may or may not have happened: %s"
+	return fault.New(fault.Interrupted, message, s.postgres.address, reasonFor(err)).
 		With("database", s.postgres.address).Suggest("Once the server answers, look whether the change is there before you repeat it.")
 }
 
 func (s *pgSession) end() {
-	if conn := s.conn.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != 'I' {
+	const idle = 'I' // the status outside a transaction
+	if conn := s.conn.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != idle {
 		_, _ = runScript(context.Background(), conn, s.postgres.timeout, "ROLLBACK") // or else it is closed, which does the same
 	}
-	if release(s.conn); s.turn != nil {
+	release(s.conn)
+	if s.turn != nil {
 		<-s.turn
 	}
 }

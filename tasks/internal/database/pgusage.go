@@ -37,11 +37,15 @@ func newUsage(onTick func(isEnding bool)) *usage {
 func (u *usage) note() {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.last = time.Now(); !u.isClosed && (u.period == nil || u.period.Err() != nil) {
-		u.period, u.end = context.WithCancel(context.Background())
-		close(u.resumed)
-		u.resumed, u.timer = make(chan struct{}), time.AfterFunc(warmInterval, u.tick)
+	u.last = time.Now()
+	isInPeriod := u.period != nil && u.period.Err() == nil
+	if u.isClosed || isInPeriod {
+		return
 	}
+	u.period, u.end = context.WithCancel(context.Background())
+	close(u.resumed)
+	u.resumed = make(chan struct{})
+	u.timer = time.AfterFunc(warmInterval, u.tick)
 }
 
 func (u *usage) tick() {

@@ -2,10 +2,8 @@ package database
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,12 +13,10 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"xfile/internal/base/fault"
 	"xfile/internal/base/home"
-	"xfile/internal/base/text"
 )
 
 // postgres keeps any number of projects on a server, in the schema xfile.
@@ -60,8 +56,10 @@ func OpenPostgres(url, markers string, schema Schema, changed func()) (*Server, 
 		markers = filepath.Join(markers, home.ShortName(p.address)+".silent")
 	}
 	p.health = newHealth(markers, changed)
-	config.BeforeConnect, config.AfterConnect = p.configure, p.setUp
-	if p.pool, err = pgxpool.NewWithConfig(context.Background(), config); err != nil {
+	config.BeforeConnect = p.configure
+	config.AfterConnect = p.setUp
+	p.pool, err = pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
 		return nil, errBadAddress("its pool_ options are out of range")
 	}
 	p.usage = newUsage(p.keepWarm)
@@ -163,7 +161,8 @@ func (p *postgres) migrate(ctx context.Context, conn *pgx.Conn) error {
 
 // versionAfter runs some statements, which may be none, and returns the schema's version.
 func versionAfter(ctx context.Context, conn *pgx.Conn, limit time.Duration, first string) (int, error) {
-	found, err := runScript(ctx, conn, limit, first+"; SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'")
+	const countTables = "SELECT count(*) FROM pg_tables WHERE schemaname = 'xfile' AND tablename = 'schema_version'"
+	found, err := runScript(ctx, conn, limit, first+"; "+countTables)
 	if err == nil && found[0] > 0 {
 		found, err = runScript(ctx, conn, limit, "SELECT version FROM xfile.schema_version")
 	}
@@ -177,8 +176,10 @@ func (p *postgres) define(statement string) string {
 	if strings.HasSuffix(statement, "{sqlite}") {
 		return ""
 	}
-	statement = strings.ReplaceAll(statement, "{search}", "CREATE TABLE search (project BIGINT NOT NULL, id BIGINT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (project, id))")
-	return strings.ReplaceAll(longIndex.ReplaceAllString(statement, "USING spgist ($1)"), " TEXT", ` TEXT COLLATE "C"`)
+	const search = "CREATE TABLE search (project BIGINT NOT NULL, id BIGINT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (project, id))"
+	statement = strings.ReplaceAll(statement, "{search}", search)
+	statement = longIndex.ReplaceAllString(statement, "USING spgist ($1)")
+	return strings.ReplaceAll(statement, " TEXT", ` TEXT COLLATE "C"`)
 }
 
 func (p *postgres) using(string) string { return "" }
@@ -198,48 +199,4 @@ func (p *postgres) removeText(tx *Tx, id int) {
 // matching reads all of a project's texts: an index of trigrams would need an extension.
 func (p *postgres) matching(term string) (string, []any) {
 	return "SELECT id FROM search WHERE project = {project} AND strpos(text, ?) > 0", []any{term}
-}
-
-// sqlState returns the code of an error that the server has sent, or "".
-func sqlState(err error) string {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return refusal.Code
-	}
-	return ""
-}
-
-// reasonFor leaves out what pgx says of each address that it has tried.
-func reasonFor(err error) string {
-	if connecting, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		if err = connecting.Unwrap(); sqlState(err) != "" {
-			err, _ = errors.AsType[*pgconn.PgError](err)
-		}
-	}
-	if isSilence(err) {
-		return "it does not answer"
-	}
-	if network, ok := errors.AsType[*net.OpError](err); ok {
-		err = network.Err
-	}
-	lines := strings.Split(err.Error(), "\n")
-	return text.Shorten(strings.TrimSpace(lines[len(lines)-1]), 300)
-}
-
-func (p *postgres) explain(err error) error {
-	code, next := fault.Unavailable, "Check that the server runs and can be reached, and try again. Nothing was changed."
-	switch state := sqlState(err); {
-	case strings.HasPrefix(state, "28"):
-		code, next = fault.Unauthorized, "Check the user and the password in the database's URL."
-	case state == "3D000":
-		next = "Create that database, or correct the URL."
-	case state == "42501":
-		code, next = fault.Unauthorized, "Connect as the database's owner, or as a member of that role."
-	case state == "53100":
-		next = "Make room on the server's disk. Nothing was changed."
-	case strings.Contains(err.Error(), "statement pooling"):
-		next = "Set the pooler's pool_mode to transaction or session. Nothing was changed."
-	case errors.Is(err, errLockTimeout):
-		next = fmt.Sprintf("Someone has been writing to this project for %v. Try again.", lockTimeout)
-	}
-	return fault.New(code, "the team's database %s cannot be used: %s", p.address, reasonFor(err)).With("database", p.address).Suggest("%s", next)
 }

@@ -17,8 +17,21 @@ import (
 const (
 	defaultPageSize = 4096
 
-	interiorPage, interiorHeaderSize = 0x05, 12
-	leafPage, leafHeaderSize         = 0x0d, 8
+	// A page's first byte gives its type.
+	interiorPage = 0x05
+	leafPage     = 0x0d
+
+	interiorHeaderSize = 12
+	leafHeaderSize     = 8
+)
+
+// Offsets in the file's header, and in that of a page.
+const (
+	filePageSizeOffset = 16
+	freelistOffset     = 32
+
+	cellCountOffset  = 3
+	rightChildOffset = 8
 )
 
 // IsSQLite reports whether a file starts as an SQLite database does.
@@ -30,8 +43,8 @@ type pageFile struct {
 	pages    map[int][]byte
 }
 
-// number reads a big-endian one. Beyond the data it is 0.
-func number(data []byte, offset, size int) (n int) {
+// readUint reads a big-endian number. Beyond the data it is 0.
+func readUint(data []byte, offset, size int) (n int) {
 	if offset < 0 || offset+size > len(data) {
 		return 0
 	}
@@ -43,7 +56,7 @@ func number(data []byte, offset, size int) (n int) {
 
 func newPageFile(content []byte) *pageFile {
 	f := &pageFile{pageSize: defaultPageSize, pages: map[int][]byte{}}
-	stated := decodePageSize(uint16(number(content, 16, 2)))
+	stated := decodePageSize(uint16(readUint(content, filePageSizeOffset, 2)))
 	if IsSQLite(content) && stated >= 512 && bits.OnesCount(uint(stated)) == 1 {
 		f.pageSize = stated
 	}
@@ -56,16 +69,17 @@ func newPageFile(content []byte) *pageFile {
 // applyLog takes the pages of the transactions that a write-ahead log has in full.
 func (f *pageFile) applyLog(log []byte) {
 	const logHeaderSize, frameHeaderSize = 32, 24
-	if len(log) < logHeaderSize || number(log, 8, 4) != f.pageSize {
+	if len(log) < logHeaderSize || readUint(log, 8, 4) != f.pageSize {
 		return
 	}
-	salt, uncommitted := log[16:24], map[int][]byte{}
+	salt := log[16:24] // a frame with another is left from before the last checkpoint
+	uncommitted := map[int][]byte{}
 	for frame := range slices.Chunk(log[logHeaderSize:], frameHeaderSize+f.pageSize) {
 		if len(frame) < frameHeaderSize+f.pageSize || !bytes.Equal(frame[8:16], salt) {
 			return
 		}
-		uncommitted[number(frame, 0, 4)] = frame[frameHeaderSize:]
-		if isCommit := number(frame, 4, 4) != 0; isCommit {
+		uncommitted[readUint(frame, 0, 4)] = frame[frameHeaderSize:]
+		if isCommit := readUint(frame, 4, 4) != 0; isCommit {
 			maps.Copy(f.pages, uncommitted)
 			clear(uncommitted)
 		}
@@ -78,27 +92,28 @@ func (f *pageFile) freePages() map[int]bool {
 	if !IsSQLite(f.pages[1]) {
 		return free
 	}
-	trunk := number(f.pages[1], 32, 4)
+	// A trunk page has the number of the next one, a count, and that many numbers of free pages.
+	trunk := readUint(f.pages[1], freelistOffset, 4)
 	for f.pages[trunk] != nil && !free[trunk] {
 		page := f.pages[trunk]
-		count := number(page, 4, 4)
+		count := readUint(page, 4, 4)
 		if count > f.pageSize/4 {
 			break
 		}
 		free[trunk] = true
 		for i := range count {
-			free[number(page, 8+4*i, 4)] = true
+			free[readUint(page, 8+4*i, 4)] = true
 		}
-		trunk = number(page, 0, 4)
+		trunk = readUint(page, 0, 4)
 	}
 	return free
 }
 
 // cellsOf returns a page's cells, each with the rest of the page after it.
 func cellsOf(page []byte, headerSize int) (cells [][]byte) {
-	count := min(number(page, 3, 2), len(page)/2)
+	count := min(readUint(page, cellCountOffset, 2), len(page)/2)
 	for i := range count {
-		offset := number(page, headerSize+2*i, 2)
+		offset := readUint(page, headerSize+2*i, 2)
 		if offset >= headerSize && offset < len(page) {
 			cells = append(cells, page[offset:])
 		}
@@ -108,19 +123,21 @@ func cellsOf(page []byte, headerSize int) (cells [][]byte) {
 
 // leaves returns the pages that hold rows. Those that another page leads to come first: the others may be out of date.
 func (f *pageFile) leaves() [][]byte {
-	free, isLinked := f.freePages(), map[int]bool{}
+	free := f.freePages()
+	isLinked := map[int]bool{}
 	for n, page := range f.pages {
 		if page[0] != interiorPage || free[n] {
 			continue
 		}
-		isLinked[number(page, 8, 4)] = true
+		isLinked[readUint(page, rightChildOffset, 4)] = true
 		for _, cell := range cellsOf(page, interiorHeaderSize) {
-			isLinked[number(cell, 0, 4)] = true
+			isLinked[readUint(cell, 0, 4)] = true
 		}
 	}
 	var linked, others [][]byte
 	for _, n := range slices.Sorted(maps.Keys(f.pages)) {
-		switch page := f.pages[n]; {
+		page := f.pages[n]
+		switch {
 		case page[0] != leafPage:
 		case isLinked[n]:
 			linked = append(linked, page)
@@ -160,7 +177,9 @@ func varint(data []byte) (n int, rest []byte) {
 func (f *pageFile) payloadOf(cell []byte) []byte {
 	size, rest := varint(cell)
 	_, rest = varint(rest) // the row's id
-	maxLocal, minLocal := f.pageSize-35, (f.pageSize-12)*32/255-23
+	// The file format's formulas for how much of a record stays in its cell.
+	maxLocal := f.pageSize - 35
+	minLocal := (f.pageSize-12)*32/255 - 23
 	if size <= maxLocal {
 		return rest[:min(size, len(rest))]
 	}
@@ -169,11 +188,12 @@ func (f *pageFile) payloadOf(cell []byte) []byte {
 		local = minLocal
 	}
 	payload := slices.Clone(rest[:min(local, len(rest))])
-	next, seen := number(rest, local, 4), map[int]bool{}
+	next := readUint(rest, local, 4)
+	seen := map[int]bool{}
 	for len(payload) < size && len(f.pages[next]) > 4 && !seen[next] {
 		seen[next] = true
 		payload = append(payload, f.pages[next][4:]...)
-		next = number(f.pages[next], 0, 4)
+		next = readUint(f.pages[next], 0, 4)
 	}
 	return payload[:min(size, len(payload))]
 }
@@ -188,22 +208,24 @@ func decodeRecord(record []byte) (row []any) {
 	if headerSize <= sizeOfSize || headerSize > len(record) {
 		return nil
 	}
-	types, body := record[sizeOfSize:headerSize], record[headerSize:]
+	types = record[sizeOfSize:headerSize]
+	body := record[headerSize:]
 	for len(types) > 0 {
 		var serialType int
 		serialType, types = varint(types)
 		size := integerSizes[serialType]
 		switch {
-		case serialType == 8 || serialType == 9:
+		case serialType == 8 || serialType == 9: // the integers 0 and 1, which take no bytes
 			row = append(row, int64(serialType-8))
 		case size > 0 && size <= len(body):
 			row = append(row, decodeInteger(body[:size]))
-		case serialType >= 13 && serialType%2 == 1:
+		case serialType >= 13 && serialType%2 == 1: // a text
 			size = (serialType - 13) / 2
 			text := readableStart(body[:min(size, len(body))])
-			if len(text) < size && len(types) > 0 {
-				return nil
-			} else if len(text) < size {
+			if len(text) < size {
+				if isLastColumn := len(types) == 0; !isLastColumn {
+					return nil
+				}
 				return append(row, text+LostText)
 			}
 			row = append(row, text)

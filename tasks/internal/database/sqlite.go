@@ -55,9 +55,14 @@ func (f *File) Probe(ctx context.Context) error {
 const busyTimeout = 30 * time.Second
 
 func connect(path, options string) *sql.DB {
-	pragmas := fmt.Sprintf("&_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)", busyTimeout.Milliseconds())
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), OmitHost: true,
-		RawQuery: options + pragmas + "&_txlock=immediate"}
+	pragmas := fmt.Sprintf("&_pragma=busy_timeout(%d)", busyTimeout.Milliseconds()) +
+		"&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)"
+	name := url.URL{
+		Scheme:   "file",
+		OmitHost: true,
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: options + pragmas + "&_txlock=immediate",
+	}
 	pool, _ := sql.Open("sqlite", name.String()) // it fails only for an unknown driver
 	pool.SetMaxOpenConns(8)
 	pool.SetMaxIdleConns(4)
@@ -118,16 +123,20 @@ func (s *sqlite) beginAtAnyVersion(ctx context.Context, m mode) (session, error)
 	}
 	t, err := s.beginReading(ctx)
 	if cannotCreateLog(err) {
-		if still, _ := s.beginWithoutLog(ctx); still != nil {
-			return still, nil
+		if unlocked, _ := s.beginWithoutLog(ctx); unlocked != nil {
+			return unlocked, nil
 		}
 	}
 	return t, err
 }
 
-var marks = strings.NewReplacer("{search}", "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')", "{long}", "", "{sqlite}", "")
+var sqlitePlaceholders = strings.NewReplacer(
+	"{search}", "CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1')",
+	"{long}", "",
+	"{sqlite}", "",
+)
 
-func (s *sqlite) define(statement string) string { return marks.Replace(statement) }
+func (s *sqlite) define(statement string) string { return sqlitePlaceholders.Replace(statement) }
 
 func (s *sqlite) using(index string) string { return " INDEXED BY " + index }
 

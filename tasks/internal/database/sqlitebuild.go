@@ -159,7 +159,8 @@ func (s *sqlite) stem() string { return strings.TrimSuffix(filepath.Base(s.path)
 
 func (s *sqlite) migrate(ctx context.Context, pool *sql.DB, from int) error {
 	return s.transact(ctx, pool, 0, writing, func(tx *Tx) error {
-		tx.Check(s.schema.migrate(s, from, func(statement string) error { return tx.session.exec(statement, nil) }))
+		run := func(statement string) error { return tx.session.exec(statement, nil) }
+		tx.Check(s.schema.migrate(s, from, run))
 		tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(s.schema)))
 		return nil
 	})

@@ -62,7 +62,8 @@ func invalidateStaleIndex(path string) {
 	}
 	isLogEmpty := binary.NativeEndian.Uint32(header[framesOffset:]) == 0
 	pages := int64(binary.NativeEndian.Uint32(header[pagesOffset:]))
-	length := pages * int64(decodePageSize(binary.NativeEndian.Uint16(header[pageSizeOffset:])))
+	pageSize := decodePageSize(binary.NativeEndian.Uint16(header[pageSizeOffset:]))
+	length := pages * int64(pageSize)
 	if isLogEmpty && pages > 0 && length != file.Size() {
 		_, _ = index.WriteAt([]byte{0}, isValidOffset)
 	}

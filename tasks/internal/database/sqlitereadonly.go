@@ -12,8 +12,11 @@ import (
 // is full or read-only, from which its owner most needs to get the tasks out.
 
 func cannotCreateLog(err error) bool {
-	code := codeOf(err)
-	return code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY || code == codes.SQLITE_IOERR || code == codes.SQLITE_FULL
+	switch codeOf(err) {
+	case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY, codes.SQLITE_IOERR, codes.SQLITE_FULL:
+		return true
+	}
+	return false
 }
 
 var errInUse = errors.New("another process has written to it")

@@ -9,11 +9,11 @@ import (
 
 type sqliteSession struct {
 	// ctx cannot end, since the driver would watch for that from a goroutine for each statement.
-	ctx    context.Context
-	pool   *sql.DB
-	inner  *sql.Tx
-	unlock func()
-	found  int
+	ctx           context.Context
+	pool          *sql.DB
+	inner         *sql.Tx
+	unlock        func()
+	schemaVersion int
 
 	prepared map[string]*sql.Stmt
 	inserts  map[*Rows]string
@@ -30,15 +30,24 @@ func beginSQLite(ctx context.Context, pool *sql.DB, shared *statements, readOnly
 		unlock()
 		return nil, err
 	}
-	s := &sqliteSession{ctx: ctx, pool: pool, inner: inner, unlock: unlock, shared: shared, prepared: map[string]*sql.Stmt{}, inserts: map[*Rows]string{}}
-	if err := s.query("PRAGMA user_version", nil, func(scan func(...any) error) error { return scan(&s.found) }); err != nil {
+	s := &sqliteSession{
+		ctx:      ctx,
+		pool:     pool,
+		inner:    inner,
+		unlock:   unlock,
+		prepared: map[string]*sql.Stmt{},
+		inserts:  map[*Rows]string{},
+		shared:   shared,
+	}
+	readVersion := func(scan func(...any) error) error { return scan(&s.schemaVersion) }
+	if err := s.query("PRAGMA user_version", nil, readVersion); err != nil {
 		s.end()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *sqliteSession) version() int   { return s.found }
+func (s *sqliteSession) version() int   { return s.schemaVersion }
 func (s *sqliteSession) now() time.Time { return time.Now() }
 func (s *sqliteSession) commit() error  { return s.inner.Commit() }
 
@@ -51,8 +60,8 @@ func (s *sqliteSession) end() {
 }
 
 func (s *sqliteSession) prepare(text string) (statement *sql.Stmt, err error) {
-	if statement = s.prepared[text]; statement != nil {
-		return statement, nil
+	if prepared := s.prepared[text]; prepared != nil {
+		return prepared, nil
 	}
 	if shared := s.shared.get(text); shared != nil {
 		statement = s.inner.StmtContext(s.ctx, shared)

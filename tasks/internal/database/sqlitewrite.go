@@ -75,7 +75,8 @@ func (s *sqlite) addLog(ctx context.Context) error {
 }
 
 func (t writeSession) commit() error {
-	path, before := t.file.path, t.open.known.Load()
+	path := t.file.path
+	before := t.open.known.Load()
 	if !before.matches(statFiles(path)) {
 		return fault.New(fault.Unavailable, "the database %s was replaced or moved during a write", path).With("path", path).
 			Suggest("Nothing was changed. Try again.")
@@ -84,7 +85,8 @@ func (t writeSession) commit() error {
 		return err
 	}
 	// The write is durable in the log, also if this fails.
-	if isBlocked, _ := checkpoint(context.Background(), t.open.pool); isBlocked {
+	isBlocked, _ := checkpoint(context.Background(), t.open.pool)
+	if isBlocked {
 		t.file.checkpointLater(t.open)
 	}
 	after := statFiles(path)

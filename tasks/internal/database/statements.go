@@ -39,11 +39,15 @@ func (s *statements) add(ctx context.Context, pool *sql.DB, text string) {
 	}
 }
 
+// put returns the statements that it has displaced. A full cache starts again empty.
 func (s *statements) put(text string, prepared *sql.Stmt) (displaced map[string]*sql.Stmt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if displaced = map[string]*sql.Stmt{text: s.byText[text]}; s.byText == nil || len(s.byText) >= maxStatements {
-		displaced, s.byText = s.byText, map[string]*sql.Stmt{}
+	if s.byText == nil || len(s.byText) >= maxStatements {
+		displaced = s.byText
+		s.byText = map[string]*sql.Stmt{}
+	} else {
+		displaced = map[string]*sql.Stmt{text: s.byText[text]}
 	}
 	s.byText[text] = prepared
 	return displaced

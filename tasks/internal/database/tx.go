@@ -78,18 +78,21 @@ type Scan func(destinations ...any)
 
 // Select returns what read makes of each row. read must not use the transaction.
 func Select[T any](tx *Tx, read func(Scan) T, query string, args ...any) (all []T) {
-	if tx.err == nil {
-		tx.Check(tx.session.query(tx.fill(query), args, func(scan func(...any) error) error {
-			var unreadable error
-			value := read(func(destinations ...any) { unreadable = scan(destinations...) })
-			if unreadable == nil {
-				all = append(all, value)
-			} else if !tx.isLenient {
-				return unreadable
-			}
-			return nil
-		}))
+	if tx.err != nil {
+		return nil
 	}
+	err := tx.session.query(tx.fill(query), args, func(scan func(...any) error) error {
+		var scanErr error
+		value := read(func(destinations ...any) { scanErr = scan(destinations...) })
+		switch {
+		case scanErr == nil:
+			all = append(all, value)
+		case !tx.isLenient:
+			return scanErr
+		}
+		return nil
+	})
+	tx.Check(err)
 	return all
 }
 
