@@ -39,7 +39,14 @@ var readWithContext = define(Operation{
 	defer target.Release()
 	c.projectPath = target.Project
 
-	request := read.Request{Target: target, Offset: in.Offset, Limit: in.Limit, Budget: in.TokenBudget, MaxTokens: MaxResultTokens, Log: log}
+	request := read.Request{
+		Target:    target,
+		Offset:    in.Offset,
+		Limit:     in.Limit,
+		Budget:    in.TokenBudget,
+		MaxTokens: MaxResultTokens,
+		Log:       log,
+	}
 	var tasksFailure error
 	request.Tasks = func(path string) []related.LinkedTask {
 		var open []pins.TaskPin

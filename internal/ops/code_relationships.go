@@ -18,7 +18,8 @@ var queryRelationships = define(Operation{
 	Name: "query_relationships", Set: "code",
 	Description: "List what a file or declaration uses and what uses it: imports, calls, inheritance, overrides and " +
 		"references, with lines, tests marked, strings that mention it, and import cycles. It follows imports and types, " +
-		"so unlike grep it finds aliased uses and no namesakes. `unseen` lists what could hide a user. Call it before changing a signature.",
+		"so unlike grep it finds aliased uses and no namesakes. `unseen` lists what could hide a user. " +
+		"Call it before changing a signature.",
 }, func(ctx context.Context, c *Call, in relationshipsInput) (answer relationships.Answer, err error) {
 	target, err := c.locator().Either(ctx, in.Filepath, in.Symbol)
 	if err != nil {

@@ -24,7 +24,8 @@ func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	growth := min(greatestGrowth, max(leastGrowth, int(100*smallestHeap/(live[0].Value.Uint64()+1))-100))
-	if debug.SetGCPercent(growth); growth > leastGrowth {
+	debug.SetGCPercent(growth)
+	if growth > leastGrowth {
 		runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 	}
 }

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -34,7 +35,8 @@ func awaitResult(replies *bufio.Reader, output io.Writer, progress func(done, to
 	for {
 		switch line, err := readReply(replies); {
 		case err != nil:
-			return "", fault.New(fault.Interrupted, "the shared process ended during the call; if the command writes, the write may have happened").
+			const message = "the shared process ended during the call; if the command writes, the write may have happened"
+			return "", fault.New(fault.Interrupted, message).
 				Suggest("Check the result of any write, then run the command again.")
 		case line.Fault != nil:
 			return "", line.Fault.Open()
@@ -71,9 +73,7 @@ func (b *backend) Status(target cli.Target) (cli.Status, error) {
 			status = *line.Status
 		}
 	}
-	if status.Project = projectOf(target); status.Project == "" {
-		status.Project = target.Folder
-	}
+	status.Project = cmp.Or(projectOf(target), target.Folder)
 	return status, err
 }
 

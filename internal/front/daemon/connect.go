@@ -90,7 +90,8 @@ func (b *backend) dialBy(greeting hello, deadline time.Time) (*connection, error
 	}
 	c := &connection{bufio.NewReader(conn), conn}
 	_ = conn.SetDeadline(deadline)
-	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
+	err = json.NewEncoder(conn).Encode(greeting)
+	if err == nil {
 		_, err = readReply(c.Reader)
 	}
 	if err != nil {

@@ -91,7 +91,8 @@ func (f *forwarder) run() error {
 		message, err := f.client.Read()
 		if bad, ok := errors.AsType[wire.BadFrame](err); ok {
 			_ = f.client.Write(bad.Response())
-			if message = f.resumer.Missed(bad.Envelope); message == nil {
+			message = f.resumer.Missed(bad.Envelope)
+			if message == nil {
 				continue
 			}
 		} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -109,7 +110,8 @@ func (f *forwarder) forward(r *request) (more bool) {
 	f.sendMu.Lock()
 	defer f.sendMu.Unlock()
 	f.ensureLink(r.Envelope, nil)
-	if f.link.send(r); r.Method != "" {
+	f.link.send(r)
+	if r.Method != "" {
 		f.rejoinDelay = 0
 	}
 	f.ending = !f.resumer.Observe(r.Envelope, r.message)

@@ -81,7 +81,12 @@ func (h *host) close() {
 
 // client returns what a connection may use, for its Access to be closed at the end.
 func (h *host) client(target cli.Target, roots ...workspace.Root) *ops.Client {
-	client := &ops.Client{Access: h.workspace.NewAccess(target.Folder, roots...), Tasks: h.tasks, Background: &h.background, Env: target.Env}
+	client := &ops.Client{
+		Access:     h.workspace.NewAccess(target.Folder, roots...),
+		Tasks:      h.tasks,
+		Background: &h.background,
+		Env:        target.Env,
+	}
 	client.Settle(roots, target.Database)
 	return client
 }
@@ -125,7 +130,8 @@ func (h *host) serveStream(ctx context.Context, greeting *hello, in io.Reader, o
 	if greeting.Named && len(greeting.Roots) == 1 || client.Attempt != "" {
 		client.Home = greeting.Roots[0].Folder()
 	}
-	mcpserver.Serve(ctx, stream, client, mcpserver.Options{Sets: greeting.Sets, Hooks: greeting.Hooks, Version: xfile.Version, Connection: greeting.Connection})
+	options := mcpserver.Options{Sets: greeting.Sets, Hooks: greeting.Hooks, Version: xfile.Version, Connection: greeting.Connection}
+	mcpserver.Serve(ctx, stream, client, options)
 }
 
 func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, progress func(done, total int)) (string, error) {
@@ -136,7 +142,8 @@ func (h *host) call(ctx context.Context, request cli.Request, output io.Writer, 
 	client := h.clientAtHome(request.Target)
 	defer client.Access.Close()
 	client.Access.FolderFirst = true
-	return op.Run(ctx, &ops.Call{Client: client, Author: request.User, Input: request.Input, Output: output, Progress: progress}, request.Arguments)
+	call := &ops.Call{Client: client, Author: request.User, Input: request.Input, Output: output, Progress: progress}
+	return op.Run(ctx, call, request.Arguments)
 }
 
 func (h *host) status() cli.Status {

@@ -86,7 +86,8 @@ func claim(socket string) (listener net.Listener, release func(), err error) {
 		_ = lock.Unlock()
 	}
 	_ = os.Remove(socket)
-	if listener, err = net.Listen("unix", socket); err != nil {
+	listener, err = net.Listen("unix", socket)
+	if err != nil {
 		release()
 	}
 	return listener, release, err
@@ -137,7 +138,8 @@ func (a *acceptor) keepAlive() (done func()) {
 	return func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		if a.busy--; a.busy == 0 {
+		a.busy--
+		if a.busy == 0 {
 			a.timer.Reset(a.idle)
 		}
 	}

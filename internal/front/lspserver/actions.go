@@ -23,7 +23,10 @@ const taskActionKind protocol.CodeActionKind = "source.xfile"
 
 const maxActionsOfAKind = 5
 
-var todoComment = regexp.MustCompile(`(?:#|//|/\*|<!--|^\s*\*|^\s*--|^\s*-)\s*(?:TODO|FIXME|XXX|HACK)\b(?:\([^)]*\))?[:\s-]*(.*?)\s*(?:\*/\}?|-->)?\s*$`)
+var todoComment = regexp.MustCompile(
+	`(?:#|//|/\*|<!--|^\s*\*|^\s*--|^\s*-)\s*` + // a comment's start
+		`(?:TODO|FIXME|XXX|HACK)\b(?:\([^)]*\))?[:\s-]*` + // the marker, perhaps with an (owner)
+		`(.*?)\s*(?:\*/\}?|-->)?\s*$`) // the text, and the comment's end
 
 // spot is the code at the cursor.
 type spot struct {
@@ -39,7 +42,9 @@ func (f file) spotAt(view *workspace.View, line int) spot {
 	symbols, lines := view.Symbols(f.Path), strings.Split(text.Clean(f.text()), "\n")
 	s := spot{reference: f.Path, name: f.Path, symbol: pins.Around(symbols, line, line), line: line}
 	if line <= len(lines) && todoComment.MatchString(lines[line-1]) {
-		s.todo, s.reference = text.Shorten(text.OneLine(todoComment.FindStringSubmatch(lines[line-1])[1]), 500), fmt.Sprintf("%s:%d", f.Path, line)
+		todo := todoComment.FindStringSubmatch(lines[line-1])[1]
+		s.todo = text.Shorten(text.OneLine(todo), 500)
+		s.reference = fmt.Sprintf("%s:%d", f.Path, line)
 		// A comment on a line of its own, just above a declaration, is about that.
 		mark, below := strings.TrimSpace(lines[line-1])[:1], line
 		for strings.Contains("#/*", mark) && below <= len(lines) && strings.HasPrefix(strings.TrimSpace(lines[below-1]), mark) {
@@ -76,15 +81,28 @@ func codeActions(ctx context.Context, r *request, params *protocol.CodeActionPar
 		}
 		here := found.(spot)
 		if here.todo != "" && wants(protocol.CodeActionKindQuickFix) {
-			add(protocol.CodeActionKindQuickFix, command("Create a task from this TODO: "+text.Shorten(here.todo, 60), createTaskCommand, link, here.reference, here.todo))
+			title := "Create a task from this TODO: " + text.Shorten(here.todo, 60)
+			add(protocol.CodeActionKindQuickFix, command(title, createTaskCommand, link, here.reference, here.todo))
 		}
-		if wants(taskActionKind) && (params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic || len(params.Context.Only) > 0) {
+		isRequested := params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic || len(params.Context.Only) > 0
+		if wants(taskActionKind) && isRequested {
 			for _, c := range f.taskCommands(ctx, link, here) {
 				add(taskActionKind, c)
 			}
 		}
 		return actions, nil
 	})
+}
+
+// has reports whether a task's link is to the code at the cursor.
+func (s spot) has(p pins.TaskPin) bool {
+	if s.symbol != nil && p.Name == s.name {
+		return true
+	}
+	if isWholeFile := p.First == 0; isWholeFile {
+		return s.symbol == nil
+	}
+	return p.Overlaps(s.line, s.line)
 }
 
 func (f file) taskCommands(ctx context.Context, link uri.URI, here spot) (all []protocol.Command) {
@@ -95,14 +113,16 @@ func (f file) taskCommands(ctx context.Context, link uri.URI, here spot) (all []
 	offered := map[int]bool{}
 	for _, p := range f.tasksIn(ctx, f.Path) {
 		if p.State == pins.Lost && p.EntityID == 0 && len(relinks) < maxActionsOfAKind && p.Reference != here.reference {
-			relinks = append(relinks, command(titled("Relink to "+here.name, p.Task), linkTaskCommand, link, p.Task.ID, here.reference, p.Reference))
+			title := titled("Relink to "+here.name, p.Task)
+			relinks = append(relinks, command(title, linkTaskCommand, link, p.Task.ID, here.reference, p.Reference))
 			offered[p.Task.ID] = true
 		}
-		isHere := p.First != 0 && p.Overlaps(here.line, here.line) || p.First == 0 && here.symbol == nil || here.symbol != nil && p.Name == here.name
-		if p.State == pins.Lost || !isHere || offered[p.Task.ID] || len(all) >= 3*maxActionsOfAKind {
+		if p.State == pins.Lost || !here.has(p) || offered[p.Task.ID] || len(all) >= 3*maxActionsOfAKind {
 			continue
 		}
-		if offered[p.Task.ID], all = true, append(all, command(titled("Open", p.Task), openTaskCommand, link, p.Task.ID)); p.Task.Waiting > 0 {
+		offered[p.Task.ID] = true
+		all = append(all, command(titled("Open", p.Task), openTaskCommand, link, p.Task.ID))
+		if p.Task.Waiting > 0 {
 			continue
 		}
 		if p.Task.Status != tasks.InProgress {
@@ -110,7 +130,9 @@ func (f file) taskCommands(ctx context.Context, link uri.URI, here spot) (all []
 		}
 		all = append(all, command(titled("Finish", p.Task), finishTaskCommand, link, p.Task.ID))
 	}
-	all = append(append(all, relinks...), command("Create a task on "+here.name, createTaskCommand, link, here.reference, cmp.Or(here.todo, text.Shorten("Work on "+here.name, 500))))
+	all = append(all, relinks...)
+	newTitle := cmp.Or(here.todo, text.Shorten("Work on "+here.name, 500))
+	all = append(all, command("Create a task on "+here.name, createTaskCommand, link, here.reference, newTitle))
 	for _, t := range f.recentTasks(ctx) {
 		if !offered[t.ID] {
 			all = append(all, command(titled("Link to "+here.name, t), linkTaskCommand, link, t.ID, here.reference))

@@ -38,7 +38,8 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 	opened, isOpen := map[string]graph.Change{}, map[string]bool{}
 	for _, doc := range r.documents {
 		if doc.Checkout == checkout && doc.isSource() {
-			if isOpen[doc.Path] = true; doc.original != nil {
+			isOpen[doc.Path] = true
+			if doc.original != nil {
 				opened[doc.Path] = *doc.original
 			}
 		}
@@ -73,12 +74,14 @@ func (p *pusher) addBreaks(r *request, checkout *workspace.Checkout, into map[st
 		var information []protocol.DiagnosticRelatedInformation
 		for _, b := range uses {
 			places = append(places, fmt.Sprintf("%s:%d", b.Path, b.Range.Start.Line))
-			information = append(information, protocol.DiagnosticRelatedInformation{Location: f.location(b.Path, b.Range), Message: b.Reason})
+			location := f.location(b.Path, b.Range)
+			information = append(information, protocol.DiagnosticRelatedInformation{Location: location, Message: b.Reason})
 		}
 		edit := verbs[a.Kind] + " " + cmp.Or(a.Before, a.After).UniqueName()
 		d := p.diagnostic(protocol.DiagnosticSeverityWarning, "breaking_change", at,
 			fmt.Sprintf("%s breaks %s: %s", edit, text.Count(len(uses), "use"), related.ListSome(slices.Compact(places), 3)))
-		if d.RelatedInformation = information[:min(len(information), 50)]; path != "" {
+		d.RelatedInformation = information[:min(len(information), 50)]
+		if path != "" {
 			add(path, d)
 		}
 	}

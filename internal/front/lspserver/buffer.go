@@ -33,7 +33,8 @@ func lineStart(text string, line uint32) (start int) {
 		if length < 0 {
 			return len(text)
 		}
-		if start += length + 1; strings.HasPrefix(text[start-1:], "\r\n") {
+		start += length + 1
+		if strings.HasPrefix(text[start-1:], "\r\n") {
 			start++
 		}
 	}

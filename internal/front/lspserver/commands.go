@@ -82,7 +82,8 @@ func executeCommand(ctx context.Context, r *request, params *protocol.ExecuteCom
 		defer place.Release()
 	}
 	if !found || commands[params.Command] == nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s, and each takes first the URI of a file in an open folder", strings.Join(commandNames(), ", "))
+		const usage = "the commands are %s, and each takes first the URI of a file in an open folder"
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, usage, strings.Join(commandNames(), ", "))
 	}
 	result, err := commands[params.Command](file{r, place}, ctx, params.Arguments[1:])
 	return result, asResponse(err)
@@ -126,12 +127,21 @@ func (f file) openTask(ctx context.Context, a commandArguments) (any, error) {
 	folder := f.access.Workspace.CacheFolder(filepath.Join("tasks", home.ShortName(f.Project)))
 	path := filepath.Join(folder, fmt.Sprintf("task-%d.txt", page.Current.ID))
 	_ = os.Remove(path) // it is read-only, since edits to it would be lost
-	if f.client.showDocument && folder != "" && os.MkdirAll(folder, 0o700) == nil && os.WriteFile(path, []byte(tasktext.Page(page)), 0o400) == nil {
+	content := tasktext.Page(page)
+	canShow := f.client.showDocument && folder != ""
+	if canShow && writeReadOnly(path, content) == nil {
 		go f.pusher.call("window/showDocument", &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: new(true)})
 	} else {
-		f.say(text.Shorten(tasktext.Page(page), 2000))
+		f.say(text.Shorten(content, 2000))
 	}
 	return protocol.LSPAny(result), nil
+}
+
+func writeReadOnly(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o400)
 }
 
 func (f file) listTasks(ctx context.Context, a commandArguments) (any, error) {

@@ -27,7 +27,8 @@ func (p *pusher) publishDiagnostics() {
 	}
 	for _, doc := range r.documents {
 		if doc.isLost { // places in the text on disk mean nothing in it
-			current[doc.uri] = []protocol.Diagnostic{p.notAnalysed("the editor sent more of it at once than can be read. Close it, and open it again.")}
+			const reason = "the editor sent more of it at once than can be read. Close it, and open it again."
+			current[doc.uri] = []protocol.Diagnostic{p.notAnalysed(reason)}
 		}
 	}
 	for _, root := range roots {
@@ -65,7 +66,8 @@ func (p *pusher) hints(f file) (hints []protocol.Diagnostic) {
 			hints = append(hints, p.notAnalysed(reason))
 		}
 		for _, w := range append(related.Warnings(view, f.Path), related.CycleWarnings(view, index, f.Path)...) {
-			hints = append(hints, p.diagnostic(protocol.DiagnosticSeverityHint, w.Kind, w.Range, strings.ToUpper(w.Message[:1])+w.Message[1:]))
+			sentence := strings.ToUpper(w.Message[:1]) + w.Message[1:]
+			hints = append(hints, p.diagnostic(protocol.DiagnosticSeverityHint, w.Kind, w.Range, sentence))
 		}
 		return nil
 	})
@@ -74,7 +76,8 @@ func (p *pusher) hints(f file) (hints []protocol.Diagnostic) {
 
 func (p *pusher) notAnalysed(reason string) protocol.Diagnostic {
 	top := graph.Position{Line: 1}
-	return p.diagnostic(protocol.DiagnosticSeverityInformation, "not_analysed", graph.Range{Start: top, End: top}, "This file was not analysed, because "+reason)
+	message := "This file was not analysed, because " + reason
+	return p.diagnostic(protocol.DiagnosticSeverityInformation, "not_analysed", graph.Range{Start: top, End: top}, message)
 }
 
 func (p *pusher) diagnostic(severity protocol.DiagnosticSeverity, code string, at graph.Range, message string) protocol.Diagnostic {

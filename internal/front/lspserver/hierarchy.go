@@ -47,7 +47,9 @@ func prepareTypeHierarchy(ctx context.Context, r *request, params *protocol.Type
 	return prepareHierarchy(related.IsType).at(ctx, r, params.TextDocumentPositionParams)
 }
 
-func (r *request) expand(ctx context.Context, item protocol.CallHierarchyItem, answer func(file, *workspace.View, *graph.Symbol) any) (any, error) {
+func (r *request) expand(
+	ctx context.Context, item protocol.CallHierarchyItem, answer func(file, *workspace.View, *graph.Symbol) any,
+) (any, error) {
 	name := item.Name
 	_ = json.Unmarshal(item.Data, &name) // a client may drop the data
 	return r.withFile(item.URI, func(f file) (any, error) {

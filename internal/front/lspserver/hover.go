@@ -73,7 +73,8 @@ func (p *page) block(language, text string) string {
 }
 
 func (p *page) span(text string) string {
-	if text = strings.NewReplacer("\n", " ", "\r", " ").Replace(text); !p.markdown {
+	text = strings.NewReplacer("\n", " ", "\r", " ").Replace(text)
+	if !p.markdown {
 		return text
 	}
 	if strings.Contains(text, "`") {

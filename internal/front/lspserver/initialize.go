@@ -120,7 +120,8 @@ func (s *server) initialize(raw []byte) (any, error) {
 		capabilities.CodeLensProvider = &protocol.CodeLensOptions{ResolveProvider: new(false)}
 	}
 	if s.options.has("tasks") && s.options.has("codeAction") {
-		capabilities.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, taskActionKind}}
+		kinds := []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, taskActionKind}
+		capabilities.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: kinds}
 	}
 	return &protocol.InitializeResult{Capabilities: capabilities,
 		ServerInfo: protocol.ServerInfo{Name: "xfile", Version: protocol.NewOptional(s.version)}}, nil

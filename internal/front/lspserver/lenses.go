@@ -43,7 +43,8 @@ func (f file) userLenses(ctx context.Context, link uri.URI) (lenses []protocol.C
 		lenses = nil
 		add := func(at graph.Range, name, prefix string) {
 			if users := len(usage[name]); users > 0 {
-				lenses = append(lenses, protocol.CodeLens{Range: f.rangeOf(at), Command: command(prefix+"used by "+text.Count(users, "file"), showUsersCommand, link, name)})
+				title := prefix + "used by " + text.Count(users, "file")
+				lenses = append(lenses, protocol.CodeLens{Range: f.rangeOf(at), Command: command(title, showUsersCommand, link, name)})
 			}
 		}
 		if module := view.Module(f.Path); module != nil {

@@ -30,7 +30,9 @@ func (p *pusher) Indexing(c *workspace.Checkout, done, total int) {
 	p.followMu.Lock()
 	defer p.followMu.Unlock()
 	if f := p.followed[c]; f != nil {
-		if f.done, f.total = done, total; done == total {
+		f.done = done
+		f.total = total
+		if done == total {
 			f.since = time.Time{}
 		} else if f.since.IsZero() {
 			f.since = time.Now()

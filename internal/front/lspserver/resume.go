@@ -78,7 +78,8 @@ const lostMethod = "xfile/didLose"
 // Missed returns what to tell the server in the place of a message that was skipped, or nil.
 func (r *Resumer) Missed(envelope wire.Envelope) []byte {
 	var params struct{ TextDocument struct{ URI string } }
-	if envelope.Method != "textDocument/didOpen" && envelope.Method != "textDocument/didChange" || json.Unmarshal(envelope.Params, &params) != nil {
+	carriesText := envelope.Method == "textDocument/didOpen" || envelope.Method == "textDocument/didChange"
+	if !carriesText || json.Unmarshal(envelope.Params, &params) != nil {
 		return nil
 	}
 	return notification(lostMethod, map[string]string{"uri": params.TextDocument.URI})
@@ -112,5 +113,6 @@ func (r *Resumer) MayRepeat(request wire.Envelope) bool {
 
 // Interrupted returns the response to a request whose server died.
 func (r *Resumer) Interrupted(request wire.Envelope) []byte {
-	return wire.ErrorResponse(request.ID, wire.InternalError, "xfile's shared process ended during this request; the next one starts a new process")
+	const message = "xfile's shared process ended during this request; the next one starts a new process"
+	return wire.ErrorResponse(request.ID, wire.InternalError, message)
 }

@@ -24,7 +24,8 @@ func (r *Resumer) Told(envelope wire.Envelope) {
 	case len(params.Diagnostics) > 0:
 		r.retractions[params.URI] = notification(envelope.Method, map[string]any{"uri": params.URI, "diagnostics": []any{}})
 	case params.Value.Kind == "begin":
-		r.retractions[params.Token] = notification(envelope.Method, map[string]any{"token": params.Token, "value": map[string]any{"kind": "end"}})
+		end := map[string]any{"token": params.Token, "value": map[string]any{"kind": "end"}}
+		r.retractions[params.Token] = notification(envelope.Method, end)
 	case params.Value.Kind != "report":
 		delete(r.retractions, params.URI+params.Token)
 	}

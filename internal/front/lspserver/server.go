@@ -146,7 +146,8 @@ func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result 
 	defer done()
 	jsonrpc2.Async(ctx)
 	method = message.Method() // the first was borrowed from the frame
-	if result, err = run(work, r, message.Params()); errors.Is(err, context.Canceled) {
+	result, err = run(work, r, message.Params())
+	if errors.Is(err, context.Canceled) {
 		return nil, jsonrpc2.NewError(requestCancelled, "the request was cancelled")
 	}
 	return result, err

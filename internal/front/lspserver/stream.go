@@ -54,7 +54,8 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 		}
 		message, err := jsonrpc2.DecodeMessage(frame)
 		if err != nil {
-			_ = s.frames.Write(wire.ErrorResponse(wire.Open(frame).ID, wire.InvalidRequest, "the message is not JSON-RPC 2.0: "+err.Error()))
+			reason := "the message is not JSON-RPC 2.0: " + err.Error()
+			_ = s.frames.Write(wire.ErrorResponse(wire.Open(frame).ID, wire.InvalidRequest, reason))
 			continue
 		}
 		if _, isCall := message.(*jsonrpc2.Call); isCall {

@@ -64,7 +64,8 @@ func (f file) nest(symbols []*graph.Symbol, parent *graph.Symbol) (nested []prot
 		name := symbol.QualifiedName
 		if parent != nil {
 			var isMember bool
-			if name, isMember = strings.CutPrefix(name, parent.QualifiedName+"."); !isMember || symbol.Range.Start.Line > parent.Range.End.Line {
+			name, isMember = strings.CutPrefix(name, parent.QualifiedName+".")
+			if !isMember || symbol.Range.Start.Line > parent.Range.End.Line {
 				break
 			}
 		}

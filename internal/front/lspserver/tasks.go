@@ -43,8 +43,14 @@ func (f file) tasksIn(ctx context.Context, path string) []pins.TaskPin {
 // call runs an operation on the file's project, and returns its result.
 func (f file) call(ctx context.Context, operation string, arguments map[string]any) (json.RawMessage, error) {
 	arguments["workspace_path"] = f.Root
-	result, err := ops.Named(operation).Run(ctx, &ops.Call{Client: f.operations, Author: f.user, Output: io.Discard, Editor: f.code()}, []byte(ops.Encode(arguments)))
+	result, err := f.run(ctx, ops.Named(operation), arguments)
 	return json.RawMessage(result), err
+}
+
+// run runs an operation as the editor's user, on the code as the editor has it.
+func (f file) run(ctx context.Context, op *ops.Operation, arguments map[string]any) (string, error) {
+	call := &ops.Call{Client: f.operations, Author: f.user, Output: io.Discard, Editor: f.code()}
+	return op.Run(ctx, call, []byte(ops.Encode(arguments)))
 }
 
 // label is how a task reads in a lens or a hover.
@@ -67,13 +73,15 @@ func (f file) taskLenses(ctx context.Context, link uri.URI) (lenses []protocol.C
 		var others []int
 		for i, p := range rest[:count] {
 			if i < maxTaskLenses-1 || count == maxTaskLenses {
-				lenses = append(lenses, protocol.CodeLens{Range: f.rangeOfPin(p.Pin), Command: command(label(p), openTaskCommand, link, p.Task.ID)})
+				open := command(label(p), openTaskCommand, link, p.Task.ID)
+				lenses = append(lenses, protocol.CodeLens{Range: f.rangeOfPin(p.Pin), Command: open})
 			} else {
 				others = append(others, p.Task.ID)
 			}
 		}
 		if len(others) > 0 {
-			lenses = append(lenses, protocol.CodeLens{Range: f.rangeOfPin(rest[0].Pin), Command: command(fmt.Sprintf("%d more tasks", len(others)), listTasksCommand, link, others)})
+			list := command(fmt.Sprintf("%d more tasks", len(others)), listTasksCommand, link, others)
+			lenses = append(lenses, protocol.CodeLens{Range: f.rangeOfPin(rest[0].Pin), Command: list})
 		}
 		rest = rest[count:]
 	}

@@ -3,7 +3,6 @@ package lspserver
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 
@@ -39,7 +38,8 @@ type callParams struct {
 func callOperation(ctx context.Context, r *request, raw []byte) (any, error) {
 	var params callParams
 	if err := json.Unmarshal(raw, &params); err != nil || !slices.Contains(viewOperations, params.Operation) {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes a uri, arguments and one of the operations %s", callMethod, strings.Join(viewOperations, ", "))
+		const usage = "%s takes a uri, arguments and one of the operations %s"
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, usage, callMethod, strings.Join(viewOperations, ", "))
 	}
 	place, found := r.locate(params.URI)
 	if !found {
@@ -64,7 +64,7 @@ func (f file) runForView(ctx context.Context, params callParams) (any, error) {
 	if op.Name == "add_task_comment" {
 		arguments["author"] = f.user
 	}
-	encoded, err := op.Run(ctx, &ops.Call{Client: f.operations, Author: f.user, Output: io.Discard, Editor: f.code()}, []byte(ops.Encode(arguments)))
+	encoded, err := f.run(ctx, op, arguments)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,8 @@ func same(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b
 func open(o Options, path string) (*Change, error) {
 	c := &Change{Path: path, project: o.Project, mode: 0o644}
 	var err error
-	if c.absolute, err = followLinks(filepath.Join(o.Project, path)); err != nil {
+	c.absolute, err = followLinks(filepath.Join(o.Project, path))
+	if err != nil {
 		return nil, err
 	}
 	if relative, err := filepath.Rel(o.Project, c.absolute); err != nil || !filepath.IsLocal(relative) {
@@ -129,14 +130,16 @@ func (c *Change) original(p part) (*string, error) {
 }
 
 func (c *Change) planRemoval(p part) (err error) {
-	if c.After, err = c.original(p); err != nil {
+	c.After, err = c.original(p)
+	if err != nil {
 		return err
 	}
 	return c.checkWritable()
 }
 
 func (c *Change) planAddition(p part) (err error) {
-	if c.After, err = edited(c.Before, p.add); err != nil {
+	c.After, err = edited(c.Before, p.add)
+	if err != nil {
 		return err
 	}
 	original, _ := c.original(p)
@@ -159,7 +162,8 @@ func (c *Change) Apply() (err error) {
 	case "none":
 		return nil
 	case "delete":
-		if err = os.Remove(c.absolute); err == nil {
+		err = os.Remove(c.absolute)
+		if err == nil {
 			c.removeEmptyFolders()
 		}
 	default:

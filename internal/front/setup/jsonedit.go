@@ -73,13 +73,15 @@ const blank = " \t\r\n"
 
 func parseJSON(content string) *document {
 	d := &document{}
-	if d.load(content); d.err != nil {
+	d.load(content)
+	if d.err != nil {
 		// Editors take a file with nothing but comments for an empty object.
 		if content != "" && !strings.HasSuffix(content, "\n") {
 			content += "\n"
 		}
 		empty := &document{}
-		if empty.load(content + "{}\n"); empty.err == nil && empty.root.StartOffset == len(content) {
+		empty.load(content + "{}\n")
+		if empty.err == nil && empty.root.StartOffset == len(content) {
 			return empty
 		}
 	}
@@ -92,7 +94,9 @@ func (d *document) load(content string) {
 		return
 	}
 	root, err := hujson.Parse([]byte(content + "\n")) // it wants an end to a last comment
-	if d.text, d.root = content, root; err != nil {
+	d.text = content
+	d.root = root
+	if err != nil {
 		d.err = fmt.Errorf("this is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	} else if root.Value.Kind() != '{' {
 		d.err = errors.New("this is not a JSON object")
@@ -223,7 +227,9 @@ func (d *document) commaAfter(value *hujson.Value) int {
 func (d *document) insert(p path, kind hujson.Kind, value any) {
 	container := d.at(p...)
 	if container.Value.Kind() != kind {
-		d.err = fmt.Errorf("%s must be %s", strings.Trim(strings.ReplaceAll(fmt.Sprint(p), " ", "."), "[]"), map[hujson.Kind]string{'{': "an object", '[': "a list"}[kind])
+		dotted := strings.Trim(strings.ReplaceAll(fmt.Sprint(p), " ", "."), "[]")
+		wanted := map[hujson.Kind]string{'{': "an object", '[': "a list"}[kind]
+		d.err = fmt.Errorf("%s must be %s", dotted, wanted)
 		return
 	}
 	step := "  "
@@ -279,7 +285,8 @@ func (d *document) remove(p path) {
 		previous := d.commaAfter(items[i-1].value)
 		edited = edited[:previous] + edited[previous+1:]
 	}
-	if d.load(edited); len(parent) > 0 && d.isEmpty(d.at(parent...)) {
+	d.load(edited)
+	if len(parent) > 0 && d.isEmpty(d.at(parent...)) {
 		d.remove(parent)
 	}
 }

@@ -18,7 +18,8 @@ func jsonPart(file string, scaffold object, add, remove func(*document)) part {
 		func(content string) (string, error) {
 			d := parseJSON(content)
 			before := d.text
-			if remove(d); d.text == before {
+			remove(d)
+			if d.text == before {
 				return content, d.err
 			}
 			rest := parseJSON(d.text)
@@ -35,7 +36,8 @@ func jsonPart(file string, scaffold object, add, remove func(*document)) part {
 // jsonServer is the usual entry. In an earlier one it keeps what else there is, such as variables.
 func jsonServer(file, key string, line []string, more ...member) part {
 	return jsonPart(file, nil, func(d *document) {
-		for _, m := range slices.Concat(more, object{{"command", line[0]}, {"args", serverArguments(line[1:], d.texts(key, name, "args"))}}) {
+		args := serverArguments(line[1:], d.texts(key, name, "args"))
+		for _, m := range slices.Concat(more, object{{"command", line[0]}, {"args", args}}) {
 			d.set(path{key, name, m.name}, m.value)
 		}
 	}, func(d *document) { d.remove(path{key, name}) })

@@ -30,7 +30,8 @@ func ourStatements(content string) (ours []statement) {
 		node := parser.Expression()
 		s := statement{isHeader: node.Kind != unstable.KeyValue, start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length)}
 		for keys := node.Key(); keys.Next(); {
-			if s.key = append(s.key, string(keys.Node().Data)); s.isHeader {
+			s.key = append(s.key, string(keys.Node().Data))
+			if s.isHeader {
 				s.start, s.end = wholeLines(content, int(keys.Node().Raw.Offset), int(keys.Node().Raw.Offset))
 			}
 		}
@@ -64,7 +65,8 @@ func splitTOML(content string) (entry, rest map[string]any, err error) {
 	}
 	if servers, ok := rest[tomlServers].(map[string]any); ok {
 		entry, _ = servers[name].(map[string]any)
-		if delete(servers, name); len(servers) == 0 {
+		delete(servers, name)
+		if len(servers) == 0 {
 			delete(rest, tomlServers)
 		}
 	}

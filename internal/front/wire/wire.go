@@ -71,7 +71,8 @@ func (s *Stream) Read() ([]byte, error) {
 	}
 	for {
 		line, err := s.readLine()
-		if line = bytes.TrimFunc(line, isPadding); err != nil || len(line) > 0 {
+		line = bytes.TrimFunc(line, isPadding)
+		if err != nil || len(line) > 0 {
 			return line, err
 		}
 	}
@@ -83,7 +84,8 @@ func (s *Stream) readLine() (line []byte, err error) {
 	var skipped outline
 	for size := 0; ; {
 		piece, err := s.in.ReadSlice('\n')
-		if size += len(piece); size <= MaxMessageSize {
+		size += len(piece)
+		if size <= MaxMessageSize {
 			line = append(line, piece...)
 		} else {
 			_, _ = skipped.Write(line)
@@ -120,11 +122,14 @@ func (s *Stream) readWithHeaders() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if line = bytes.ToLower(bytes.TrimSpace(line)); len(line) > 0 {
+		line = bytes.ToLower(bytes.TrimSpace(line))
+		if len(line) > 0 {
 			started = true
 			// After a body that was longer than it claimed, the header is not at the start.
 			if i := bytes.LastIndex(line, []byte(header)); i >= 0 {
-				if length, err = strconv.ParseInt(string(bytes.TrimSpace(line[i+len(header):])), 10, 64); err != nil {
+				value := bytes.TrimSpace(line[i+len(header):])
+				length, err = strconv.ParseInt(string(value), 10, 64)
+				if err != nil {
 					length = -1
 				}
 			}

@@ -103,7 +103,8 @@ func (g *Graph) Save(w *workspace.Workspace) (Saved, error) {
 	path := filepath.Join(w.CacheFolder("exports"), home.ShortName(g.root, g.around)+extensions[g.format])
 	size, err := g.writeFile(path)
 	if err != nil {
-		return Saved{}, fault.New(fault.ResponseSizeExceeded, "the graph is too large for a result, and could not be written to the cache: %v", err).
+		const message = "the graph is too large for a result, and could not be written to the cache: %v"
+		return Saved{}, fault.New(fault.ResponseSizeExceeded, message, err).
 			Suggest("Pass filepath for a part of it, or run `xfile export`.")
 	}
 	const note = "The graph is too large for a result, so it is in this file. Pass filepath for the part around one file."

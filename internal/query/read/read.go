@@ -135,7 +135,8 @@ func (r Request) narrow(lines related.Lines) related.Lines {
 func (r Request) fileNotes(view *workspace.View, path string, source *window.Window) (notes []string) {
 	if source.CutShort {
 		last := source.Shown.Last
-		notes = append(notes, fmt.Sprintf("stopped at line %d to stay under %d tokens; continue with offset=%d.", last, r.MaxTokens, last+1))
+		note := fmt.Sprintf("stopped at line %d to stay under %d tokens; continue with offset=%d.", last, r.MaxTokens, last+1)
+		notes = append(notes, note)
 	}
 	notes = append(notes, unseen.AnalysisNotes(view.File(path))...)
 	if view.Checkout.HasUnsaved(path) {
@@ -163,7 +164,8 @@ func symbolNotes(meanings []*graph.Symbol) (notes []string) {
 		}
 	}
 	if len(lines) > 0 {
-		notes = append(notes, fmt.Sprintf("%s has overloads that are not shown, at line %s.", shown.Name, related.ListSome(lines, maxOverloadLines)))
+		listed := related.ListSome(lines, maxOverloadLines)
+		notes = append(notes, fmt.Sprintf("%s has overloads that are not shown, at line %s.", shown.Name, listed))
 	}
 	return notes
 }

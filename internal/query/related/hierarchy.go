@@ -81,7 +81,8 @@ func Subtypes(view *workspace.View, symbol *graph.Symbol) (found []*graph.Symbol
 		}
 		// For a class inside a function, the user is that function, which is no subtype.
 		declarations := append(user.Overloads(), user)
-		isOverride := use.Type == graph.Override && slices.ContainsFunc(declarations, func(d *graph.Symbol) bool { return d.NameRange == use.Range })
+		isNamedByUse := func(d *graph.Symbol) bool { return d.NameRange == use.Range }
+		isOverride := use.Type == graph.Override && slices.ContainsFunc(declarations, isNamedByUse)
 		if IsType(user) || isOverride {
 			found = append(found, user)
 		}

@@ -93,8 +93,8 @@ func (a *Answer) noteMeanings(view *workspace.View, symbols []*graph.Symbol) {
 	a.Target.Symbol = first.Path + "::" + first.QualifiedName
 	a.Meanings = lists.Map(symbols, func(symbol *graph.Symbol) search.Declaration { return search.DeclarationOf(view, symbol) })
 	spellings := strings.Join(lists.Map(symbols, (*graph.Symbol).String), " or ")
-	note := fmt.Sprintf("%s names %d symbols, and this covers them all. For just one, pass %s.", first.QualifiedName, len(symbols), spellings)
-	a.Notes = append(a.Notes, note)
+	const note = "%s names %d symbols, and this covers them all. For just one, pass %s."
+	a.Notes = append(a.Notes, fmt.Sprintf(note, first.QualifiedName, len(symbols), spellings))
 }
 
 // Entries counts the links.

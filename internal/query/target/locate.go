@@ -169,7 +169,8 @@ func (l Locator) onlyExact(name string, matches []search.Match) (Target, error) 
 	}
 	if isAmbiguous {
 		spellings = lists.Distinct(spellings)
-		failure := fault.New(fault.InvalidArgument, "%q is ambiguous: it names %s", text.Echo(name), text.Count(len(spellings), "declaration"))
+		declarations := text.Count(len(spellings), "declaration")
+		failure := fault.New(fault.InvalidArgument, "%q is ambiguous: it names %s", text.Echo(name), declarations)
 		return Target{}, suggestCandidates(failure, spellings)
 	}
 	_, namespace := graph.SplitName(name)
@@ -178,5 +179,6 @@ func (l Locator) onlyExact(name string, matches []search.Match) (Target, error) 
 }
 
 func suggestCandidates(failure *fault.Error, spellings []string) error {
-	return failure.With("candidates", lists.First(spellings, maxCandidates)).Suggest("Pass one of the candidates, such as %s.", spellings[0])
+	return failure.With("candidates", lists.First(spellings, maxCandidates)).
+		Suggest("Pass one of the candidates, such as %s.", spellings[0])
 }
