@@ -155,6 +155,9 @@ func (tx *transaction) changed(old Task, c Change) (t Task, err error) {
 		}
 	}
 	t.clean()
+	if t.Assignee != old.Assignee {
+		t.Claimed = false // the new one was assigned, and stays when the task returns to Todo
+	}
 	if err := t.check(); err != nil {
 		return t, err
 	}

@@ -54,6 +54,19 @@ func TestOneOfManyClaimsWins(t *testing.T) {
 	})
 }
 
+func TestReopeningEndsAClaimButNotALaterAssignment(t *testing.T) {
+	onBoth(t, func(t *testing.T, on system) {
+		s := on.newStore(t)
+		for assignee, want := range map[string]string{"kim": "", "lee": "lee"} {
+			task := s.create("Claimed by kim", Change{})
+			ok(s.Claim(t.Context(), "kim", task.ID))
+			ok(s.Update(t.Context(), "", task.ID, Change{Assignee: &assignee}))
+			reopened := ok(s.Update(t.Context(), "", task.ID, Change{Status: new(Todo)}))
+			equal(t, reopened.Assignee, want)
+		}
+	})
+}
+
 func TestAWatcherHearsOfAWrite(t *testing.T) {
 	folder, heard := t.TempDir(), make(chan struct{}, 1)
 	defer newRegistry(t, folder).Watch(func() {
