@@ -45,7 +45,6 @@ func (a *agent) spellings(query string) (spellings []string) {
 }
 
 func TestNamesakesHaveTheirOwnUsers(t *testing.T) {
-	t.Parallel()
 	s := newSandbox(t, namesakes)
 	a := s.agent()
 	equal(t, a.spellings("Pool.open"), []string{"pool.ts::Pool.open@static", "pool.ts::Pool.open@instance"})
@@ -67,7 +66,6 @@ func TestNamesakesHaveTheirOwnUsers(t *testing.T) {
 }
 
 func TestReadingANameWithTwoMeaningsTellsOfBoth(t *testing.T) {
-	t.Parallel()
 	s := newSandbox(t, namesakes)
 	a := s.agent()
 	s.xfile("index")
@@ -79,7 +77,6 @@ func TestReadingANameWithTwoMeaningsTellsOfBoth(t *testing.T) {
 }
 
 func TestTheContextShowsEachChosenOverload(t *testing.T) {
-	t.Parallel()
 	s := newSandbox(t, namesakes)
 	a := s.agent()
 	contains(t, a.read("pool.ts"), "2: function connect(host: string)", "3: function connect(port: number)")
@@ -100,7 +97,6 @@ func TestTheContextShowsEachChosenOverload(t *testing.T) {
 }
 
 func TestEditorsTellNamesakesAndOverloadsApart(t *testing.T) {
-	t.Parallel()
 	s := newSandbox(t, namesakes)
 	e := s.editor()
 	s.xfile("index")

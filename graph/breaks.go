@@ -12,9 +12,11 @@ import (
 //
 // To add a kind:
 //
-//  1. Find it. If one version of the code shows the fault, that is a diagnostic in package checks,
-//     and Compare picks it up by itself. If it takes both versions, add a step to comparer.checkFile.
-//  2. Add it to the constants and to BreakRules, below.
+//  1. Find it. If one version of the code shows the fault, that is a Check with a DiagnosticKind in package
+//     checks, and Compare picks it up by itself. If it takes both versions, add a step to comparer.checkFile.
+//     A check sees only facts: what they lack needs a flag in package facts, which the walkers set.
+//  2. Add it to the constants and to breakRules, below. Its cause is changesSymbol if an edit of what is
+//     used brings it about, bringsSymbol if a new member does, and hasNoCause if only the use is at fault.
 //  3. Add its row to docs/changes.md, which a test compares with BreakRules, and a case to e2e/testdata/breaks.
 type BreakKind string
 

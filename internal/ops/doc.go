@@ -20,7 +20,10 @@
 //
 //  1. Write its rules in a package under internal/query or internal/work.
 //  2. In the file of its subject, declare its input, whose tags are described at [Parameter], and call define,
-//     defineInProject or defineOnAttempt. A Set makes it an MCP tool.
-//  3. Add it to the table in table.go, and run "make docs".
+//     defineInProject or defineOnAttempt. A Set makes it an MCP tool. Resolve an argument that names a file
+//     or a symbol with c.locator(), which also words the errors.
+//  3. Add it to the table in table.go, and run "make docs". Every agent pays for the tools of the sets
+//     "code" and "tasks", so e2e/tools_test.go limits their size.
 //  4. If it needs a route or a command, add that to front/web/routes.go or to front/cli.
+//  5. Test it in e2e, and call it in e2e/releaseusage_unix_test.go, so that the next release records its result.
 package ops

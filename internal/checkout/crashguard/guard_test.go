@@ -15,13 +15,23 @@ import (
 // TestMain lets the test binary stand in for a process that dies while it parses.
 func TestMain(m *testing.M) {
 	if folder := os.Getenv("CRASH_FOLDER"); folder != "" {
-		signal := map[string]syscall.Signal{"crash": syscall.SIGABRT, "kill": syscall.SIGKILL}[os.Getenv("CRASH_HOW")]
-		_ = crashguard.Open(folder, "build").Run("bad.py", func() {
-			_ = syscall.Kill(os.Getpid(), signal)
-			select {}
-		})
+		die := map[string]func(){"crash": crash, "kill": kill}[os.Getenv("CRASH_HOW")]
+		_ = crashguard.Open(folder, "build").Run("bad.py", die)
+		os.Exit(0)
 	}
 	os.Exit(m.Run())
+}
+
+// crash faults as a parser would. A signal sent to the process will not do: it can reach a thread
+// that holds one of the runtime's locks, and the crash report then waits for that lock for ever.
+func crash() {
+	forbidden, _ := syscall.Mmap(-1, 0, os.Getpagesize(), syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	forbidden[0] = 1
+}
+
+func kill() {
+	_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+	select {}
 }
 
 func TestOnlyRepeatedCrashesCount(t *testing.T) {

@@ -235,17 +235,27 @@ func (x *Expr) Space() Space {
 	return AnySpace
 }
 
+// operand says what an expression keeps in A or in B.
 type operand uint8
 
 const (
-	plain operand = iota
+	// unlisted is what the table below has where a row is silent. In second place it is the same as plain.
+	unlisted operand = iota
+	// plain is a number, or nothing.
+	plain
 	exprOperand
 	listOperand
 	declOperand
 )
 
-// operands lets Shape walk any expression. An Op left out has plain operands.
+// operands lets Shape walk any expression. Every Op needs a row, or an edit to its operands could go unnoticed.
 var operands = [opCount][2]operand{
+	OpUnknown:  {plain},
+	OpImport:   {plain},
+	OpString:   {plain},
+	OpNumber:   {plain},
+	OpNothing:  {plain},
+	OpLiteral:  {plain},
 	OpName:     {exprOperand},
 	OpMember:   {exprOperand, exprOperand},
 	OpBinding:  {declOperand},
@@ -286,8 +296,12 @@ var operands = [opCount][2]operand{
 	OpAttributes:    {exprOperand, listOperand},
 	OpGuard:         {exprOperand, exprOperand},
 	OpIsInstance:    {exprOperand},
+	OpIsPrimitive:   {plain},
 	OpEquals:        {exprOperand},
+	OpIsSet:         {plain},
+	OpHas:           {plain},
 	OpSatisfies:     {exprOperand},
+	OpAnything:      {plain},
 	OpIntersection:  {exprOperand, exprOperand},
 	OpTypeOf:        {exprOperand},
 	OpExtends:       {exprOperand, listOperand},

@@ -106,7 +106,7 @@ func (w *shapeWalk) expr(x *Expr) {
 	w.text(x.Name)
 	for i, value := range [2]int32{x.A, x.B} {
 		switch kind := operands[x.Op][i]; kind {
-		case plain:
+		case plain, unlisted:
 			w.number(value)
 		case listOperand:
 			w.exprs(List(value))

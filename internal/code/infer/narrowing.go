@@ -13,8 +13,8 @@ import (
 // A walker records that a test guards a value, as an OpGuard, and that a value was assigned, as an
 // OpAssigned. This file says what is then left of the type, for every language.
 //
-// To add a rule, give its test an Op after OpGuard in package facts, emit it from the
-// language's conditions.go, and give it a case in narrowByTest.
+// To add a rule, give its test an Op after OpGuard in facts/expr.go, with a row in the operands there.
+// Emit it from the language's conditions.go, and give it a case in narrowByTest.
 
 // narrowByTest returns what is left of a type once a test has passed or failed.
 func (e *Engine) narrowByTest(f *lang.File, guard *facts.Expr) *Type {

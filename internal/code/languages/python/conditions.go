@@ -46,7 +46,7 @@ func instanceTest(classes exprID) facts.Expr {
 	return facts.Expr{Op: facts.OpIsInstance, A: int32(classes)}
 }
 
-// testedByCall handles isinstance, and the functions that may be type guards.
+// testedByCall handles isinstance, callable, and the functions that may be type guards.
 func (w *walker) testedByCall(function string, call exprID) scope.Condition {
 	arguments := w.Items(call)
 	if function == "isinstance" && len(arguments) == 2 {
@@ -55,6 +55,9 @@ func (w *walker) testedByCall(function string, call exprID) scope.Condition {
 			subject = w.Add(facts.Expr{Op: facts.OpName, Name: w.Decls[x.A].Name, A: int32(subject)})
 		}
 		return w.Test(subject, instanceTest(w.unionOfClasses(arguments[1])))
+	}
+	if function == "callable" && len(arguments) == 1 {
+		return w.Test(arguments[0], facts.Expr{Op: facts.OpIsPrimitive, Name: w.Str(callableClass)})
 	}
 	// A guard's signature decides; its name only spares every other call the cost of asking.
 	mayBeGuard := strings.HasPrefix(function, "is_") || strings.Contains(function, "_is")
