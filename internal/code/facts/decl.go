@@ -161,6 +161,8 @@ const (
 	HasResult
 	// AllowsVoid parameters have a written type that takes no value at all, so a call may end before them.
 	AllowsVoid
+	// Constant variables cannot be assigned again.
+	Constant
 )
 
 // Spelling is a hash of a written type.

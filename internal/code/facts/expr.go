@@ -74,7 +74,7 @@ const (
 	OpString
 	// OpNumber is the integer B.
 	OpNumber
-	// OpNothing is the language's null.
+	// OpNothing is the null that the Nothing B says.
 	OpNothing
 	// OpLiteral is the one value, spelled Name, of the built-in class that the Primitive B says.
 	OpLiteral
@@ -137,6 +137,8 @@ const (
 	OpExtends
 	// OpPredicate is a truth value that says whether argument B is an A.
 	OpPredicate
+	// OpSubset is some of the values of A, and we do not follow which.
+	OpSubset
 	// OpKeyOf is any of the names of A's members.
 	OpKeyOf
 	// OpConditional has the list B: a subject, a pattern, and the types if it matches and if not.
@@ -156,6 +158,16 @@ const (
 	StringLiteral Primitive = iota
 	NumberLiteral
 	BooleanLiteral
+)
+
+// Nothing tells apart the values of OpNothing.
+type Nothing = int32
+
+// Most languages have only the first. Never is the type that has no value at all.
+const (
+	Null Nothing = iota
+	Undefined
+	Never
 )
 
 // Role says how the source uses a name. Only expressions with one are references.
@@ -306,6 +318,7 @@ var operands = [opCount][2]operand{
 	OpTypeOf:        {exprOperand},
 	OpExtends:       {exprOperand, listOperand},
 	OpPredicate:     {exprOperand},
+	OpSubset:        {exprOperand},
 	OpKeyOf:         {exprOperand},
 	OpConditional:   {plain, listOperand},
 	OpMapped:        {exprOperand, listOperand},

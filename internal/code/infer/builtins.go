@@ -112,6 +112,15 @@ func (e *Engine) literalOf(f *lang.File, x *facts.Expr) *Type {
 	return e.literal(classes[x.B], f.Text(x.Name))
 }
 
+// literalValue is literalOf for a value.
+func (e *Engine) literalValue(f *lang.File, x *facts.Expr) *Type {
+	t := e.literalOf(f, x)
+	if t != nil {
+		t.isValue = true
+	}
+	return t
+}
+
 // stringKey and numberKey return the type of a key that is spelled out.
 func (e *Engine) stringKey(name string) *Type { return e.literal(e.policies.Vocabulary.String, name) }
 

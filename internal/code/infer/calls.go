@@ -18,8 +18,6 @@ type Signature struct {
 	Made *Type
 	// infersMade is set if Made's type arguments are its class's type parameters, which the call is to give values.
 	infersMade bool
-	// IsCertain is set on an overload if the arguments leave no doubt that the call means it.
-	IsCertain bool
 }
 
 // Call returns the type of a call's result.

@@ -67,6 +67,9 @@ func (e *Engine) variableValue(variable Ref, asDeclared bool) *Type {
 		return e.Value(variable.File, d.Value)
 	}
 	declared := e.Written(variable.File, d.Type)
+	if declared != nil && d.Is(facts.Optional) {
+		declared = Join(declared, e.policies.Vocabulary.Omitted)
+	}
 	if asDeclared {
 		return declared
 	}
@@ -84,6 +87,9 @@ func (e *Engine) parameterValue(parameter Ref) *Type {
 	isVague := written == nil || written.Kind == Variable || written.Kind == Class
 	if d.Is(facts.Receiver) && d.Value != 0 && isVague {
 		return e.Value(f, d.Value)
+	}
+	if hasNoDefault := d.Value == 0; written != nil && d.Is(facts.Optional) && hasNoDefault {
+		return Join(written, e.policies.Vocabulary.Omitted)
 	}
 	if d.Type != 0 {
 		return written

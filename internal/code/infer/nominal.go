@@ -15,6 +15,8 @@ func (e *Engine) Assignable(source, target *Type, depth int) Answer {
 type Nominal struct {
 	// Widens, if set, reports an instance that fits a class which it is not seen to extend, as an integer fits a float.
 	Widens func(e *Engine, source, target *Type) bool
+	// IsCovariant, if set, reports a generic class whose instances also fit with wider type arguments.
+	IsCovariant func(class *Type) bool
 }
 
 // Assignable implements Assignability.

@@ -49,9 +49,7 @@ func (e *Engine) chooseOverload(call *Call, overloads []Signature) (Signature, b
 	case 0:
 		return Signature{}, false
 	case 1:
-		only := applicable[0]
-		only.IsCertain = true
-		return only, true
+		return applicable[0], true
 	}
 	return e.policies.Overloads.Choose(e, call, applicable)
 }
@@ -65,11 +63,10 @@ func (e *Engine) takesArguments(s Signature, call *Call) bool {
 	return fits
 }
 
-// Accepts says whether the types of a call's arguments fit a signature. It also reports
-// whether it could look at all of them.
-func (e *Engine) Accepts(s Signature, call *Call) (fit Answer, sawAll bool) {
+// Accepts says whether the types of a call's arguments fit a signature, as far as that can be seen before it is chosen.
+func (e *Engine) Accepts(s Signature, call *Call) Answer {
 	bindings, _ := e.bind(s.Function, call)
-	fit, sawAll = Yes, true
+	fit := Yes
 	for i, b := range bindings {
 		if s.Function.File.Decls[b.parameter].Type == 0 { // it takes anything
 			continue
@@ -78,17 +75,20 @@ func (e *Engine) Accepts(s Signature, call *Call) (fit Answer, sawAll bool) {
 		if call.isContextual(i) {
 			// Its type rests on this very choice: wholly for a call, and below the surface for a callback or a literal.
 			if call.File.Exprs[call.Arguments[i].Expr].Op == facts.OpCall {
-				sawAll = false
 				continue
 			}
 			depth = maxComparison
 		}
 		fit = min(fit, e.Assignable(e.ArgumentType(call, i), e.wantedType(s.Function, b), depth))
 		if fit == No {
-			break
+			return No
 		}
 	}
-	return fit, sawAll
+	// A stub's signatures are too rough for a closer look.
+	if !s.Function.File.Builtin && e.prove(s, call, call.awaitsContext) == No {
+		return No
+	}
+	return fit
 }
 
 // FirstApplicable is the Overloads policy that takes the first signature whose parameters accept the arguments.
@@ -101,20 +101,36 @@ type FirstApplicable struct {
 // Choose implements Overloads.
 func (p FirstApplicable) Choose(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
 	for _, candidate := range candidates {
-		fit, sawAll := e.Accepts(candidate, call)
+		fit := e.Accepts(candidate, call)
 		if fit == No {
 			continue
 		}
 		if !ok {
 			chosen, ok = candidate, true
-			chosen.IsCertain = sawAll
-		} else if candidate.Function.Ref != chosen.Function.Ref {
-			chosen.IsCertain = false
 		}
 		if !p.Agree(e.outcomeOf(chosen), e.outcomeOf(candidate)) {
 			return Signature{}, false
 		}
 		if fit == Yes && !call.HasSpread {
+			break
+		}
+	}
+	return chosen, ok
+}
+
+// Certain implements Overloads. A signature that is not proven to fit is still certain if no other can.
+func (FirstApplicable) Certain(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
+	waitsForNothing := func(int) bool { return false }
+	for _, candidate := range candidates {
+		fit := e.prove(candidate, call, waitsForNothing)
+		if fit == No {
+			continue
+		}
+		if ok && candidate.Function.Ref != chosen.Function.Ref {
+			return Signature{}, false
+		}
+		chosen, ok = candidate, true
+		if fit == Yes {
 			break
 		}
 	}
@@ -130,19 +146,21 @@ func SameClass(a, b *Type) bool {
 }
 
 // chosenOverload returns the overload of a function that a call certainly means, or 0.
-func (e *Engine) chosenOverload(f *lang.File, call *facts.Expr, function Ref) (overload facts.DeclID) {
-	callee := e.Value(f, facts.ExprID(call.A))
-	for _, s := range e.chosenSignatures(callee, CallOf(f, call)) {
-		if !s.IsOverload() || !s.Function.sharesName(function) {
-			continue
-		}
-		if !s.IsCertain || overload != 0 && overload != s.Function.ID {
-			return 0
-		}
-		overload = s.Function.ID
+func (e *Engine) chosenOverload(f *lang.File, x *facts.Expr, function Ref) facts.DeclID {
+	call := CallOf(f, x)
+	isNoCandidate := func(s Signature) bool {
+		return !s.IsOverload() || !s.Function.sharesName(function) || !e.takesArguments(s, call)
 	}
-	if !e.IsSettled() {
+	candidates := slices.DeleteFunc(e.Signatures(e.Value(f, facts.ExprID(x.A)), call.IsNew), isNoCandidate)
+	if len(candidates) == 0 {
 		return 0
 	}
-	return overload
+	chosen, isCertain := candidates[0], true
+	if len(candidates) > 1 {
+		chosen, isCertain = e.policies.Overloads.Certain(e, call, candidates)
+	}
+	if !isCertain || !e.IsSettled() {
+		return 0
+	}
+	return chosen.Function.ID
 }

@@ -45,6 +45,8 @@ type Vocabulary struct {
 	Callable string
 	// These are the keys of the constructor, of the member that subscripting uses, and of the one that gives an object's class.
 	Constructor, Index, ClassOfInstance string
+	// Omitted is the null that an optional parameter or member holds if it is left out. It is nil if all have defaults.
+	Omitted *Type
 }
 
 // Exports says how names pass from one module to another. PlainExports is shared.
@@ -108,6 +110,8 @@ type Closure interface {
 type Assignability interface {
 	// Assignable compares two types, either of which may be unknown. depth counts the comparisons around this one.
 	Assignable(e *Engine, source, target *Type, depth int) Answer
+	// Prove takes a closer look at two types that are no unions, of which Assignable has given the lenient answer.
+	Prove(p *Proof, source, target *Type, lenient Answer, depth int) Answer
 	// InferFromUnrelated finds the type arguments of a wanted class from a value that does not extend it.
 	InferFromUnrelated(n *Inference, wanted, actual *Type, depth int)
 	// Both returns the type of a value that is declared as one type, and has passed the test for an unrelated one.
@@ -141,6 +145,8 @@ type Overloads interface {
 	// Choose is given two or more signatures, in source order, that take the number and the names
 	// of the arguments. It reports false if the arguments do not decide.
 	Choose(e *Engine, call *Call, candidates []Signature) (Signature, bool)
+	// Certain is Choose for a reader, who is to be told no guess. Nothing rests on it, so it may look at all the arguments.
+	Certain(e *Engine, call *Call, candidates []Signature) (Signature, bool)
 }
 
 // Generics says where type parameters come from, and what becomes of those that nothing

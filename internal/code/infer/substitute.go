@@ -73,7 +73,9 @@ type substitution struct {
 	size int
 }
 
-func (s *substitution) apply(t *Type) *Type {
+func (s *substitution) apply(t *Type) *Type { return s.replace(t).withNulls(t.allNulls()) }
+
+func (s *substitution) replace(t *Type) *Type {
 	if t != nil && t.IsLiteral {
 		return t
 	}

@@ -12,6 +12,12 @@ type Type struct {
 	Kind Kind
 	// IsLiteral marks an Instance that is one particular value. Text spells that, if the language keeps it.
 	IsLiteral bool
+	// isValue marks a literal that comes from a value, and not from a written type.
+	isValue bool
+	// nulls are those that the value may also be. They add no members, so they are no alternatives.
+	nulls nulls
+	// ListsParameters marks a built-in callable whose Items are all its parameters, even if there are none.
+	ListsParameters bool
 	// FieldsOnly marks an ancestor that passes on its fields, but none of its extensions.
 	FieldsOnly bool
 	// isPredicate marks a truth value that says whether the argument at a position, the subject, is an Args[0].
@@ -31,6 +37,8 @@ type Type struct {
 	Text string
 	// Module is set for a Module, and for an External that is one.
 	Module *lang.Module
+	// subset is the OpSubset that has written the type, if only some of its values are meant.
+	subset *facts.Expr
 }
 
 // Kind says which fields of a Type count.
@@ -67,13 +75,41 @@ const (
 	Mapped
 )
 
+// nulls is a set with a bit for each facts.Nothing.
+type nulls uint8
+
 var (
-	null = &Type{Kind: Null}
-	top  = &Type{Kind: Top}
+	null      = &Type{Kind: Null, nulls: 1 << facts.Null}
+	undefined = &Type{Kind: Null, nulls: 1 << facts.Undefined}
+	never     = &Type{Kind: Null}
+	top       = &Type{Kind: Top}
 )
+
+// nullTypes has the type of each OpNothing.
+var nullTypes = [...]*Type{facts.Null: null, facts.Undefined: undefined, facts.Never: never}
 
 // NullType returns the type of the language's null.
 func NullType() *Type { return null }
+
+// UndefinedType returns the type of the second null, in a language that has two.
+func UndefinedType() *Type { return undefined }
+
+func (t *Type) allNulls() nulls {
+	if t == nil {
+		return 0
+	}
+	return t.nulls
+}
+
+// withNulls returns a type that also allows some nulls.
+func (t *Type) withNulls(more nulls) *Type {
+	if t == nil || more&^t.nulls == 0 {
+		return t
+	}
+	wider := *t
+	wider.nulls |= more
+	return &wider
+}
 
 // Opaque returns a type that we cannot see into, to stand for an unknown ancestor.
 func Opaque() *Type { return &Type{Kind: External} }

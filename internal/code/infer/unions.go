@@ -48,8 +48,10 @@ func (t *Type) Filter(keep func(*Type) bool) *Type {
 // Any reports whether some alternative of t passes a test.
 func (t *Type) Any(test func(*Type) bool) bool { return slices.ContainsFunc(t.Alternatives(), test) }
 
-// Join returns the union of two types. Unknown and null add no members, so they drop out.
-func Join(a, b *Type) *Type {
+// Join returns the union of two types. Unknown and null add no members, so they are not among its alternatives.
+func Join(a, b *Type) *Type { return joinAlternatives(a, b).withNulls(a.allNulls() | b.allNulls()) }
+
+func joinAlternatives(a, b *Type) *Type {
 	switch {
 	case a == nil, a.Kind == Null && b != nil:
 		return b
@@ -88,9 +90,9 @@ func intersect(a, b *Type) *Type {
 	case a.Kind == Union || b.Kind == Union:
 		return intersectUnions(a, b)
 	case a.Kind == Null || b.Kind == Null:
-		return null
+		return never
 	case a.IsLiteral && b.IsLiteral && a.Text != b.Text: // no value is both "a" and "b"
-		return null
+		return never
 	case a.IsLiteral, a.Equals(b):
 		return a
 	case b.IsLiteral:

@@ -14,7 +14,7 @@ func (e *Engine) Value(f *lang.File, id facts.ExprID) *Type {
 	case x.Op == facts.OpUnknown:
 		return nil
 	case x.Op == facts.OpNothing:
-		return null
+		return nullTypes[x.B]
 	case x.Op == facts.OpBinding, x.Op == facts.OpDeclared:
 		return e.typeOfDeclaration(Ref{f, facts.DeclID(x.A)}, x.Op == facts.OpDeclared)
 	case x.Op == facts.OpName && f.Exprs[x.A].Op == facts.OpBinding:
@@ -117,7 +117,7 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpString:
 		return e.Builtin(e.policies.Vocabulary.String)
 	case facts.OpLiteral:
-		return e.literalOf(f, x)
+		return e.literalValue(f, x)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ func (e *Engine) Written(f *lang.File, id facts.ExprID) *Type {
 	case facts.OpUnknown:
 		return nil
 	case facts.OpNothing:
-		return null
+		return nullTypes[f.Exprs[id].B]
 	}
 	return e.types.get(e, slot{f, int32(id), askWritten}, func() *Type { return e.evaluateWritten(f, id) })
 }
@@ -55,6 +55,12 @@ func (e *Engine) evaluateWritten(f *lang.File, id facts.ExprID) *Type {
 		return top
 	case facts.OpLiteral:
 		return e.literalOf(f, x)
+	case facts.OpSubset:
+		return e.Written(f, a).Each(func(whole *Type) *Type {
+			part := *whole
+			part.subset = x
+			return &part
+		})
 	case facts.OpTypeOf:
 		return e.Value(f, a)
 	case facts.OpExtends:

@@ -131,7 +131,7 @@ func (w *walker) declareType(name node, a assignment) bool {
 		meaning = w.annotation(a.source)
 	case lastName(function) == "NewType":
 		w.Visit(function)
-		meaning = w.annotation(afterName)
+		meaning = w.Unary(facts.OpSubset, w.annotation(afterName), 0)
 	case lastName(function) == "TypeVar":
 		w.Visit(function)
 		kind = facts.KindTypeParameter

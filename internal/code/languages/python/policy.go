@@ -22,7 +22,7 @@ var policies = &infer.Policies{
 	Inheritance:   infer.C3{IsMarker: isMarkerBase},
 	Members:       memberPolicy{},
 	Closure:       closurePolicy{},
-	Assignability: assignabilityPolicy{infer.Nominal{Widens: widens}},
+	Assignability: assignabilityPolicy{infer.Nominal{Widens: widens, IsCovariant: isCovariant}},
 	Calls:         callPolicy{},
 	Parameters:    parameterPolicy{infer.PlainParameters{List: tupleClass}},
 	Generics:      genericPolicy{},
@@ -54,13 +54,14 @@ func (exportPolicy) Implementation(stub *lang.File) string { return strings.Trim
 type assignabilityPolicy struct{ infer.Nominal }
 
 // widerClasses maps a class to the built-in ones that take its instances. Checkers promote numbers
-// although the classes are unrelated, and the enums have bases of which no stub tells.
+// although the classes are unrelated, and the others have bases of which no stub tells.
 var widerClasses = map[string][]string{
-	"int":          {"float", "complex"},
-	"float":        {"complex"},
-	"enum.IntEnum": {"int", "float", "complex"},
-	"enum.IntFlag": {"int", "float", "complex"},
-	"enum.StrEnum": {"str"},
+	"int":               {"float", "complex"},
+	"float":             {"complex"},
+	"enum.IntEnum":      {"int", "float", "complex"},
+	"enum.IntFlag":      {"int", "float", "complex"},
+	"enum.StrEnum":      {"str"},
+	"typing.NamedTuple": {tupleClass, "Sequence", "Iterable"},
 }
 
 func widens(e *infer.Engine, source, target *infer.Type) bool {
@@ -71,6 +72,13 @@ func widens(e *infer.Engine, source, target *infer.Type) bool {
 		}
 		return slices.Contains(widerClasses[name], target.Name())
 	})
+}
+
+var isMutableCollection = lang.Words("list set dict deque defaultdict OrderedDict Counter")
+
+// isCovariant is false of the project's own classes, since we do not read the variance of their type parameters.
+func isCovariant(class *infer.Type) bool {
+	return class.File.Builtin && !isMutableCollection(class.Name())
 }
 
 // InferFromUnrelated implements infer.Assignability. Anything with __iter__ is an Iterable.

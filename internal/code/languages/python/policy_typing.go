@@ -128,6 +128,7 @@ func (p annotationPolicy) Apply(e *infer.Engine, f *lang.File, name facts.ExprID
 		callable := e.Builtin(callableClass, args[len(args)-1])
 		if listsParameters := len(args) == 2 && f.Exprs[arguments[0]].Op == facts.OpTuple; listsParameters {
 			callable.Items = args[0].Items
+			callable.ListsParameters = true
 		}
 		return callable
 	case genericForm:
@@ -145,13 +146,15 @@ func (p annotationPolicy) Apply(e *infer.Engine, f *lang.File, name facts.ExprID
 // literalType keeps the classes of some values, marked so that no overload is chosen by the class alone.
 func literalType(e *infer.Engine, f *lang.File, values []facts.ExprID) (t *infer.Type) {
 	for _, value := range values {
-		t = infer.Join(t, e.Value(f, value))
+		t = infer.Join(t, e.Value(f, value).Each(asLiteral))
 	}
-	return t.Each(func(class *infer.Type) *infer.Type {
-		literal := *class
-		literal.IsLiteral = class.Kind == infer.Instance
-		return &literal
-	})
+	return t
+}
+
+func asLiteral(class *infer.Type) *infer.Type {
+	literal := *class
+	literal.IsLiteral = class.Kind == infer.Instance
+	return &literal
 }
 
 type genericPolicy struct{ infer.DeclaredGenerics }

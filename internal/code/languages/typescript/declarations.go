@@ -109,7 +109,11 @@ func (w *walker) enumMember(enum declID, item node) {
 	d := w.declaration(facts.KindField, inside(name), item.Span())
 	d.Value = w.Visit(source)
 	if w.Exprs[d.Value].Op != facts.OpLiteral {
-		d.Value = w.literal(w.Name(enum)+"."+w.Text(d.Name), facts.StringLiteral)
+		class := facts.NumberLiteral
+		if source.Kind() == "string" || source.Kind() == "template_string" {
+			class = facts.StringLiteral
+		}
+		d.Value = w.literal(w.Name(enum)+"."+w.Text(d.Name), class)
 	}
 	id := w.addMember(memberKey{w.Decls[enum].First, d.Name}, d)
 	w.Grow(w.Hoist(d.Name, facts.ValueSpace).Slot(), w.Binding(id)) // later members may name it plainly

@@ -29,9 +29,10 @@ func expressionDetectors() []detector {
 		walk.On((*walker).cast, "as_expression", "satisfies_expression", "type_assertion"),
 		walk.On((*walker).instantiation, "instantiation_expression"),
 		walk.On((*walker).stringLiteral, "string", "template_string"),
-		walk.On(func(w *walker, n node) exprID { return w.literal(n.Text(), facts.NumberLiteral) }, "number"),
+		walk.On((*walker).number, "number"),
 		walk.On(func(w *walker, n node) exprID { return w.literal(n.Kind(), facts.BooleanLiteral) }, "true", "false"),
-		walk.On(func(w *walker, _ node) exprID { return w.Nothing() }, "null", "undefined"),
+		walk.On(func(w *walker, _ node) exprID { return w.Nothing() }, "null"),
+		walk.On(func(w *walker, _ node) exprID { return w.undefined() }, "undefined"),
 		walk.On(func(w *walker, _ node) exprID { return w.Builtin("RegExp") }, "regex"),
 	}
 }
@@ -237,6 +238,17 @@ func (w *walker) array(n node, expected exprID) exprID {
 
 func (w *walker) literal(text string, class facts.Primitive) exprID {
 	return w.Constant(facts.Expr{Op: facts.OpLiteral, Name: w.Str(text), B: class})
+}
+
+func (w *walker) undefined() exprID {
+	return w.Constant(facts.Expr{Op: facts.OpNothing, B: facts.Undefined})
+}
+
+func (w *walker) number(n node) exprID {
+	if strings.HasSuffix(n.Text(), "n") {
+		return w.Builtin("_BigInt")
+	}
+	return w.literal(n.Text(), facts.NumberLiteral)
 }
 
 // maxKeyLength is longer than any string that serves as a key or a tag.

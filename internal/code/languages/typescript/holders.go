@@ -25,6 +25,9 @@ func (w *walker) hold(h holder, key memberKey) (id declID) {
 	h.kind = h.declaredKind(doc)
 	d := w.declaration(h.kind, h.name, h.whole)
 	d.Flags |= h.flags
+	if h.keyword == "const" {
+		d.Flags |= facts.Constant
+	}
 	switch {
 	case key.owner != 0:
 		id = w.addMember(key, d)

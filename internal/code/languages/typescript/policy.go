@@ -14,6 +14,7 @@ var policies = &infer.Policies{
 	Vocabulary: infer.Vocabulary{
 		String: "String", Number: "Number", Boolean: "Boolean", Tuple: "_Tuple", Callable: "Function",
 		Constructor: constructorKey, Index: indexKey, ClassOfInstance: constructorName,
+		Omitted: infer.UndefinedType(),
 	},
 	Exports:       exportPolicy{},
 	Annotations:   annotationPolicy{},

@@ -40,6 +40,9 @@ func (w *walker) annotation(n node) exprID {
 	case "predefined_type":
 		return w.keywordType(n.Text())
 	case "type_identifier", "identifier":
+		if n.Text() == "bigint" { // the grammar takes this keyword for a name
+			return w.keywordType(n.Text())
+		}
 		return w.typeName(n.Span(), facts.InType)
 	case "nested_type_identifier", "member_expression":
 		return w.typeMember(w.qualifier(n.First()), cmp.Or(n.Field("name"), n.Field("property")).Span(), facts.InType)
@@ -50,12 +53,12 @@ func (w *walker) annotation(n node) exprID {
 	case "this_type", "this":
 		return w.selfType()
 	case "literal_type":
-		return w.VisitFirst(n)
+		return w.literalType(n.First())
 	case "template_literal_type":
 		for part := range n.Children() {
 			w.annotation(part.First())
 		}
-		return w.Builtin("String")
+		return w.Unary(facts.OpSubset, w.Builtin("String"), 0)
 	case "union_type":
 		return w.unionType(n)
 	case "intersection_type":
@@ -112,12 +115,30 @@ func (w *walker) computed(whole span, definition func() exprID) exprID {
 	return w.namelessType(facts.KindAlias, whole, func(id declID) { w.SetType(id, definition()) })
 }
 
+// literalType allows for the literals whose text we do not keep.
+func (w *walker) literalType(value node) exprID {
+	if value.Kind() == "unary_expression" { // -1
+		return w.literal(value.Text(), facts.NumberLiteral)
+	}
+	t := w.Visit(value)
+	if w.Exprs[t].Op == facts.OpBuiltin {
+		return w.Unary(facts.OpSubset, t, 0)
+	}
+	return t
+}
+
 func (w *walker) keywordType(keyword string) exprID {
 	switch keyword {
 	case "string", "number", "boolean":
 		return w.Builtin(classByTypeOf[keyword])
-	case "void", "never", "null", "undefined":
+	case "null":
 		return w.Nothing()
+	case "void", "undefined":
+		return w.undefined()
+	case "never":
+		return w.Constant(facts.Expr{Op: facts.OpNothing, B: facts.Never})
+	case "bigint":
+		return w.Builtin("_BigInt")
 	case "any", "unknown":
 		return w.anything()
 	case "object":
