@@ -161,6 +161,8 @@ const (
 	HasResult
 	// AllowsVoid parameters have a written type that takes no value at all, so a call may end before them.
 	AllowsVoid
+	// PositionalOnly parameters take no keyword argument.
+	PositionalOnly
 	// Constant variables cannot be assigned again.
 	Constant
 )
@@ -168,14 +170,23 @@ const (
 // Spelling is a hash of a written type.
 type Spelling uint16
 
-// SpellingOf ignores spacing and trailing commas, which formatters change.
+// SpellingOf ignores spacing and trailing commas, which formatters change, except between quotes: "," is not ";".
 func SpellingOf(written string) Spelling {
 	if written == "" {
 		return 0
 	}
 	var hash uint32
+	var openQuote byte
 	for i := range len(written) {
-		if c := written[i]; c > ' ' && c != ',' && c != ';' {
+		c := written[i]
+		switch {
+		case c == openQuote:
+			openQuote = 0
+		case openQuote == 0 && (c == '"' || c == '\'' || c == '`'):
+			openQuote = c
+		}
+		isLayout := openQuote == 0 && (c <= ' ' || c == ',' || c == ';')
+		if !isLayout {
 			hash = hash*31 + uint32(c)
 		}
 	}

@@ -74,6 +74,8 @@ const (
 	OpString
 	// OpNumber is the integer B.
 	OpNumber
+	// OpBoolean is the truth value that is spelled Name.
+	OpBoolean
 	// OpNothing is the null that the Nothing B says.
 	OpNothing
 	// OpLiteral is the one value, spelled Name, of the built-in class that the Primitive B says.
@@ -158,6 +160,7 @@ const (
 	StringLiteral Primitive = iota
 	NumberLiteral
 	BooleanLiteral
+	SymbolLiteral
 )
 
 // Nothing tells apart the values of OpNothing.

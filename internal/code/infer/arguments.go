@@ -121,7 +121,8 @@ func (e *Engine) bind(function *Type, call *Call) (bindings []binding, fits bool
 
 func parameterForKeyword(f *lang.File, parameters []facts.DeclID, keyword string) facts.DeclID {
 	for _, id := range parameters {
-		if f.Name(id) == keyword || f.Decls[id].Is(facts.KeywordRest) {
+		hasThatName := f.Name(id) == keyword && !f.Decls[id].Is(facts.PositionalOnly|facts.Variadic)
+		if hasThatName || f.Decls[id].Is(facts.KeywordRest) {
 			return id
 		}
 	}

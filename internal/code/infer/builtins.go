@@ -108,7 +108,10 @@ func (e *Engine) literal(class, text string) *Type {
 // literalOf evaluates an OpLiteral, which is both a value and a type.
 func (e *Engine) literalOf(f *lang.File, x *facts.Expr) *Type {
 	words := &e.policies.Vocabulary
-	classes := [...]string{facts.StringLiteral: words.String, facts.NumberLiteral: words.Number, facts.BooleanLiteral: words.Boolean}
+	classes := [...]string{
+		facts.StringLiteral: words.String, facts.NumberLiteral: words.Number,
+		facts.BooleanLiteral: words.Boolean, facts.SymbolLiteral: words.Symbol,
+	}
 	return e.literal(classes[x.B], f.Text(x.Name))
 }
 
@@ -119,6 +122,21 @@ func (e *Engine) literalValue(f *lang.File, x *facts.Expr) *Type {
 		t.isValue = true
 	}
 	return t
+}
+
+// LiteralAt returns the literal type of a constant whose value has only the type of its class, as
+// Python's "r" has str. It returns nil for any other expression, and if the text was not kept.
+func (e *Engine) LiteralAt(f *lang.File, id facts.ExprID) *Type {
+	words := &e.policies.Vocabulary
+	switch x := &f.Exprs[id]; {
+	case x.Op == facts.OpString && x.Name != 0:
+		return e.literal(words.String, f.Text(x.Name))
+	case x.Op == facts.OpNumber && x.B >= 0:
+		return e.numberKey(int(x.B))
+	case x.Op == facts.OpBoolean:
+		return e.literal(words.Boolean, f.Text(x.Name))
+	}
+	return nil
 }
 
 // stringKey and numberKey return the type of a key that is spelled out.

@@ -86,7 +86,11 @@ func (d *edgeFinder) resolve(reference facts.ExprID) {
 		found = Without(found, Meaning.IsNamespace)
 	}
 	d.emitAll(Names, int32(reference), found)
-	if role != facts.Called || len(found) != 1 {
+	if role != facts.Called {
+		return
+	}
+	d.emitStubOverloads(reference, found)
+	if len(found) != 1 {
 		return
 	}
 	if callee := d.forwarded(found[0]); callee.IsKind(facts.KindClass) {
@@ -103,6 +107,21 @@ func (d *edgeFinder) emitAll(kind EdgeKind, from int32, found []Meaning) {
 		}
 		d.emit(edge)
 	}
+}
+
+// emitStubOverloads also links a call to the overloads in a file of mere declarations, such as a.pyi.
+// Its other edge leads on to the implementation in a.py, which has none to choose from.
+func (d *edgeFinder) emitStubOverloads(callee facts.ExprID, found []Meaning) {
+	if len(found) == 0 || !found[0].IsInProject() || !isOverloaded(found[0].Ref) {
+		return
+	}
+	described := found[0].Ref
+	implementation := d.Implementation(described)
+	if implementation == described || isOverloaded(implementation) {
+		return
+	}
+	chosen := d.overloadChosenAt(callee, described)
+	d.emit(Edge{Kind: Names, From: int32(callee), File: described.File, Decl: described.ID, Overload: chosen})
 }
 
 func isOverloaded(function Ref) bool {

@@ -199,7 +199,7 @@ func (e *Engine) keysOf(t *Type) (keys *Type) {
 	if isOpen || len(names) >= maxAlternatives {
 		return Join(e.Builtin(e.policies.Vocabulary.String), keys)
 	}
-	return Join(keys, null) // having no keys is not the same as being unknown
+	return Join(keys, never) // having no keys is not the same as being unknown
 }
 
 // memberValues evaluates T[keyof T].

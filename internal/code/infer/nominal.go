@@ -24,7 +24,7 @@ func (p Nominal) Assignable(e *Engine, source, target *Type, depth int) Answer {
 	if source == nil || target == nil {
 		return Maybe
 	}
-	if source.Kind == Null && target.Kind != Null { // a union does not record that it allows null
+	if source.Kind == Null && target.Kind != Null { // only a proof asks which nulls a type allows
 		return Maybe
 	}
 	fitsAll, fitsAny := Yes, No
@@ -53,11 +53,19 @@ func (p Nominal) fits(e *Engine, source, target *Type, depth int) Answer {
 	case Instance:
 		fit := p.fitsInstance(e, source, target, depth)
 		if target.IsLiteral { // being of its class is not enough
-			return min(fit, Maybe)
+			return min(fit, isSameLiteral(source, target))
 		}
 		return fit
 	}
 	return Maybe
+}
+
+// isSameLiteral is in doubt unless both texts are known.
+func isSameLiteral(source, target *Type) Answer {
+	if !source.IsLiteral || source.Text == "" || target.Text == "" {
+		return Maybe
+	}
+	return yesOrNo(source.Text == target.Text)
 }
 
 func (p Nominal) fitsClass(e *Engine, source, target *Type, depth int) Answer {

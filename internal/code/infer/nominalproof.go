@@ -18,7 +18,7 @@ func (n Nominal) Prove(p *Proof, source, target *Type, lenient Answer, depth int
 	if inherited == nil {
 		return Maybe
 	}
-	return min(lenient, n.proveTypeArguments(p, inherited, target, depth))
+	return n.proveTypeArguments(p, inherited, target, depth)
 }
 
 func (n Nominal) proveTypeArguments(p *Proof, source, target *Type, depth int) Answer {
@@ -27,7 +27,8 @@ func (n Nominal) proveTypeArguments(p *Proof, source, target *Type, depth int) A
 		given, wanted = source.Items, target.Items
 	}
 	if len(given) != len(wanted) {
-		return max(Maybe, yesOrNo(len(target.Items) == 0 && !p.needsType(wanted[0]) && len(wanted) == 1))
+		takesAnyItem := len(target.Items) == 0 && len(wanted) == 1 && !p.needsType(wanted[0])
+		return max(Maybe, yesOrNo(takesAnyItem))
 	}
 	// A list[Dog] is no list[Animal], but the display [Dog()] can be either.
 	mayBeNarrower := p.isSpelled || n.IsCovariant != nil && n.IsCovariant(target)

@@ -96,11 +96,20 @@ type FirstApplicable struct {
 	// Agree reports two results between which a caller need not choose. A signature that only
 	// may fit is still taken, if all the later ones that may fit agree with it.
 	Agree func(a, b *Type) bool
+	// Order, if set, compares two signatures by which is tried first. Equal ones stay in source order.
+	Order func(a, b Signature) int
+}
+
+func (p FirstApplicable) inOrder(candidates []Signature) []Signature {
+	if p.Order == nil {
+		return candidates
+	}
+	return slices.SortedStableFunc(slices.Values(candidates), p.Order)
 }
 
 // Choose implements Overloads.
 func (p FirstApplicable) Choose(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
-	for _, candidate := range candidates {
+	for _, candidate := range p.inOrder(candidates) {
 		fit := e.Accepts(candidate, call)
 		if fit == No {
 			continue
@@ -119,9 +128,9 @@ func (p FirstApplicable) Choose(e *Engine, call *Call, candidates []Signature) (
 }
 
 // Certain implements Overloads. A signature that is not proven to fit is still certain if no other can.
-func (FirstApplicable) Certain(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
+func (p FirstApplicable) Certain(e *Engine, call *Call, candidates []Signature) (chosen Signature, ok bool) {
 	waitsForNothing := func(int) bool { return false }
-	for _, candidate := range candidates {
+	for _, candidate := range p.inOrder(candidates) {
 		fit := e.prove(candidate, call, waitsForNothing)
 		if fit == No {
 			continue

@@ -40,7 +40,7 @@ type Policies struct {
 // Vocabulary names the built-in classes and the members that the engine needs. What a language lacks is "".
 type Vocabulary struct {
 	// These are classes in the language's stub of built-ins. Tuple has one type parameter, for any of its items.
-	String, Number, Boolean, Tuple string
+	String, Number, Boolean, Symbol, Tuple string
 	// Callable is the type of all functions.
 	Callable string
 	// These are the keys of the constructor, of the member that subscripting uses, and of the one that gives an object's class.

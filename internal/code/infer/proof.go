@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"xfile/internal/code/facts"
@@ -26,7 +27,7 @@ func (e *Engine) prove(s Signature, call *Call, mustWait func(argument int) bool
 	proof := &Proof{Engine: e}
 	bindings, _ := e.bind(s.Function, call)
 	written := BindAll(e.unknownsOf(s), e.WrittenAll(call.File, call.TypeArguments))[:len(call.TypeArguments)]
-	fit := Yes
+	fit := proof.receiverFits(s)
 	for i, b := range bindings {
 		parameter := &s.Function.File.Decls[b.parameter]
 		if takesAnything := parameter.Type == 0 && parameter.Spelling == 0; takesAnything {
@@ -48,6 +49,21 @@ func (e *Engine) prove(s Signature, call *Call, mustWait func(argument int) bool
 	return fit
 }
 
+// receiverFits is for the overloads that differ in the type of their receiver: def read(self: File[str]).
+func (p *Proof) receiverFits(s Signature) Answer {
+	_, receiver := p.ParametersOf(s.Function)
+	if receiver == 0 || s.Made != nil { // a constructor's says what it makes
+		return Yes
+	}
+	wanted := p.declaredType(s.Function, receiver)
+	if wanted.IsVacant() || wanted.Kind == Variable || wanted.Kind == Class {
+		return Yes
+	}
+	fit := Maybe
+	p.KeepingPrecision(func() { fit = p.Fits(s.Function.Of, wanted, 1) })
+	return fit
+}
+
 // withOmitted adds the null that stands for an argument which is left out, since a caller may also pass it.
 func (e *Engine) withOmitted(wanted *Type, parameter Ref) *Type {
 	d := parameter.Decl()
@@ -66,6 +82,9 @@ func (p *Proof) argumentFits(call *Call, argument int, wanted *Type) Answer {
 	p.KeepingPrecision(func() {
 		p.approximate = false
 		given = p.ArgumentType(call, argument)
+		if expr := call.Arguments[argument].Expr; expr != 0 {
+			given = cmp.Or(p.LiteralAt(call.File, expr), given)
+		}
 		isWhole = !p.approximate
 	})
 	p.isSpelled = call.File != nil && p.spellsValue(call.File, call.Arguments[argument].Expr)
@@ -174,6 +193,8 @@ func (p *Proof) alternativeFits(source, target *Type, depth int) Answer {
 		return Yes
 	case target.Kind == Variable && target.isTypeParameter():
 		return p.fitsVariable(source, target, 0, depth)
+	case p.isTop(source):
+		return Maybe
 	case source.Kind == Null && target.Kind == Null: // Fits has found that they are not the same null
 		return Maybe
 	}

@@ -86,7 +86,7 @@ func (p Structural) fits(e *Engine, source, target *Type, depth int) Answer {
 	switch {
 	case target.Kind == Null:
 		return yesOrNo(source.Kind == Null)
-	case source.Kind == Null: // a member's union does not record that it allows null
+	case source.Kind == Null: // only a proof asks which nulls a member allows
 		return maybeOrNo(depth > 0)
 	case source.Kind == External:
 		return max(Maybe, yesOrNo(target.Kind == External && source.Text == target.Text))

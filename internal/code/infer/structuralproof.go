@@ -103,7 +103,7 @@ func (Structural) proveMember(p *Proof, source, target *Type, name string, depth
 		return Maybe
 	case len(given) == 0:
 		// The compiler prefers an overload in which a declared type lacks no member, even an optional one.
-		return max(Maybe, yesOrNo(wanted[0].isOptional() && p.isSpelled))
+		return max(Maybe, yesOrNo(wanted[0].isOptional() && p.isSpelled && source.IsProjectInstance()))
 	case given[0].isOptional() && !wanted[0].isOptional():
 		return Maybe
 	}

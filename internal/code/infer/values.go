@@ -114,6 +114,8 @@ func (e *Engine) evaluate(f *lang.File, id facts.ExprID) *Type {
 		return e.Tuple(items)
 	case facts.OpNumber:
 		return e.Builtin(e.policies.Vocabulary.Number)
+	case facts.OpBoolean:
+		return e.Builtin(e.policies.Vocabulary.Boolean)
 	case facts.OpString:
 		return e.Builtin(e.policies.Vocabulary.String)
 	case facts.OpLiteral:

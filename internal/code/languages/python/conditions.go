@@ -2,8 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
-
 	"xfile/internal/code/facts"
 	"xfile/internal/code/scope"
 )
@@ -59,9 +57,10 @@ func (w *walker) testedByCall(function string, call exprID) scope.Condition {
 	if function == "callable" && len(arguments) == 1 {
 		return w.Test(arguments[0], facts.Expr{Op: facts.OpIsPrimitive, Name: w.Str(callableClass)})
 	}
-	// A guard's signature decides; its name only spares every other call the cost of asking.
-	mayBeGuard := strings.HasPrefix(function, "is_") || strings.Contains(function, "_is")
-	if mayBeGuard && len(arguments) > 0 {
+	// A guard's signature decides, whatever its name. The built-ins are spared the cost of asking.
+	callee := w.Exprs[w.Operand(call)]
+	isBuiltin := callee.Op == facts.OpName && (Language{}).IsPredeclared(function)
+	if !isBuiltin && len(arguments) > 0 {
 		return w.Test(arguments[0], facts.Expr{Op: facts.OpSatisfies, A: int32(call)}).OnlyIfTrue()
 	}
 	return scope.Condition{}

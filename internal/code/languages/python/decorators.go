@@ -40,14 +40,25 @@ func (w *walker) decorators(n node) decoration {
 		value := w.Visit(source)
 		w.SetRole(value, facts.Called)
 		w.warnIfUnusual(facts.UnusualDecorator, source, value)
-		d.add(source, value)
+		d.add(w.decoratorName(source, value), source, value)
 		d.marks.add(source)
 	}
 	return d
 }
 
-func (d *decoration) add(decorator node, value exprID) {
+// decoratorName sees through an import under another name: from typing import overload as _overload.
+func (w *walker) decoratorName(decorator node, value exprID) string {
 	name := lastName(decorator)
+	w.Reaching(value, func(id declID) {
+		d := w.Decls[id]
+		if imported := w.Exprs[d.Value]; d.Kind == facts.KindImport && imported.Op == facts.OpExport {
+			name = w.Text(imported.Name)
+		}
+	})
+	return name
+}
+
+func (d *decoration) add(name string, decorator node, value exprID) {
 	flags := flagsByDecorator[name]
 	switch {
 	case flags != 0:

@@ -150,7 +150,7 @@ func (w *walker) lambda(n node, expected exprID) exprID {
 	id := w.DeclareNameless(facts.KindFunction, w.Current.Owner, n.Span())
 	params := w.readParameters(n.Field("parameters"))
 	for i := range params {
-		if params[i].Flags == 0 {
+		if params[i].Flags&^facts.PositionalOnly == 0 {
 			params[i].Value = w.Part(facts.OpParameter, expected, i)
 		}
 	}
@@ -169,6 +169,11 @@ func (w *walker) readParameters(list node) (params []facts.Decl) {
 			flags = facts.KeywordOnly
 		}
 		followsStar = followsStar || flags == facts.Variadic || item.Kind() == "keyword_separator"
+		if item.Kind() == "positional_separator" {
+			for i := range params {
+				params[i].Flags |= facts.PositionalOnly
+			}
+		}
 		name := parameterName(item)
 		if !name.Exists() {
 			continue

@@ -20,7 +20,7 @@ func literalDetectors() []detector {
 		walk.On((*walker).stringLiteral, "string"),
 		walk.OnStatement(func(w *walker, n node) { w.consumeCalls(w.Values(n)) }, "interpolation"),
 		walk.On((*walker).number, "integer", "float"),
-		walk.On(func(w *walker, _ node) exprID { return w.Builtin("bool") }, "true", "false"),
+		walk.On((*walker).boolean, "true", "false"),
 		walk.On(func(w *walker, _ node) exprID { return w.Nothing() }, "none"),
 	}
 }
@@ -140,6 +140,10 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func isNameByte(c byte) bool {
 	return c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || isDigit(c) || c >= 0x80
+}
+
+func (w *walker) boolean(n node) exprID {
+	return w.Constant(facts.Expr{Op: facts.OpBoolean, Name: w.Str(n.Text())})
 }
 
 // number keeps the value of the small integers, which may index a tuple. All others are -1.

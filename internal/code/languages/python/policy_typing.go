@@ -12,6 +12,8 @@ type specialForm uint8
 const (
 	// unionForm is any of its type arguments.
 	unionForm specialForm = iota + 1
+	// optionalForm is its type argument, or None.
+	optionalForm
 	// wrapperForm means the same as its first type argument.
 	wrapperForm
 	// callableForm is a function that returns its last type argument.
@@ -43,7 +45,7 @@ const (
 
 var specialForms = map[string]specialForm{
 	"typing.Union":        unionForm,
-	"typing.Optional":     unionForm,
+	"typing.Optional":     optionalForm,
 	"typing.Annotated":    wrapperForm,
 	"typing.ClassVar":     wrapperForm,
 	"typing.Final":        wrapperForm,
@@ -116,6 +118,8 @@ func (p annotationPolicy) Apply(e *infer.Engine, f *lang.File, name facts.ExprID
 			either = infer.Join(either, e.Needed(option))
 		}
 		return either
+	case optionalForm:
+		return infer.Join(e.Needed(args[0]), infer.NullType())
 	case wrapperForm:
 		return args[0]
 	case classForm:
@@ -143,10 +147,14 @@ func (p annotationPolicy) Apply(e *infer.Engine, f *lang.File, name facts.ExprID
 	return p.PlainAnnotations.Apply(e, f, name, arguments)
 }
 
-// literalType keeps the classes of some values, marked so that no overload is chosen by the class alone.
+// literalType marks even the values whose text is unknown, so that no overload is chosen by their class alone.
 func literalType(e *infer.Engine, f *lang.File, values []facts.ExprID) (t *infer.Type) {
 	for _, value := range values {
-		t = infer.Join(t, e.Value(f, value).Each(asLiteral))
+		literal := e.LiteralAt(f, value)
+		if literal == nil {
+			literal = e.Value(f, value).Each(asLiteral)
+		}
+		t = infer.Join(t, e.Needed(literal))
 	}
 	return t
 }

@@ -248,6 +248,8 @@ func (w *walker) method(owner declID, n node, whole span, c callable) {
 	if w.SourceOf(name) == constructorName && w.Decls[owner].Kind == facts.KindClass {
 		key.name = w.Str(constructorKey)
 	}
+	w.declareDocOverloads(d, n, func(overload facts.Decl) declID { return w.addMember(key, overload) })
+	key = w.keyAmongMerged(key)
 	d.First = w.members[key].first
 
 	var id declID
@@ -262,6 +264,20 @@ func (w *walker) method(owner declID, n node, whole span, c callable) {
 	if params := w.DeclList(w.Detail(id).Params); isSetter && len(params) == 1 { // reading it gives what it takes
 		w.SetType(id, w.Decls[params[0]].Type)
 	}
+}
+
+// keyAmongMerged makes a method of an interface one more overload, if the interface's first
+// declaration has it too. A generic one is left alone, since each declaration has type parameters of its own.
+func (w *walker) keyAmongMerged(key memberKey) memberKey {
+	owner := w.Decls[key.owner]
+	if owner.Kind != facts.KindInterface || owner.First == key.owner || w.Detail(key.owner).TypeParams != 0 {
+		return key
+	}
+	inFirst := memberKey{owner.First, key.name}
+	if earlier := w.Decls[w.members[inFirst].first]; earlier.Kind == facts.KindMethod && !earlier.Is(facts.Getter) {
+		return inFirst
+	}
+	return key
 }
 
 func methodFlags(n node, r receiver) facts.DeclFlags {

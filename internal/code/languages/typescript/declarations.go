@@ -27,6 +27,7 @@ func (w *walker) declare(n, whole node) {
 	case "lexical_declaration", "variable_declaration":
 		w.variables(n, whole)
 	case "function_declaration", "generator_function_declaration":
+		w.declareDocOverloads(w.declaration(facts.KindFunction, n.Field("name").Span(), whole.Span()), n, w.define)
 		w.functionBody(define(facts.KindFunction, 0), n, callable{doc: w.docBefore(whole.Start())})
 	case "function_signature":
 		w.functionBody(define(facts.KindFunction, facts.Bodiless), n, callable{doc: w.docBefore(whole.Start())})

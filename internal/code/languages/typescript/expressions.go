@@ -23,7 +23,7 @@ func expressionDetectors() []detector {
 		walk.On(func(w *walker, n node) exprID {
 			return w.Add(facts.Expr{Op: facts.OpSpread, A: int32(w.VisitFirst(n))})
 		}, "spread_element"),
-		walk.OnStatement((*walker).unary, "unary_expression"),
+		walk.On((*walker).unary, "unary_expression"),
 		walk.OnStatement(func(w *walker, n node) { w.Consume(w.VisitFirst(n)) }, "template_substitution"),
 		walk.On((*walker).VisitAll, "non_null_expression", "sequence_expression"),
 		walk.On((*walker).cast, "as_expression", "satisfies_expression", "type_assertion"),
@@ -168,7 +168,7 @@ func (w *walker) operands(n node) {
 	}
 }
 
-func (w *walker) unary(n node) {
+func (w *walker) unary(n node) exprID {
 	operand := w.VisitFirst(n)
 	switch n.FirstToken().Kind() {
 	case "!", "-", "+", "~":
@@ -178,6 +178,10 @@ func (w *walker) unary(n node) {
 	case "typeof": // it takes a name that is not declared
 		w.tolerate(operand)
 	}
+	if x := w.Exprs[operand]; n.FirstToken().Kind() == "-" && x.Op == facts.OpLiteral && x.B == facts.NumberLiteral {
+		return w.literal("-"+w.Text(x.Name), facts.NumberLiteral)
+	}
+	return 0
 }
 
 // parenthesized handles JSDoc's cast too.

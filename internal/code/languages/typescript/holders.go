@@ -113,7 +113,7 @@ func (w *walker) inferredValue(id declID, h holder, first exprID) exprID {
 		w.elements[id] = w.Add(facts.Expr{})
 		return w.Builtin("Array", w.elements[id])
 	case h.keyword == "const" && isNewSymbol(h.value):
-		return w.literal("Symbol("+w.Name(id)+")", facts.StringLiteral) // so that it can serve as a key
+		return w.literal("Symbol("+w.Name(id)+")", facts.SymbolLiteral) // so that it can serve as a key
 	case h.isVariable && h.keyword != "const" && isUnset:
 		return w.openSlot(id, 0)
 	case h.isExport && isNamePath(h.value):

@@ -40,7 +40,8 @@ func (w *walker) docBefore(at int32) *jsdoc {
 	if doc.tag("typedef") != nil && doc.tag("param") == nil || doc.tag("callback") != nil {
 		return nil // it is a declaration of its own
 	}
-	return doc
+	_, own := splitOverloads(doc)
+	return own
 }
 
 func (w *walker) readDoc(comment span) *jsdoc {
@@ -162,6 +163,9 @@ func (w *walker) docParameter(d *facts.Decl, doc *jsdoc, index int, p parameter)
 func (w *walker) isOptional(tag docTag) bool {
 	return tag.optional || strings.HasSuffix(w.SourceOf(tag.written), "=")
 }
+
+// isRest reports `@param {...A} a`.
+func (w *walker) isRest(tag docTag) bool { return strings.HasPrefix(w.SourceOf(tag.written), "...") }
 
 // taggedType returns the type of the first tag. Those after it may list its members,
 // as in `@param {Object} a` and `@param {B} a.b`.

@@ -12,7 +12,7 @@ func (*Language) Policies() *infer.Policies { return policies }
 // The classes and members whose names start with an underscore are in stubs/globalThis.stub.
 var policies = &infer.Policies{
 	Vocabulary: infer.Vocabulary{
-		String: "String", Number: "Number", Boolean: "Boolean", Tuple: "_Tuple", Callable: "Function",
+		String: "String", Number: "Number", Boolean: "Boolean", Symbol: "_Symbol", Tuple: "_Tuple", Callable: "Function",
 		Constructor: constructorKey, Index: indexKey, ClassOfInstance: constructorName,
 		Omitted: infer.UndefinedType(),
 	},
@@ -29,7 +29,7 @@ var policies = &infer.Policies{
 		Iterate:      []string{"[Symbol.iterator]", "_next"},
 		AsyncIterate: []string{"[Symbol.asyncIterator]", "_next"},
 	}},
-	Overloads:  infer.FirstApplicable{Agree: infer.SameClass},
+	Overloads:  infer.FirstApplicable{Agree: infer.SameClass, Order: compilerOrder},
 	Extensions: globalAugmentations{},
 }
 
@@ -68,7 +68,7 @@ func (p memberPolicy) Implicit(e *infer.Engine, t *infer.Type, name string) []in
 	case t.Kind == infer.Class && name == prototypeMember:
 		return []infer.Meaning{{Other: t.Of}}
 	case t.Kind == infer.Class:
-		return nil
+		return p.inheritedFromNamespace(e, t, name)
 	case name == prototypeMember:
 		return []infer.Meaning{{Other: &infer.Type{Ref: t.Ref}}}
 	}
@@ -76,6 +76,36 @@ func (p memberPolicy) Implicit(e *infer.Engine, t *infer.Type, name string) []in
 		return given
 	}
 	return e.Member(e.Builtin("_Function", t), name)
+}
+
+// inheritedFromNamespace finds what a namespace adds to a base class. A subclass inherits that like a static member.
+func (p memberPolicy) inheritedFromNamespace(e *infer.Engine, class *infer.Type, name string) []infer.Meaning {
+	object := e.Concrete(class.Of)
+	if !object.Is(infer.Instance) {
+		return nil
+	}
+	for _, ancestor := range e.Ancestors(object.Ref) {
+		if ancestor.Kind != infer.Instance || ancestor.Declares(p.StaticKey(name)) {
+			return nil
+		}
+		for _, m := range meaningsOfBase(e, ancestor.Ref) {
+			if m.IsNamespace() && e.TypeOf(m).Declares(name) {
+				return e.Member(e.TypeOf(m), name)
+			}
+		}
+	}
+	return nil
+}
+
+// meaningsOfBase returns all that the name after a class's `extends` means.
+func meaningsOfBase(e *infer.Engine, class infer.Ref) []infer.Meaning {
+	f := class.File
+	for _, id := range f.ExprList(class.Detail().Bases) {
+		if base := &f.Exprs[id]; base.Op == facts.OpExtends {
+			return e.MeaningsOf(f, facts.ExprID(base.A))
+		}
+	}
+	return nil
 }
 
 type closurePolicy struct{ infer.PlainClosure }

@@ -1,6 +1,10 @@
 package typescript
 
 import (
+	"cmp"
+	"slices"
+
+	"xfile/internal/base/lists"
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
 )
@@ -29,6 +33,24 @@ func (callPolicy) Signatures(e *infer.Engine, callee *infer.Type, isNew bool) (f
 		}
 	}
 	return found
+}
+
+// compilerOrder tries first the overloads that take a literal, as f(tag: "a") does. Among the
+// others, those of a later declaration of an interface come before those of an earlier one.
+func compilerOrder(a, b infer.Signature) int {
+	aTakesLiteral, bTakesLiteral := takesLiteral(a.Function), takesLiteral(b.Function)
+	if aTakesLiteral || bTakesLiteral {
+		return lists.TrueLast(bTakesLiteral, aTakesLiteral)
+	}
+	return cmp.Compare(b.Function.Decl().Parent, a.Function.Decl().Parent)
+}
+
+func takesLiteral(function *infer.Type) bool {
+	f := function.File
+	return slices.ContainsFunc(function.Params(), func(parameter facts.DeclID) bool {
+		written := &f.Exprs[f.Decls[parameter].Type]
+		return written.Op == facts.OpLiteral || written.Op == facts.OpNothing && written.B == facts.Null
+	})
 }
 
 type parameterPolicy struct{ infer.PlainParameters }

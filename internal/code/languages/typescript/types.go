@@ -117,9 +117,6 @@ func (w *walker) computed(whole span, definition func() exprID) exprID {
 
 // literalType allows for the literals whose text we do not keep.
 func (w *walker) literalType(value node) exprID {
-	if value.Kind() == "unary_expression" { // -1
-		return w.literal(value.Text(), facts.NumberLiteral)
-	}
 	t := w.Visit(value)
 	if w.Exprs[t].Op == facts.OpBuiltin {
 		return w.Unary(facts.OpSubset, t, 0)
