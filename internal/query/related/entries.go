@@ -40,13 +40,15 @@ type entryKey struct{ shown, constructor declarationKey }
 type declarationKey struct {
 	path, kind string
 	at         graph.Position
+	// signature tells apart the overloads that a comment declares, which have the place of their implementation.
+	signature string
 }
 
 func keyOf(symbol *graph.Symbol) declarationKey {
 	if symbol == nil {
 		return declarationKey{}
 	}
-	return declarationKey{path: symbol.Path, kind: symbol.Kind, at: symbol.NameRange.Start}
+	return declarationKey{path: symbol.Path, kind: symbol.Kind, at: symbol.NameRange.Start, signature: symbol.Signature}
 }
 
 // entriesOf returns what some lines of a file use from other files, in the order of first use.

@@ -37,7 +37,7 @@ type Signature struct {
 
 // HoverOn describes the first meaning of a name in the file from. index may be nil.
 func HoverOn(view *workspace.View, index *graph.Index, from string, name *graph.Occurrence) Hover {
-	symbol, shown := name.Targets[0], name.Definitions[0]
+	symbol, shown := name.Targets[0], shownDefinition(name)
 	h := Hover{Symbol: shown, Doc: cmp.Or(shown.Doc, symbol.Doc), Overloads: describeOverloads(name)}
 	if symbol.Local {
 		return h
@@ -66,7 +66,7 @@ func HoverOn(view *workspace.View, index *graph.Index, from string, name *graph.
 }
 
 func describeOverloads(name *graph.Occurrence) string {
-	shown := cmp.Or(name.Constructor, name.Definitions[0])
+	shown := cmp.Or(name.Constructor, shownDefinition(name))
 	number, count := shown.OverloadNumber()
 	// Without a call that chose it, an overload only stands for its function, unless it is hovered itself.
 	isCertain := shown != name.Targets[0] || name.IsDeclaration
@@ -87,4 +87,14 @@ func usedFrom(view *workspace.View, index *graph.Index, from string, module *gra
 	return slices.DeleteFunc(entries, func(e *entry) bool {
 		return e.Path != module.Path && !slices.ContainsFunc(view.LookupAll(module.Path, e.Name), e.target.IsSameAs)
 	})
+}
+
+// shownDefinition prefers an overload that the call chose. It need not be of the first meaning: a.pyi has those of a.py.
+func shownDefinition(name *graph.Occurrence) *graph.Symbol {
+	for i, definition := range name.Definitions {
+		if definition != name.Targets[i] {
+			return definition
+		}
+	}
+	return name.Definitions[0]
 }
