@@ -149,6 +149,8 @@ func alterationsBetween(before, after *Symbol) []Alteration {
 		return append(overloads, Alteration{SignatureChanged, before, after})
 	case !before.hasSameText(after) && !after.hasMembers(): // what has members has changed only as they have
 		return append(overloads, Alteration{BodyChanged, before, after})
+	case !slices.EqualFunc(before.unlistedSignatures(), after.unlistedSignatures(), (*Symbol).hasSameText):
+		return append(overloads, Alteration{BodyChanged, before, after})
 	}
 	return overloads
 }

@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"slices"
+
+	"xfile/internal/base/lists"
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
 )
@@ -19,7 +22,9 @@ func alteredOverloads(before, after *Symbol) (altered []Alteration) {
 	// An overload has no name of its own. One whose parameters have changed is known by its place among the rest.
 	noKey := func(*Symbol) string { return "" }
 	takesSameArguments := func(old, now *Symbol) bool { return old.file.ParameterKey(old.id) == now.file.ParameterKey(now.id) }
-	versions := pairUp(before.signatures(), after.signatures(), noKey, (*Symbol).hasSameText, takesSameArguments, anyPair)
+	// Those that JSDoc declares all have the text of their implementation.
+	isUnchanged := func(old, now *Symbol) bool { return old.hasSameText(now) && takesSameArguments(old, now) }
+	versions := pairUp(before.signatures(), after.signatures(), noKey, isUnchanged, takesSameArguments, anyPair)
 	for _, pair := range versions.pairs {
 		if signaturesDiffer(pair.before, pair.after) {
 			altered = append(altered, Alteration{SignatureChanged, pair.before, pair.after})
@@ -79,6 +84,51 @@ func (c *Comparison) eachConcernedUse(a Alteration, visit func(*describer, edge)
 		isUnknown := was == 0 && now == 0
 		if choseIt || isUnknown {
 			visit(d, e)
+		}
+	})
+}
+
+// addReorderedOverloads adds the calls that may choose another overload only because their order has changed.
+func (u *unseenBreaks) addReorderedOverloads() {
+	for _, path := range u.changed {
+		for _, function := range pairByName(u.before.Symbols(path), u.after.Symbols(path)).pairs {
+			if hasReorderedOverloads(function.before, function.after) {
+				u.addCallsWithOtherChoice(function.before, function.after)
+			}
+		}
+	}
+}
+
+// hasReorderedOverloads compares the order of those that both versions have.
+func hasReorderedOverloads(before, after *Symbol) bool {
+	if !before.isOverloaded() || !after.isOverloaded() {
+		return false
+	}
+	oldKeys := lists.Map(before.file.Overloads(before.id), before.file.ParameterKey)
+	var oldPlaces []int
+	for _, id := range after.file.Overloads(after.id) {
+		if place := slices.Index(oldKeys, after.file.ParameterKey(id)); place >= 0 {
+			oldPlaces = append(oldPlaces, place)
+		}
+	}
+	return !slices.IsSorted(oldPlaces)
+}
+
+func (u *unseenBreaks) addCallsWithOtherChoice(before, after *Symbol) {
+	earlierChoices := map[string]map[int32]facts.DeclID{} // by path
+	u.index.eachUse(after, func(d *describer, i int) {
+		e, path := d.edges[i], d.file.Path
+		start, _ := d.span(e)
+		if relationshipType(d.file, e) != Call || u.editStateOf(d.scopeSymbol(start)) != untouched {
+			return
+		}
+		if earlierChoices[path] == nil {
+			earlierChoices[path] = u.earlierChoices(Alteration{SignatureChanged, before, after}, d)
+		}
+		was, now := earlierChoices[path][e.from], e.overload.id()
+		choosesTheSame := was != 0 && now != 0 && before.file.ParameterKey(was) == after.file.ParameterKey(now)
+		if !choosesTheSame {
+			u.found = append(u.found, Unseen{Kind: Unchecked, Name: after.QualifiedName, Path: path, Line: d.file.Line(start)})
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"slices"
 
 	"xfile/internal/code/facts"
@@ -83,7 +84,7 @@ func mayRefuseOldArgument(language lang.Language, old, now parameter) bool {
 // changesTypes reports a written type that is now another, or parameters that have changed places.
 func changesTypes(before, after *Symbol) bool {
 	differ := func(old, now *facts.Decl) bool { return typesDiffer(before.file, old, after.file, now) }
-	if differ(before.decl(), after.decl()) {
+	if differ(before.decl(), after.decl()) || losesUnlistedSignature(before, after) {
 		return true
 	}
 	newParameters := parametersOf(after)
@@ -101,6 +102,31 @@ func changesTypes(before, after *Symbol) bool {
 		}
 	}
 	return false
+}
+
+// unlistedSignatures returns those that are part of a declaration, but no symbols of their own: the
+// other accessors of a property, and the call and construct signatures of an interface.
+func (s *Symbol) unlistedSignatures() (signatures []*Symbol) {
+	f := s.file
+	add := func(id facts.DeclID) { signatures = append(signatures, newSymbol(f, id)) }
+	switch {
+	case s.decl().Is(facts.Getter):
+		for id := s.id + 1; int(id) < len(f.Decls) && f.Decls[id].Start < f.Decls[s.decl().Parent].End; id++ {
+			if f.Decls[id].First == s.id {
+				add(id)
+			}
+		}
+	case s.decl().Kind == facts.KindInterface:
+		f.Reaching(f.Lookup(s.id, facts.CallKey), add)
+		f.Reaching(f.Lookup(s.id, facts.NewKey), add)
+	}
+	return signatures
+}
+
+// losesUnlistedSignature reports one that is gone, or has other types.
+func losesUnlistedSignature(before, after *Symbol) bool {
+	types := func(s *Symbol) string { return fmt.Sprint(s.file.ParameterKey(s.id), s.decl().Spelling) }
+	return len(pairUp(before.unlistedSignatures(), after.unlistedSignatures(), types, anyPair).onlyBefore) > 0
 }
 
 // typesDiffer compares the written types of two declarations. Of object types that are spelled out in

@@ -31,6 +31,7 @@ func (c *Comparison) Unseen() []Unseen {
 			u.addGoneDeclaration(a)
 		}
 	}
+	u.addReorderedOverloads()
 	u.addDeletedModules()
 	for _, b := range c.unverified {
 		u.found = append(u.found, Unseen{Kind: Outside, Path: b.Path, Line: b.Range.Start.Line, Reason: b.Reason})
@@ -59,8 +60,14 @@ func (u *unseenBreaks) addNewSignature(a Alteration) {
 		return
 	case a.Before.isOverload && !a.After.isOverload: // its calls now need another overload, which may take other types
 		mayRefuse, hasOtherTypes = true, true
+	case a.Before.isOverload && mayRefuse: // a call that it refuses may fit another overload in number, but not in type
+		hasOtherTypes = true
 	case !a.isOfOverload() && a.Before.isOverloaded() && a.After.isOverloaded(): // callers see the overloads' types
 		hasOtherTypes = false
+	}
+	if a.After.decl().Kind == facts.KindInterface && losesUnlistedSignature(a.Before, a.After) { // no edge leads to one of those
+		reason := "a call signature of " + a.After.QualifiedName + " has changed, and its calls are not traced"
+		u.found = append(u.found, Unseen{Kind: Unread, Path: a.After.Path, Line: a.After.NameRange.Start.Line, Reason: reason})
 	}
 	if mayRefuse {
 		u.search.add(a.After, inCodeOnly)
