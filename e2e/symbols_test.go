@@ -61,7 +61,7 @@ func TestNamesakesHaveTheirOwnUsers(t *testing.T) {
 	equal(t, a.users("User.id@value"), []string{"reference statics.ts:2 viaClass"})
 	equal(t, a.users("User.id@type"), nil)
 	equal(t, a.users("net.d.ts::connect")[1:3], []string{"call pool.ts:3 Pool.open@static", "call pool.ts:4 Pool.open@instance"})
-	contains(t, a.fails("not_found", "query_relationships", object{"symbol": "pool.ts::Pool@static"}).Suggestion, "pool.ts::Pool?")
+	contains(t, a.fails("NOT_FOUND", "query_relationships", object{"symbol": "pool.ts::Pool@static"}).Suggestion, "pool.ts::Pool?")
 	contains(t, s.xfile("export"), `"target_symbol":"Pool.open@static"`, `"target_symbol":"connect","overload_line":3`)
 }
 
@@ -161,15 +161,16 @@ func TestALinkStaysWithItsOwnNamesake(t *testing.T) {
 			s.write("a.ts", c.after)
 			s.write("b.ts", c.moved)
 			link := s.shownTask(created.ID).Links[0]
-			equal(t, link.State+" "+link.Path+"::"+link.Symbol, c.want)
+			equal(t, link.State+" "+link.Path+"::"+strings.TrimSuffix(link.Symbol+"@"+link.Namespace, "@"), c.want)
 			equal(t, link.Line, c.line)
 		})
 	}
 }
 
 func TestALinkByANameWithTwoMeaningsSaysWhichItTook(t *testing.T) {
-	a := newSandbox(t, namesakes).agent()
-	created := a.call("create_task", object{"title": "Pool it", "file_references": "pool.ts::Pool.open"})
+	s := newSandbox(t, namesakes)
+	a := s.agent()
+	created := a.call("create_task", object{"workspace_path": s.root, "title": "Pool it", "file_references": "pool.ts::Pool.open"})
 	contains(t, created, "is on pool.ts::Pool.open@static; its name also means pool.ts::Pool.open@instance")
 	contains(t, a.read("pool.ts::Pool.open@static"), "Pool it")
 	lacks(t, a.read("pool.ts::Pool.open@instance"), "Pool it")

@@ -27,6 +27,7 @@ type task struct {
 
 type codeLink struct {
 	Reference, Path, Symbol, State string
+	Namespace                      string
 	Line                           int
 	EntityID                       int `json:"entity_id"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"xfile/graph"
 	"xfile/internal/work/pins"
 	"xfile/internal/work/projects"
 	"xfile/tasks"
@@ -11,12 +12,14 @@ import (
 
 // CodeLink is where a link stands in the caller's checkout.
 type CodeLink struct {
-	Reference string     `json:"reference"`
-	Path      string     `json:"path"`
-	Line      int        `json:"line"`
-	Symbol    *string    `json:"symbol"`
-	State     pins.State `json:"state"`
-	Signature string     `json:"signature,omitempty"`
+	Reference string  `json:"reference"`
+	Path      string  `json:"path"`
+	Line      int     `json:"line"`
+	Symbol    *string `json:"symbol"`
+	// Namespace is set if another symbol of the file has the same name.
+	Namespace graph.Namespace `json:"namespace,omitempty"`
+	State     pins.State      `json:"state"`
+	Signature string          `json:"signature,omitempty"`
 	// EntityID is set if the link is that of a file entity.
 	EntityID int `json:"entity_id,omitempty"`
 
@@ -36,6 +39,8 @@ func (l CodeLink) String() string {
 
 func (l CodeLink) place() string {
 	switch {
+	case l.Namespace != "":
+		return fmt.Sprintf("%s:%d %s@%s", l.Path, l.Line, *l.Symbol, l.Namespace)
 	case l.Symbol != nil:
 		return fmt.Sprintf("%s:%d %s", l.Path, l.Line, *l.Symbol)
 	case l.Line == 1: // as for a whole file
@@ -64,7 +69,9 @@ func LinksOf(ctx context.Context, p *projects.Project, task tasks.Task) ([]CodeL
 func codeLinkAt(pin pins.Pin, link tasks.Link) CodeLink {
 	placed := CodeLink{Reference: link.Reference, Path: pin.Path, Line: pin.Line, State: pin.State, EntityID: link.EntityID, Pin: pin}
 	if pin.Name != "" {
-		placed.Symbol = &pin.Name
+		name, namespace := graph.SplitName(pin.Name)
+		placed.Symbol = &name
+		placed.Namespace = namespace
 	}
 	if pin.Symbol != nil {
 		placed.Signature = pin.Symbol.Signature
