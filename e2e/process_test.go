@@ -80,6 +80,12 @@ func TestNoDaemonServesInProcess(t *testing.T) {
 	contains(t, alone.agent().read("bot.py"), retrySignature)
 	equal(t, alone.editor().definition("bot.py", "await ^retry"), []string{"retry.py:4"})
 	equal(t, s.status().PID, 0)
+
+	// The process of other clients can still be seen and stopped.
+	contains(t, s.agent().read("bot.py"), retrySignature)
+	equal(t, alone.status().protocols(), []string{"mcp"})
+	alone.xfile("stop")
+	equal(t, s.status().PID, 0)
 }
 
 func TestEachHomeHasItsOwnProcessHoweverLongItsPath(t *testing.T) {

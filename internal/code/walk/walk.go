@@ -40,7 +40,7 @@ type Walker[W any] struct {
 	dispatch dispatch[W]
 }
 
-func (w *Walker[W]) base() *Walker[W] { return w }
+func (w *Walker[W]) base() *Walker[W] { return w } //nolint:unused // Analyze calls it, through a type parameter
 
 // FileWalker is a language's walker. It must embed a Walker of its own type.
 type FileWalker[W any] interface {

@@ -38,9 +38,14 @@ func projectOf(target cli.Target) string {
 	return target.Roots[0].Project
 }
 
+func isTurnedOff() bool {
+	setting := os.Getenv("XFILE_NO_DAEMON")
+	return setting != "" && setting != "0"
+}
+
 // socketPath is short whatever the project and XFILE_HOME, since the limit is about 104 bytes.
 func (b *backend) socketPath(project string) (string, error) {
-	if setting := os.Getenv("XFILE_NO_DAEMON"); project == "" || setting != "" && setting != "0" {
+	if project == "" {
 		return "", errDisabled
 	}
 	folder, err := socketFolder()
@@ -49,6 +54,9 @@ func (b *backend) socketPath(project string) (string, error) {
 
 // hasSocket reports a process that runs, or one that died. One that is stopped removes its socket.
 func (b *backend) hasSocket(target cli.Target) bool {
+	if isTurnedOff() {
+		return false
+	}
 	socket, err := b.socketPath(projectOf(target))
 	if err == nil {
 		_, err = os.Lstat(socket)
@@ -80,6 +88,11 @@ func (b *backend) dial(greeting hello) (*connection, error) {
 }
 
 func (b *backend) dialBy(greeting hello, deadline time.Time) (*connection, error) {
+	// Someone who does not use the shared process may still ask about it, or stop it.
+	isAboutProcess := greeting.Purpose == forStatus || greeting.Purpose == forStop
+	if isTurnedOff() && !isAboutProcess {
+		return nil, errDisabled
+	}
 	socket, err := b.socketPath(projectOf(greeting.Target))
 	if err != nil {
 		return nil, err
