@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -56,7 +57,7 @@ func userIn(t *testing.T, base string) *sandbox {
 		"PATH=" + commands + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"XFILE_CONNECT_TIMEOUT=" + (patience / 2).String(),
-		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(base, "race"),
+		"GORACE=atexit_sleep_ms=0 log_path=" + strconv.Quote(filepath.Join(base, "race")), // a test's name may have a comma
 	}}
 	must(t, os.Mkdir(filepath.Join(base, "user"), 0o700))
 	t.Cleanup(s.close)

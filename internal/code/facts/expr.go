@@ -269,6 +269,7 @@ var operands = [opCount][2]operand{
 	OpImport:   {plain},
 	OpString:   {plain},
 	OpNumber:   {plain},
+	OpBoolean:  {plain},
 	OpNothing:  {plain},
 	OpLiteral:  {plain},
 	OpName:     {exprOperand},
