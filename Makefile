@@ -30,8 +30,14 @@ stress: build
 	go run ./bench/stress soak
 
 # Prints the tables of docs/performance.md. For less: make bench BENCH='-sections index -corpora django'
-bench: build
-	@go run ./bench/speed -bin bin $(BENCH)
+# To compare with an earlier commit as well: make bench BASELINE=1b891ca
+bench: build $(BASELINE:%=bin/%/xfile)
+	@go run ./bench/speed -bin bin $(BASELINE:%=-baseline bin/%) $(BENCH)
+
+# The commands of a commit.
+bin/%/xfile:
+	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $* | tar -x -C "$$source" && \
+		go -C "$$source" build -o "$(CURDIR)/bin/$*/" ./cmd/...
 
 # Writes docs/tools.md and the OpenAPI file again from the table of operations.
 docs:

@@ -28,10 +28,14 @@ type section struct {
 	measure     func(*bench, *corpus, *column) error
 }
 
+// baselineSection runs only if there is another build to compare with.
+const baselineSection = "baseline"
+
 // Those that measure memory come first: a child's peak counts from its parent's size at the time.
 var sections = []section{
 	{"index", "Indexing", []string{"django", "three", "gostd"}, (*bench).index},
 	{"scale", "Ten times the files", []string{"django", "three"}, (*bench).scale},
+	{baselineSection, "Against an earlier commit", []string{"django", "three", "gostd"}, (*bench).compareWithBaseline},
 	{"first", "The first answer", []string{"django", "three", "mcp-go", "gostd"}, (*bench).first},
 	{"warm", "A running process", []string{"django", "gostd"}, (*bench).warm},
 	{"context", "What the context saves", []string{"django", "sphinx", "three", "zod", "mcp-go"}, (*bench).context},
@@ -40,7 +44,8 @@ var sections = []section{
 // bench is one run.
 type bench struct {
 	sections, corpora, peers []string
-	bin, cache, page         string
+	bin, baseline            string
+	cache, page              string
 	runs, requests           int
 	idle                     time.Duration
 
@@ -85,7 +90,8 @@ func run(arguments []string, out, log io.Writer) (err error) {
 	}
 	var failures []error
 	for _, s := range sections {
-		if slices.Contains(b.sections, s.name) {
+		canRun := s.name != baselineSection || b.baseline != ""
+		if canRun && slices.Contains(b.sections, s.name) {
 			failures = append(failures, b.runSection(s, out))
 		}
 	}
@@ -143,6 +149,10 @@ func (b *bench) parseFlags(arguments []string) (err error) {
 	list(&b.corpora, "corpora", "a `list` to replace each section's own: folders, or "+strings.Join(published.Names(), ","), nil)
 	flags.StringVar(&b.cache, "cache", published.DefaultFolder(), "the `folder` for corpora and peers")
 	flags.StringVar(&b.bin, "bin", "bin", "the `folder` with xfile's commands")
+	flags.Func("baseline", "a `folder` with the commands of another commit, to compare with", func(folder string) (err error) {
+		b.baseline, err = filepath.Abs(folder)
+		return err
+	})
 	flags.StringVar(&b.page, "update", "", "a Markdown `file` in which to replace the tables, as docs/performance.md")
 	flags.IntVar(&b.runs, "runs", 5, "how often to run a whole process, unless that takes over "+enoughTime.String())
 	flags.IntVar(&b.requests, "requests", 400, "how many requests make a percentile")

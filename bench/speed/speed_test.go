@@ -42,11 +42,12 @@ func TestARunOnAFolder(t *testing.T) {
 	fixture.WriteFile(t, cache, "codegraph-"+peers["codegraph"].version+"/incomplete", "")
 	folder := fixture.Parse("-- lib.py --\ndef helper(a): ...\n-- app.py --\nfrom lib import helper\nhelper(1)\n").Write(t)
 	var out strings.Builder
-	if err := run([]string{"-bin", bin, "-cache", cache, "-corpora", folder, "-sections", "index,first,warm,context",
-		"-peers", "codegraph", "-runs", "1", "-requests", "4", "-idle", "1ms"}, &out, io.Discard); err != nil {
+	if err := run([]string{"-bin", bin, "-cache", cache, "-corpora", folder, "-sections", "index,baseline,first,warm,context",
+		"-baseline", bin, "-peers", "codegraph", "-runs", "1", "-requests", "4", "-idle", "1ms"}, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{`Source files; lines \| 2; 0k`, `Files that it parses.* \| 0; `, "`app.py`; `helper`", `Hover, once indexed .* of 4 `,
+		`The first hover \| \d+\.\d\d× `,
 		`to its callers .* of 1 `, `that the windows call \| 100.0%`, `files that it quotes \| \d+; 5 `, `Skipped codegraph, which could not be installed`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no %q in:\n%s", want, &out)

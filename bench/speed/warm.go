@@ -33,11 +33,15 @@ type session struct {
 	hovers, reads []time.Duration
 }
 
+func newSession(c *corpus) *session { return &session{corpus: c, random: rand.New(rand.NewPCG(1, 1))} }
+
+func (s *session) forgetTimes() { s.hovers, s.reads = nil, nil }
+
 func (b *bench) warm(c *corpus, out *column) (err error) {
 	if err := b.findCalls(c); err != nil {
 		return err
 	}
-	s := &session{corpus: c, random: rand.New(rand.NewPCG(1, 1))}
+	s := newSession(c)
 	sample := s.sample(b.requests)
 	if len(sample) == 0 {
 		return errors.New("there is no call to ask about")
@@ -113,7 +117,7 @@ func (s *session) askWhileIndexing(h home, open [][]site) error {
 			return err
 		}
 	}
-	s.hovers, s.reads = nil, nil // those were cold
+	s.forgetTimes() // those were cold
 	indexed := make(chan error, 1)
 	go func() { indexed <- h.awaitIndex() }()
 	for {
@@ -131,7 +135,7 @@ func (s *session) askWhileIndexing(h home, open [][]site) error {
 func (s *session) report(out *column, when, target string) {
 	out.set("Hover, "+when, target, "%s", spread(s.hovers))
 	out.set("`read_with_context`, "+when, target, "%s", spread(s.reads))
-	s.hovers, s.reads = nil, nil
+	s.forgetTimes()
 }
 
 func spread(times []time.Duration) string {

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"xfile/bench/internal/rpc"
+)
+
+// editsInRound is few, since each waits for the editPause.
+const editsInRound = 15
+
+// round is one measurement of one build.
+type round struct {
+	cold, again            cost
+	firstHover, firstRead  time.Duration
+	hover, read, toCallers time.Duration
+}
+
+// compareWithBaseline measures another build and this one in turns, so that a slow spell of the machine meets both.
+func (b *bench) compareWithBaseline(c *corpus, out *column) error {
+	if err := b.findCalls(c); err != nil {
+		return err
+	}
+	other := *b
+	other.bin = b.baseline
+	var theirs, ours []round
+	for range b.runs {
+		their, theirErr := other.measureRound(c)
+		our, ourErr := b.measureRound(c)
+		if err := errors.Join(theirErr, ourErr); err != nil {
+			return err
+		}
+		theirs = append(theirs, their)
+		ours = append(ours, our)
+	}
+	row := func(label string, figure func(round) int64) {
+		var ratios []float64
+		for i := range ours {
+			ratios = append(ratios, ratio(figure(ours[i]), figure(theirs[i])))
+		}
+		out.set(label, "≤ 1.05×", "%.2f×", median(ratios))
+	}
+	row("`xfile index`, empty cache: time", func(r round) int64 { return int64(r.cold.wall) })
+	row("`xfile index`, empty cache: memory", func(r round) int64 { return r.cold.megabytes })
+	row("`xfile index` again: time", func(r round) int64 { return int64(r.again.wall) })
+	row("The first hover", func(r round) int64 { return int64(r.firstHover) })
+	row("The first `read_with_context`", func(r round) int64 { return int64(r.firstRead) })
+	row("Hover, once indexed", func(r round) int64 { return int64(r.hover) })
+	row("`read_with_context`, once indexed", func(r round) int64 { return int64(r.read) })
+	row("From a saved edit to its callers", func(r round) int64 { return int64(r.toCallers) })
+	return nil
+}
+
+func (b *bench) measureRound(c *corpus) (r round, err error) {
+	if err := b.measureFirstAnswers(c, &r); err != nil {
+		return r, err
+	}
+	h := b.newHome(c.root)
+	defer h.close()
+	for _, taken := range []*cost{&r.cold, &r.again} {
+		*taken, err = measure(h.xfile("xfile", "index"), nil)
+		if err != nil {
+			return r, err
+		}
+	}
+	err = b.measureRequests(c, h, &r)
+	return r, err
+}
+
+func (b *bench) measureFirstAnswers(c *corpus, r *round) error {
+	at, err := c.firstSite()
+	if err != nil {
+		return err
+	}
+	hovered, hoverErr := b.timeQuestion(c, firstHover(c, at, ourServer))
+	read, readErr := b.timeQuestion(c, firstRead(at.File))
+	r.firstHover = hovered.wall
+	r.firstRead = read.wall
+	return errors.Join(hoverErr, readErr)
+}
+
+func (b *bench) measureRequests(c *corpus, h home, r *round) (err error) {
+	s := newSession(c)
+	sample := s.sample(b.requests)
+	s.editor, err = rpc.StartLSP(ourServer(h))
+	if err != nil {
+		return err
+	}
+	defer s.editor.Close()
+	s.agent, err = rpc.StartMCP(h.xfile("xfile-mcp"))
+	if err != nil {
+		return err
+	}
+	defer s.agent.Close()
+	if err := s.askWhileIndexing(h, sample[:1]); err != nil {
+		return err
+	}
+	s.forgetTimes()
+	for _, sites := range sample {
+		if err := s.visit(sites); err != nil {
+			return err
+		}
+	}
+	edits, err := s.editAndAsk(sample, editsInRound)
+	if err == nil && len(edits) == 0 {
+		err = errors.New("there is no file to add a call to")
+	}
+	if err != nil {
+		return err
+	}
+	r.hover = median(s.hovers)
+	r.read = median(s.reads)
+	r.toCallers = median(edits)
+	return nil
+}
