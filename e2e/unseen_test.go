@@ -99,6 +99,11 @@ func (r *Rows) Find(id int) {}
 	equal(t, ask("Disk.save").Unseen, []unseen{{"mention", "save", "text that mentions save", []string{"page.html:1"}}})
 	s.write("page.html", "{{ disk.load() }}\n")
 	equal(t, ask("Disk.save").Unseen, nil)
+
+	// Only the files of its own folder can use what Go does not export.
+	s.write("a_amd64.s", "CALL m.use(SB)\n")
+	s.write("other/a_amd64.s", "CALL m.use(SB)\n")
+	equal(t, ask("a.go::use").Unseen, []unseen{{"mention", "use", "text that mentions use", []string{"a_amd64.s:1"}}})
 }
 
 func TestKeywordsAndPropsAreReferences(t *testing.T) {

@@ -96,11 +96,7 @@ func (s *nameSearch) isMention(w wordInText) bool {
 		return false
 	}
 	symbols := s.symbols[w.word]
-	// The file is taken to see what a source file in its place would.
-	isVisible := func(symbol *Symbol) bool {
-		return canUse(&lang.File{Path: w.path, Language: symbol.file.Language}, symbol)
-	}
-	if !slices.ContainsFunc(symbols, isVisible) {
+	if !slices.ContainsFunc(symbols, w.canSee) {
 		return false
 	}
 	if isDistinctive(w.word) {
@@ -118,6 +114,17 @@ func (s *nameSearch) isMention(w wordInText) bool {
 		return looksLikeCode
 	}
 	return looksLikeCode || w.standsAlone()
+}
+
+// canSee takes the file to be part of the package in its folder, as assembly code is in Go.
+func (w wordInText) canSee(symbol *Symbol) bool {
+	switch symbol.file.Language.Visibility(symbol.file, symbol.id) {
+	case lang.PackagePrivate:
+		return path.Dir(w.path) == path.Dir(symbol.Path)
+	case lang.FilePrivate:
+		return false
+	}
+	return true
 }
 
 func (w wordInText) isBefore(text string) bool { return bytes.HasPrefix(w.after, []byte(text)) }

@@ -1,13 +1,16 @@
 package graph
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
 
 // inParallel calls work for 0 to count-1. It uses another goroutine for each
-// perWorker items, up to the number of processors.
+// perWorker items, up to the number of processors. A panic on one of those reaches
+// the caller, which can recover from it; there it would end the process.
 func inParallel(count, perWorker int, work func(i int)) {
 	var next atomic.Int64
 	run := func() {
@@ -16,9 +19,20 @@ func inParallel(count, perWorker int, work func(i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
+	var failure atomic.Value
 	for range min(runtime.GOMAXPROCS(0), count/perWorker) - 1 {
-		helpers.Go(run)
+		helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					failure.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+				}
+			}()
+			run()
+		})
 	}
 	run()
 	helpers.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(cause)
+	}
 }
