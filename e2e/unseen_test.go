@@ -104,6 +104,10 @@ func (r *Rows) Find(id int) {}
 	s.write("a_amd64.s", "CALL m.use(SB)\n")
 	s.write("other/a_amd64.s", "CALL m.use(SB)\n")
 	equal(t, ask("a.go::use").Unseen, []unseen{{"mention", "use", "text that mentions use", []string{"a_amd64.s:1"}}})
+
+	// A file of a package is mentioned by its own name.
+	s.write("Makefile", "lint:\n\tcheck b.go\n")
+	equal(t, ask("b.go").Unseen, []unseen{{"mention", "b", "text that mentions b", []string{"Makefile:2"}}})
 }
 
 func TestKeywordsAndPropsAreReferences(t *testing.T) {

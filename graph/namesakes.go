@@ -100,7 +100,8 @@ func (s searchedSource) isNamesake(id facts.ExprID, symbol *Symbol) bool {
 	x := &s.file.Exprs[id]
 	if x.Op == facts.OpImport {
 		specifier := s.file.Text(x.Name)
-		return isWholeModule(symbol) && !s.engine.Imports(s.file, specifier) && mayLeadTo(specifier, symbol)
+		canBeImported := isWholeModule(symbol) && !symbol.file.HasPackage()
+		return canBeImported && !s.engine.Imports(s.file, specifier) && mayLeadTo(specifier, symbol)
 	}
 	if !hasFormToName(x, symbol) {
 		return false

@@ -2,10 +2,12 @@ package graph
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"xfile/internal/code/facts"
 	"xfile/internal/code/infer"
+	"xfile/internal/code/lang"
 )
 
 // Unseen is a place that the graph cannot account for, and that could change an answer.
@@ -120,6 +122,8 @@ func (s *nameSearch) add(symbol *Symbol, scope searchScope) {
 // wordFor returns the word by which others use a symbol: for a module that is its file's name, and for a constructor its class's.
 func wordFor(symbol *Symbol) string {
 	switch {
+	case isWholeModule(symbol) && symbol.file.HasPackage(): // an import names the package, and so says nothing of this file
+		return lang.Stem(path.Base(symbol.Path))
 	case isWholeModule(symbol):
 		return symbol.file.Language.ImportName(symbol.Path)
 	case isConstructor(symbol):

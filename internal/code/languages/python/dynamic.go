@@ -54,7 +54,7 @@ func (w *walker) holdsGetattr(callee node) bool {
 
 // getattrBehind returns the name getattr, if e is its result, directly or through a variable.
 func (w *walker) getattrBehind(e exprID) exprID {
-	if w.Exprs[e].Op == facts.OpName {
+	for w.Exprs[e].Op == facts.OpName || w.Exprs[e].Op == facts.OpGuard { // as after `if callable(method)`
 		e = w.Operand(e)
 	}
 	if x := w.Exprs[e]; x.Op == facts.OpBinding {
