@@ -146,15 +146,11 @@ func (d *describer) leadsToMember(i int) bool {
 	return false
 }
 
-// named returns the references that have an edge.
-func (d *describer) named() map[facts.ExprID]bool {
-	named := map[facts.ExprID]bool{}
-	for _, e := range d.edges {
-		if e.link == infer.Names {
-			named[facts.ExprID(e.from)] = true
-		}
-	}
-	return named
+// hasEdge relies on the order in which the engine emits edges: by their references, and then the overrides.
+func (d *describer) hasEdge(reference facts.ExprID) bool {
+	isAtOrPast := func(i int) bool { return d.edges[i].link == infer.Overrides || d.edges[i].from >= int32(reference) }
+	i := sort.Search(len(d.edges), isAtOrPast)
+	return i < len(d.edges) && d.edges[i].link == infer.Names && d.edges[i].from == int32(reference)
 }
 
 // enclosing returns the qualified name of the scope at an offset.

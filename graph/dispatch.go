@@ -81,7 +81,7 @@ func (x *Index) interfaceMethods(receiver *Symbol, name string) []*Symbol {
 	var found []*Symbol
 	x.each(func(d *describer) {
 		f := d.file
-		if f.Language != receiver.file.Language || !f.MayName(name) {
+		if f.Language != receiver.file.Language || !d.mayName(name) {
 			return
 		}
 		for i := range f.Decls {

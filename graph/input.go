@@ -68,6 +68,8 @@ type input struct {
 	isParsed   atomic.Bool
 	file       *lang.File
 	shapes     sync.Map // export name → facts.Shape
+	namesOnce  sync.Once
+	names      wordSet
 
 	parsed sync.Map // of a settings file, whose text is its version: *lang.Format → any
 

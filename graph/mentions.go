@@ -52,7 +52,7 @@ func (s *nameSearch) inText(file string, counts func(wordInText) bool) (found []
 	summary := snapshot.summaryOf(file)
 	var content []byte
 	for name := range s.symbols {
-		if name == "" || !summary.mayHave(name) {
+		if name == "" || !summary.words.mayHave(name) {
 			continue
 		}
 		if content == nil {

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"xfile/internal/code/facts"
@@ -14,43 +13,53 @@ import (
 
 // This file searches the analysed files for the names of symbols, where they have no edge.
 
-// With more names than this, asking a file about each costs more than a pass over its records.
+// With more names than this, looking for each in turn costs more than a lookup for every expression.
 const maxNamesAsked = 8
-
-func (s *nameSearch) mayBeIn(f *lang.File) bool {
-	if len(s.symbols) > maxNamesAsked {
-		return true
-	}
-	for name := range s.symbols {
-		if f.MayName(name) {
-			return true
-		}
-	}
-	return false
-}
 
 // inSource finds the namesakes and the strings in one source file.
 func (s *nameSearch) inSource(d *describer) (found []Unseen) {
-	f := d.file
-	if !s.mayBeIn(f) {
+	candidates := s.candidatesIn(d)
+	if len(candidates) == 0 {
 		return nil
 	}
+	f := d.file
 	s.index.Query().withEngine(func(e *infer.Engine) {
-		source := searchedSource{file: f, engine: e, hasEdge: sync.OnceValue(d.named)}
-		for i := range f.Exprs {
-			x := &f.Exprs[i]
-			if x.Name == 0 || x.Start == 0 {
-				continue
-			}
+		source := searchedSource{file: f, engine: e}
+		for _, id := range candidates {
+			x := &f.Exprs[id]
 			name := lastPart(f.Text(x.Name))
 			for _, symbol := range s.symbols[name] {
-				if kind, mayUse := source.mayUse(facts.ExprID(i), symbol); mayUse {
+				if kind, mayUse := source.mayUse(id, symbol); mayUse {
 					found = append(found, Unseen{Kind: kind, Name: name, Path: f.Path, Line: f.Line(x.Start)})
 				}
 			}
 		}
 	})
 	return found
+}
+
+// candidatesIn returns the expressions of a file that end in one of the names, and have no edge.
+func (s *nameSearch) candidatesIn(d *describer) (candidates []facts.ExprID) {
+	areFew := len(s.words) <= maxNamesAsked
+	if areFew && !slices.ContainsFunc(s.words, d.mayName) {
+		return nil
+	}
+	f := d.file
+	for i := range f.Exprs {
+		x := &f.Exprs[i]
+		if x.Name == 0 || x.Start == 0 {
+			continue
+		}
+		spelled := f.Text(x.Name)
+		endsIn := func(word string) bool { return strings.HasSuffix(spelled, word) }
+		if areFew && !slices.ContainsFunc(s.words, endsIn) {
+			continue
+		}
+		if id := facts.ExprID(i); s.symbols[lastPart(spelled)] != nil && !d.hasEdge(id) {
+			candidates = append(candidates, id)
+		}
+	}
+	return candidates
 }
 
 // pathSeparators join the parts of a path to a symbol, in an import or in a string: "shop/cart", "shop.cart:total".
@@ -62,9 +71,8 @@ func lastPart(spelled string) string {
 
 // searchedSource is a file whose expressions are being weighed as uses.
 type searchedSource struct {
-	file    *lang.File
-	engine  *infer.Engine
-	hasEdge func() map[facts.ExprID]bool
+	file   *lang.File
+	engine *infer.Engine
 }
 
 // mayUse weighs an expression that ends in the word for a symbol.
@@ -77,7 +85,7 @@ func (s searchedSource) mayUse(id facts.ExprID, symbol *Symbol) (kind UnseenKind
 		return TextMention, s.mayNameInString(id, symbol)
 	}
 	isUse := x.Role != facts.NoRole && x.Role != facts.Echoed && x.Role != facts.Patched
-	return Namesake, isUse && !s.hasEdge()[id] && s.isNamesake(id, symbol)
+	return Namesake, isUse && s.isNamesake(id, symbol)
 }
 
 // canUse reports whether the language lets a file use a symbol at all.

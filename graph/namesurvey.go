@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"xfile/internal/code/facts"
-	"xfile/internal/code/infer"
 	"xfile/internal/code/lang"
 )
 
@@ -39,7 +38,7 @@ func (c *comparer) survey(name string) *nameSurvey {
 	}
 	s := &nameSurvey{owners: map[string]bool{}}
 	c.index.each(func(d *describer) {
-		if d.file.MayName(name) {
+		if d.mayName(name) {
 			s.addDeclarations(d.file, name)
 			s.addUses(d, name, c.isChanged(d.file.Path))
 		}
@@ -111,8 +110,4 @@ func (s *nameSurvey) addUses(d *describer, name string, isChanged bool) {
 	if !isChanged && (isRead || isUnbound || isImported) {
 		s.isInUntouchedFile = true
 	}
-}
-
-func (d *describer) hasEdge(reference facts.ExprID) bool {
-	return slices.ContainsFunc(d.edges, func(e edge) bool { return e.link == infer.Names && e.from == int32(reference) })
 }

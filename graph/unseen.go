@@ -52,8 +52,8 @@ func (x *Index) Unseen(symbol *Symbol) []Unseen {
 	search := newNameSearch(x)
 	search.add(symbol, inCodeAndDocs)
 	found := search.run()
-	if len(x.Users(symbol)) == 0 {
-		found = append(found, x.calledFromOutside(symbol)...)
+	if outside := x.calledFromOutside(symbol); len(outside) > 0 && len(x.Users(symbol)) == 0 {
+		found = append(found, outside...)
 	}
 	// The strings that are known to mean the symbol are listed as what they are.
 	isMention := map[fileLine]bool{}
@@ -95,6 +95,7 @@ type nameSearch struct {
 	index *Index
 	// symbols holds those that are looked for, by the word that spells them.
 	symbols map[string][]*Symbol
+	words   []string
 	// countsInDocs has the words for which a mention in documentation counts.
 	countsInDocs map[string]bool
 }
@@ -113,6 +114,9 @@ func newNameSearch(x *Index) *nameSearch {
 
 func (s *nameSearch) add(symbol *Symbol, scope searchScope) {
 	word := wordFor(symbol)
+	if s.symbols[word] == nil {
+		s.words = append(s.words, word)
+	}
 	s.symbols[word] = append(s.symbols[word], symbol)
 	if scope == inCodeAndDocs {
 		s.countsInDocs[word] = true

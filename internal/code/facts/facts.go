@@ -125,6 +125,24 @@ func (f *File) Text(s Str) string { return f.strings[f.offsets[s]:f.offsets[s+1]
 // MayName reports, without a pass over the records, whether any of them could have a name.
 func (f *File) MayName(name string) bool { return strings.Contains(f.strings, name) }
 
+// Names returns the names of the declarations and of the expressions, each once.
+func (f *File) Names() (names []string) {
+	isListed := make([]bool, len(f.offsets))
+	add := func(name Str) {
+		if !isListed[name] {
+			isListed[name] = true
+			names = append(names, f.Text(name))
+		}
+	}
+	for i := range f.Decls {
+		add(f.Decls[i].Name)
+	}
+	for i := range f.Exprs {
+		add(f.Exprs[i].Name)
+	}
+	return names
+}
+
 // IsSuppressed reports an offset at which a comment silences checkers.
 func (f *File) IsSuppressed(offset int32) bool { return f.IsSuppressedWithin(offset, offset+1) }
 
