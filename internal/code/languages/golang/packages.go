@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -17,102 +18,144 @@ var (
 	testNames    = namesOf(isTestFile)
 )
 
-func namesOf(wanted func(file string) bool) *lang.Catalog {
+func namesOf(isWanted func(file string) bool) *lang.Catalog {
 	return &lang.Catalog{Build: func(r lang.Reader, folder string) map[string][]string {
 		var files []string
 		for _, entry := range r.List(folder) {
-			if name := entry.Name; entry.Kind == lang.RegularFile && strings.HasSuffix(name, ".go") && name[0] != '_' && name[0] != '.' && wanted(name) {
-				files = append(files, path.Join(folder, name))
+			if isPackageFile(entry) && isWanted(entry.Name) {
+				files = append(files, path.Join(folder, entry.Name))
 			}
 		}
 		return declarers(r, files)
 	}}
 }
 
-// declarers maps each top-level name to the files that declare it, each as its package, its
-// build constraint and its path, on three lines. It parses none of them.
+// isPackageFile leaves out the names that start with an underscore or a dot, as the go command does.
+func isPackageFile(entry lang.Entry) bool {
+	isPassedOver := entry.Name[0] == '_' || entry.Name[0] == '.'
+	return entry.Kind == lang.RegularFile && strings.HasSuffix(entry.Name, ".go") && !isPassedOver
+}
+
+// declarer is a file that declares a name. A catalog holds only strings, so there it is three lines.
+type declarer struct{ packageName, buildLine, file string }
+
+func (d declarer) String() string { return d.packageName + "\n" + d.buildLine + "\n" + d.file }
+
+func parseDeclarer(entry string) declarer {
+	packageName, rest, _ := strings.Cut(entry, "\n")
+	buildLine, file, _ := strings.Cut(rest, "\n")
+	return declarer{packageName, buildLine, file}
+}
+
+// declarers maps each top-level name to the files that declare it. It parses none of them.
 func declarers(r lang.Reader, files []string) map[string][]string {
-	names, votes := map[string][]string{}, map[string]int{}
-	for i, outline := range r.Outlines(files) {
-		file := files[i]
-		declarer := []string{outline.Package + "\n" + outline.Constraint + "\n" + file}
+	outlines := r.Outlines(files)
+	names := map[string][]string{}
+	for i, outline := range outlines {
+		// Most names have one declarer, and those of a file share this slice.
+		alone := []string{declarer{outline.Package, outline.Constraint, files[i]}.String()}
 		for name := range strings.FieldsSeq(outline.Exports) {
-			if others := names[name]; others == nil {
-				names[name] = declarer
-			} else if others[len(others)-1] != declarer[0] {
-				names[name] = append(others, declarer[0])
+			switch others := names[name]; {
+			case others == nil:
+				names[name] = alone
+			case others[len(others)-1] != alone[0]:
+				names[name] = append(others, alone[0])
 			}
 		}
-		if name := outline.Package; name != "" && name != "main" && !isTestFile(file) && !conditionOf(file, outline.Constraint).isIgnored() {
-			if votes[name]++; len(names[importable]) == 0 || votes[name] > votes[names[importable][0]] {
-				names[importable] = []string{name}
-			}
-		}
+	}
+	if name := importablePackage(files, outlines); name != "" {
+		names[importable] = []string{name}
 	}
 	return names
 }
 
-// Providers implements lang.Language.
+// importablePackage returns the package that most of a folder's files are in, apart from commands, tests and generators.
+func importablePackage(files []string, outlines []lang.Outline) (commonest string) {
+	counts := map[string]int{}
+	for i, outline := range outlines {
+		name := outline.Package
+		if name == "" || name == "main" || isTestFile(files[i]) || conditionOf(files[i], outline.Constraint).isIgnored() {
+			continue
+		}
+		counts[name]++
+		if counts[name] > counts[commonest] {
+			commonest = name
+		}
+	}
+	return commonest
+}
+
+// Providers implements lang.Modules. Several files may declare a name, each for another platform.
 func (Language) Providers(r lang.Reader, origin *lang.File, module lang.Module, name string) []string {
 	folder := module.Folders[0]
 	catalogs := []*lang.Catalog{nativeNames, foreignNames, testNames}
-	if !isTestFile(origin.Path) || path.Dir(origin.Path) != folder {
+	if seesTests := isTestFile(origin.Path) && folderOf(origin) == folder; !seesTests {
 		catalogs = catalogs[:2]
 	}
-	var elsewhere []string
-	var platform *platform
+	var onOtherPlatforms []string
 	for _, catalog := range catalogs {
-		for _, declarer := range r.Find(catalog, folder, name) {
-			itsPackage, rest, _ := strings.Cut(declarer, "\n")
-			if itsPackage != module.Package {
+		for _, entry := range r.Find(catalog, folder, name) {
+			d := parseDeclarer(entry)
+			if d.packageName != module.Package {
 				continue
 			}
-			buildLine, file, _ := strings.Cut(rest, "\n")
-			if platform == nil {
-				platform = platformOf(origin)
-			}
-			switch when := conditionOf(file, buildLine); {
-			case file == origin.Path || platform.builds(when) && !when.isIgnored():
-				return []string{file}
-			case !when.isIgnored():
-				elsewhere = append(elsewhere, file)
+			when := conditionOf(d.file, d.buildLine)
+			switch {
+			case when == always, d.file == origin.Path:
+				return []string{d.file}
+			case when.isIgnored():
+			case platformOf(origin).builds(when):
+				return []string{d.file}
+			default:
+				onOtherPlatforms = append(onOtherPlatforms, d.file)
 			}
 		}
 	}
 	// With one declaration on any platform there is no doubt which is meant.
-	if len(elsewhere) == 1 {
-		return elsewhere
+	if len(onOtherPlatforms) == 1 {
+		return onOtherPlatforms
 	}
 	return nil
 }
 
+// folderOf is path.Dir without the cleaning, which a file's path does not need. Every lookup of a name asks.
+func folderOf(f *lang.File) string {
+	folder, _ := path.Split(f.Path)
+	return cmp.Or(strings.TrimSuffix(folder, "/"), ".")
+}
+
 // likelyName returns the last part of an import path, but for a version such as /v2 or .v3.
 func likelyName(specifier string) string {
-	if stem := strings.TrimRight(specifier, "0123456789"); stem != specifier && (strings.HasSuffix(stem, "/v") || strings.HasSuffix(stem, ".v")) {
+	stem := strings.TrimRight(specifier, "0123456789")
+	endsInVersion := stem != specifier && (strings.HasSuffix(stem, "/v") || strings.HasSuffix(stem, ".v"))
+	if endsInVersion {
 		specifier = stem[:len(stem)-len("/v")]
 	}
 	return path.Base(specifier)
 }
 
-// Submodule implements lang.Language. It finds an import by the name that its package
+// Submodule implements lang.Modules. It finds an import by the name that its package
 // gives itself, which need not be that of its folder.
 func (l Language) Submodule(r lang.Reader, from *lang.File, module lang.Module, name string) lang.Module {
-	if module.Package != from.Text(from.Package) || !from.Builtin && module.Folders[0] != path.Dir(from.Path) {
+	isOwnPackage := module.Package == from.Text(from.Package) && (from.Builtin || module.Folders[0] == folderOf(from))
+	if !isOwnPackage {
 		return lang.Module{}
 	}
 	imports := from.ExprList(from.Unnamed)
 	// Trying the likely one first saves reading every imported package.
-	for _, likely := range []bool{true, false} {
+	for _, isLikely := range []bool{true, false} {
 		for _, id := range imports {
 			specifier := from.Text(from.Exprs[id].Name)
-			if likely != (likelyName(specifier) == name) {
+			if isLikely != (likelyName(specifier) == name) {
 				continue
 			}
-			if imported := l.Import(r, from, specifier); imported.Package == name || likely && imported.External != "" {
+			// The name of an external package cannot be read, so its path has to do.
+			imported := l.Import(r, from, specifier)
+			if imported.Package == name || isLikely && imported.External != "" {
 				return imported
 			}
 		}
-		if universe[name] {
+		if universe[name] { // no package hides a predeclared name without its path saying so
 			break
 		}
 	}
@@ -127,7 +170,7 @@ var universe = map[string]bool{
 
 // Package implements lang.Modules. A folder may hold several packages, such as p and p_test.
 func (Language) Package(f *lang.File) (lang.Module, bool) {
-	return lang.Module{Folders: []string{path.Dir(f.Path)}, Package: f.Text(f.Package)}, true
+	return lang.Module{Folders: []string{folderOf(f)}, Package: f.Text(f.Package)}, true
 }
 
 // Ambient implements lang.Modules.

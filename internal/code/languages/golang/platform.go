@@ -29,10 +29,17 @@ type platform struct {
 }
 
 func (p *platform) has(tag string) bool {
-	byDefault := tag == p.system || tag == p.architecture || tag == alsoBuilds[p.system] || tag == "gc" || tag == "cgo" ||
-		tag == "unix" && slices.Contains(unixSystems, p.system) ||
-		strings.HasPrefix(tag, "go1.") || slices.Contains(build.Default.ToolTags, tag)
-	return byDefault != slices.Contains(p.flipped, tag)
+	return p.hasByDefault(tag) != slices.Contains(p.flipped, tag)
+}
+
+func (p *platform) hasByDefault(tag string) bool {
+	switch tag {
+	case p.system, p.architecture, alsoBuilds[p.system], "gc", "cgo":
+		return true
+	case "unix":
+		return slices.Contains(unixSystems, p.system)
+	}
+	return strings.HasPrefix(tag, "go1.") || slices.Contains(build.Default.ToolTags, tag)
 }
 
 func (p *platform) builds(c *condition) bool { return c.expr == nil || c.expr.Eval(p.has) }
@@ -44,33 +51,57 @@ type condition struct {
 	home func() *platform
 }
 
-var conditions sync.Map // [3]string → *condition
+// always is the condition of most files.
+var always = &condition{home: func() *platform { return host }}
+
+// constraints are what a file says about when it is built. Its name may give the last two, as in poll_linux_arm64.go.
+type constraints struct{ buildLine, system, architecture string }
+
+var conditions sync.Map // constraints → *condition
 
 func conditionOf(file, buildLine string) *condition {
-	key := [3]string{buildLine}
 	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".go"), "_test")
-	for i, known := range [][]string{architectures, systems} {
-		if last := strings.LastIndexByte(stem, '_'); last >= 0 && slices.Contains(known, stem[last+1:]) {
-			key[i+1], stem = stem[last+1:], stem[:last]
-		}
+	stem, architecture := cutTag(stem, architectures)
+	_, system := cutTag(stem, systems)
+	key := constraints{buildLine, system, architecture}
+	if key == (constraints{}) {
+		return always
 	}
 	if known, ok := conditions.Load(key); ok {
 		return known.(*condition)
 	}
-	for i := range key {
-		key[i] = strings.Clone(key[i])
-	}
-	expr, _ := constraint.Parse(key[0]) // a line that go would refuse constrains nothing
-	for _, tag := range key[1:] {
-		if tag != "" && expr != nil {
-			expr = &constraint.AndExpr{X: expr, Y: &constraint.TagExpr{Tag: tag}}
-		} else if tag != "" {
-			expr = &constraint.TagExpr{Tag: tag}
-		}
-	}
+	key.buildLine = strings.Clone(buildLine) // it would keep a file's facts alive
+	expr := key.expression()
 	c := &condition{expr, sync.OnceValue(func() *platform { return satisfy(expr) })}
 	conditions.Store(key, c)
 	return c
+}
+
+// cutTag takes the last word off a file's name, if it is one of some tags.
+func cutTag(stem string, tags []string) (rest, tag string) {
+	underscore := strings.LastIndexByte(stem, '_')
+	if underscore < 0 {
+		return stem, ""
+	}
+	i := slices.Index(tags, stem[underscore+1:])
+	if i < 0 {
+		return stem, ""
+	}
+	return stem[:underscore], tags[i]
+}
+
+func (c constraints) expression() constraint.Expr {
+	expr, _ := constraint.Parse(c.buildLine) // a line that go would refuse constrains nothing
+	for _, tag := range []string{c.architecture, c.system} {
+		switch {
+		case tag == "":
+		case expr == nil:
+			expr = &constraint.TagExpr{Tag: tag}
+		default:
+			expr = &constraint.AndExpr{X: expr, Y: &constraint.TagExpr{Tag: tag}}
+		}
+	}
+	return expr
 }
 
 func platformOf(file *lang.File) *platform {
@@ -94,7 +125,8 @@ func satisfy(expr constraint.Expr) *platform {
 	}
 	var free []string
 	expr.Eval(func(tag string) bool {
-		if !slices.Contains(systems, tag) && !slices.Contains(architectures, tag) && tag != "unix" && !slices.Contains(free, tag) {
+		namesPlatform := slices.Contains(systems, tag) || slices.Contains(architectures, tag) || tag == "unix"
+		if !namesPlatform && !slices.Contains(free, tag) {
 			free = append(free, tag)
 		}
 		return false
