@@ -118,7 +118,8 @@ func allowForLibrary(c lang.Checkout, from *lang.File, module lang.Module, name 
 	if !isTopLevel {
 		return missing
 	}
-	if len(module.Files) > 0 {
+	isNamespacePackage := len(module.Files) == 0
+	if !isNamespacePackage {
 		if len(module.Folders) == 0 { // `import a.b` cannot mean a.py
 			return lang.NoFault
 		}

@@ -9,18 +9,21 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// Import implements lang.Language.
+// Import implements lang.Modules.
 func (l Language) Import(r lang.Reader, from *lang.File, specifier string) lang.Module {
+	if from.Builtin {
+		return lang.Module{External: specifier}
+	}
 	dotted := strings.TrimLeft(specifier, ".")
+	dots := len(specifier) - len(dotted)
 	top, rest, _ := strings.Cut(dotted, ".")
 	var module lang.Module
-	switch dots := len(specifier) - len(dotted); {
-	case from.Builtin:
-		return lang.Module{External: specifier}
-	case dots > 0:
-		module, rest = enclosingPackage(r, from.Path, dots), dotted
-	default:
-		if module = topLevel(r, from, top, rest); !module.InProject() {
+	if dots > 0 { // from ..a.b import c
+		module = enclosingPackage(r, from.Path, dots)
+		rest = dotted
+	} else {
+		module = topLevel(r, from, top, rest)
+		if !module.InProject() {
 			return lang.Module{External: specifier}
 		}
 	}
@@ -32,6 +35,7 @@ func (l Language) Import(r lang.Reader, from *lang.File, specifier string) lang.
 	return module
 }
 
+// enclosingPackage returns the package at which a relative import starts: the file's own, and one further out for each extra dot.
 func enclosingPackage(r lang.Reader, file string, dots int) lang.Module {
 	folder := file
 	for range dots {
@@ -85,19 +89,27 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 	}
 	// A module that imports its own name means an installed package.
 	self := strings.TrimSuffix(from.Path, path.Ext(from.Path))
-	roots := r.Find(rootsOfFolder, path.Dir(from.Path), rootsKey(from.Flags&facts.ImportsRelatively != 0, standardModules(name)))
+	folder := path.Dir(from.Path)
+	inPackage := from.Flags&facts.ImportsRelatively != 0
+	isStandard := standardModules(name)
+	roots := r.Find(rootsOfFolder, folder, rootsKey(inPackage, isStandard))
 	module := search(r, roots, name, self)
+
 	// The roots are only likely ones: a namespace package's own a/a.py does not hide it.
-	if len(module.Files) > 0 && len(module.Folders) == 0 && path.Base(path.Dir(module.Files[0])) == name {
-		inside := func(root string) bool { return root == path.Dir(module.Files[0]) }
-		if rest != "" || !inside(path.Dir(from.Path)) {
-			module = search(r, slices.DeleteFunc(slices.Clone(roots), inside), name, self)
+	// Only a plain `import a` from a file beside it means that module.
+	isSingleFile := len(module.Files) > 0 && len(module.Folders) == 0
+	if isSingleFile {
+		home := path.Dir(module.Files[0])
+		meansSibling := rest == "" && folder == home
+		if path.Base(home) == name && !meansSibling {
+			otherRoots := slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return root == home })
+			module = search(r, otherRoots, name, self)
 		}
 	}
 	switch {
 	case len(module.Files) > 0:
 		return module
-	case standardModules(name):
+	case isStandard:
 		return lang.Module{} // it outranks a namespace package
 	}
 	others := search(r, otherProjects(r, name), name, self)
@@ -105,6 +117,7 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 		return others
 	}
 	module.Folders = append(module.Folders, others.Folders...)
+	// A namespace package that lacks the next name only shares its own with an installed package.
 	next, _, _ := strings.Cut(rest, ".")
 	if next != "" && !search(r, module.Folders, next, "").InProject() {
 		return lang.Module{}
@@ -115,17 +128,17 @@ func topLevel(r lang.Reader, from *lang.File, name, rest string) lang.Module {
 // These are built in or loaded at start-up, so no file can stand in for them.
 var alwaysLoaded = lang.Words("sys builtins os io abc time codecs site stat itertools errno gc marshal __future__ __main__")
 
-// Providers implements lang.Language.
+// Providers implements lang.Modules.
 func (Language) Providers(_ lang.Reader, _ *lang.File, module lang.Module, _ string) []string {
 	return module.Files
 }
 
-// Submodule implements lang.Language.
+// Submodule implements lang.Modules.
 func (Language) Submodule(r lang.Reader, _ *lang.File, module lang.Module, name string) lang.Module {
 	return search(r, module.Folders, name, "")
 }
 
 var builtinsOnly = []lang.Module{{External: "builtins"}}
 
-// Ambient implements lang.Language.
+// Ambient implements lang.Modules.
 func (Language) Ambient(lang.Reader, *lang.File) []lang.Module { return builtinsOnly }

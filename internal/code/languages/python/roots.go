@@ -17,6 +17,11 @@ func isProject(r lang.Reader, folder string) bool {
 	})
 }
 
+// isProjectOrTop takes the top of the checkout for a project, whether or not it has packaging files.
+func isProjectOrTop(r lang.Reader, folder string) bool {
+	return folder == "." || isProject(r, folder)
+}
+
 // rootsOfFolder keeps each variant of importRoots under its rootsKey.
 var rootsOfFolder = &lang.Catalog{Build: func(r lang.Reader, folder string) map[string][]string {
 	variants := map[string][]string{}
@@ -44,29 +49,23 @@ func importRoots(r lang.Reader, start string, inPackage, forStandardName bool) [
 		folder = path.Dir(folder)
 		ancestors = append(ancestors, folder)
 	}
-	outermostPackage := -1
-	for i, folder := range ancestors {
-		if folder == "." || isProject(r, folder) {
-			break
-		}
-		if isPackage(r, folder) {
-			outermostPackage = i
-		}
-	}
-	// Below a folder that exists to hold packages, one without __init__.py is a namespace package.
-	nearestProject := ancestors[slices.IndexFunc(ancestors, func(folder string) bool { return folder == "." || isProject(r, folder) })]
-	sources := projectRoots(r, nearestProject)
-	sourceRoot := slices.IndexFunc(ancestors, func(folder string) bool { return slices.Contains(sources, folder) })
+	outermostPackage := indexOfOutermostPackage(r, ancestors)
+	sourceRoot := indexOfSourceRoot(r, ancestors)
+
 	var roots, unlikely []string
 	for i, folder := range ancestors {
-		project := folder == "." || isProject(r, folder)
+		project := isProjectOrTop(r, folder)
+		importsRelatively := i == 0 && inPackage
+		isJustAbovePackage := i == outermostPackage+1 // or the file's own folder, if there is no package
 		switch {
-		case project && (i > 0 || !inPackage || !isPackage(r, folder)):
-		case isPackage(r, folder), i == 0 && inPackage:
+		case project && (!importsRelatively || !isPackage(r, folder)):
+			// A project's folder is a root even with an __init__.py, unless the file uses it as a package.
+		case isPackage(r, folder), importsRelatively:
 			continue
-		case forStandardName && (i < outermostPackage || i > outermostPackage+1):
+		case forStandardName && i != outermostPackage && !isJustAbovePackage:
 			continue
 		case i < sourceRoot:
+			// Below a folder that exists to hold packages, one without __init__.py is a namespace package.
 			if !forStandardName {
 				unlikely = append(unlikely, folder)
 			}
@@ -75,16 +74,49 @@ func importRoots(r lang.Reader, start string, inPackage, forStandardName bool) [
 		roots = append(roots, folder)
 		if project {
 			roots = append(roots, projectRoots(r, folder)...)
-		} else if src := path.Join(folder, "src"); i > outermostPackage && r.Kind(src) == lang.Folder && !isPackage(r, src) {
+			continue
+		}
+		src := path.Join(folder, "src")
+		if i > outermostPackage && isPlainFolder(r, src) {
 			roots = append(roots, src)
 		}
 	}
+
 	// A script's own folder comes before anything that is set.
-	own := 0
-	if len(roots) > 0 && roots[0] == ancestors[0] && outermostPackage < 0 && ancestors[0] != "." {
-		own = 1
+	isScript := outermostPackage < 0 && start != "."
+	configuredAt := 0
+	if isScript && len(roots) > 0 && roots[0] == start {
+		configuredAt = 1
 	}
-	return unique(append(slices.Insert(roots, own, r.SourceRoots()...), unlikely...))
+	roots = slices.Insert(roots, configuredAt, r.SourceRoots()...)
+	roots = append(roots, unlikely...)
+	return unique(roots)
+}
+
+// indexOfOutermostPackage finds the last regular package among the ancestors inside the nearest project, or returns -1.
+func indexOfOutermostPackage(r lang.Reader, ancestors []string) int {
+	outermost := -1
+	for i, folder := range ancestors {
+		if isProjectOrTop(r, folder) {
+			break
+		}
+		if isPackage(r, folder) {
+			outermost = i
+		}
+	}
+	return outermost
+}
+
+// indexOfSourceRoot finds the first ancestor that is among the nearest project's projectRoots, or returns -1.
+func indexOfSourceRoot(r lang.Reader, ancestors []string) int {
+	project := slices.IndexFunc(ancestors, func(folder string) bool { return isProjectOrTop(r, folder) })
+	sources := projectRoots(r, ancestors[project])
+	return slices.IndexFunc(ancestors, func(folder string) bool { return slices.Contains(sources, folder) })
+}
+
+// isPlainFolder reports a folder that is no regular package.
+func isPlainFolder(r lang.Reader, folder string) bool {
+	return r.Kind(folder) == lang.Folder && !isPackage(r, folder)
 }
 
 func unique(folders []string) []string {
@@ -107,7 +139,7 @@ func projectRoots(r lang.Reader, project string) []string {
 		}
 	}
 	for _, name := range []string{"src", "lib", "python"} {
-		if root := path.Join(project, name); r.Kind(root) == lang.Folder && !isPackage(r, root) {
+		if root := path.Join(project, name); isPlainFolder(r, root) {
 			roots = append(roots, root)
 		}
 	}
@@ -150,11 +182,17 @@ func findProjects(r lang.Reader, folder string, depth int, packages map[string][
 			addPackages(r, root, true, packages)
 		}
 	}
-	if depth == maxProjectDepth || depth > 0 && !project && isPackage(r, folder) {
+	if depth == maxProjectDepth {
+		return
+	}
+	isMerePackage := depth > 0 && !project && isPackage(r, folder)
+	if isMerePackage { // it holds modules, not projects
 		return
 	}
 	for _, entry := range r.List(folder) {
-		if entry.Kind == lang.Folder && !entry.IsLink && !notInstalled(entry.Name) && !strings.HasPrefix(entry.Name, ".") {
+		isSubfolder := entry.Kind == lang.Folder && !entry.IsLink
+		isHidden := strings.HasPrefix(entry.Name, ".")
+		if isSubfolder && !notInstalled(entry.Name) && !isHidden {
 			findProjects(r, path.Join(folder, entry.Name), depth+1, packages)
 		}
 	}
@@ -166,10 +204,12 @@ func addPackages(r lang.Reader, root string, everything bool, packages map[strin
 	own := strings.ReplaceAll(path.Base(root), "-", "_")
 	for _, entry := range r.List(root) {
 		name, isModule := strings.CutSuffix(entry.Name, ".py")
-		if notInstalled(name) || isModule == (entry.Kind == lang.Folder) {
+		isFolder := entry.Kind == lang.Folder
+		isImportable := isModule != isFolder // a file a.py, or a folder a
+		if notInstalled(name) || !isImportable {
 			continue
 		}
-		if everything || name == own || !isModule && isPackage(r, path.Join(root, name)) {
+		if everything || name == own || isFolder && isPackage(r, path.Join(root, name)) {
 			packages[name] = unique(append(packages[name], root))
 		}
 	}

@@ -74,19 +74,28 @@ func parsePyproject(text []byte) any {
 	}
 	tool := document["tool"]
 	pytest := dig(tool, "pytest", "ini_options")
-	if pytest == nil {
+	if pytest == nil { // pytest 9 also reads [tool.pytest] itself
 		pytest = dig(tool, "pytest")
 	}
-	s := &settings{hasPytest: pytest != nil, testFiles: values(dig(pytest, "python_files")), testPaths: values(dig(pytest, "testpaths"))}
-	s.pythonPath = values(dig(pytest, "pythonpath"))
+	s := &settings{
+		hasPytest:  pytest != nil,
+		testFiles:  values(dig(pytest, "python_files")),
+		testPaths:  values(dig(pytest, "testpaths")),
+		pythonPath: values(dig(pytest, "pythonpath")),
+	}
 	for _, value := range []any{
-		dig(tool, "setuptools", "package-dir", ""), dig(tool, "setuptools", "packages", "find", "where"),
-		dig(tool, "poetry", "packages", "from"), dig(tool, "pdm", "build", "package-dir"),
-		dig(tool, "maturin", "python-source"), dig(tool, "uv", "build-backend", "module-root"),
-		dig(tool, "pyright", "extraPaths"), dig(pytest, "pythonpath"),
+		dig(tool, "setuptools", "package-dir", ""),
+		dig(tool, "setuptools", "packages", "find", "where"),
+		dig(tool, "poetry", "packages", "from"),
+		dig(tool, "pdm", "build", "package-dir"),
+		dig(tool, "maturin", "python-source"),
+		dig(tool, "uv", "build-backend", "module-root"),
+		dig(tool, "pyright", "extraPaths"),
+		dig(pytest, "pythonpath"),
 	} {
 		s.roots = append(s.roots, values(value)...)
 	}
+	// Hatch names the packages, not the folder that holds them: packages = ["src/shop"].
 	for _, folder := range values(dig(tool, "hatch", "build", "targets", "wheel", "packages")) {
 		s.roots = append(s.roots, path.Dir(folder))
 	}
@@ -128,6 +137,7 @@ func values(value any) []string {
 	return nil
 }
 
+// iniFormat reads an INI file. alwaysPytest is for pytest.ini, which pytest takes as its own even if it is empty.
 func iniFormat(pytestSection string, alwaysPytest bool) *lang.Format {
 	return &lang.Format{Parse: func(text []byte) any {
 		file, err := ini.LoadSources(ini.LoadOptions{
@@ -138,10 +148,13 @@ func iniFormat(pytestSection string, alwaysPytest bool) *lang.Format {
 		}
 		s := &settings{hasPytest: alwaysPytest || file.HasSection(pytestSection)}
 		read := func(section, key string) []string { return strings.Fields(file.Section(section).Key(key).Value()) }
-		s.testFiles, s.testPaths = read(pytestSection, "python_files"), read(pytestSection, "testpaths")
+		s.testFiles = read(pytestSection, "python_files")
+		s.testPaths = read(pytestSection, "testpaths")
 		s.pythonPath = read(pytestSection, "pythonpath")
 		s.roots = slices.Concat(read("options.packages.find", "where"), s.pythonPath)
-		if folder, ok := strings.CutPrefix(strings.Join(read("options", "package_dir"), ""), "="); ok {
+		// To setuptools, the package with no name is the root: package_dir = =src.
+		packageDir := strings.Join(read("options", "package_dir"), "")
+		if folder, ok := strings.CutPrefix(packageDir, "="); ok {
 			s.roots = append(s.roots, folder)
 		}
 		return s

@@ -18,7 +18,8 @@ func testCommand(r lang.Reader, test lang.Test) string {
 	project := testProjectOf(r, test.Path)
 	file := lang.Relative(project.folder, test.Path)
 	module := strings.TrimSuffix(file, ".py")
-	label := lang.ShellWord(strings.Join(append(strings.Split(module, "/"), selected...), "."))
+	labelParts := append(strings.Split(module, "/"), selected...)
+	label := lang.ShellWord(strings.Join(labelParts, ".")) // tests.test_cart.CartTest.test_total
 	// Only pytest collects plain functions, and files whose paths are no module's name.
 	suitsUnittest := hasOnlyTestCases(test) && !strings.Contains(module, ".")
 
@@ -26,7 +27,8 @@ func testCommand(r lang.Reader, test lang.Test) string {
 	var runner []string
 	switch {
 	case suitsUnittest && project.usesManagePy(test.Path):
-		roots, runner = nil, []string{"python", "manage.py", "test", label}
+		roots = nil
+		runner = []string{"python", "manage.py", "test", label}
 	case suitsUnittest && !project.usesPytest(test.Path):
 		// Discovery puts the folder of the tests on the path, and they may count on that to find their helpers.
 		if folder := path.Dir(test.Path); folder != project.folder && importsSibling(r, test) {
@@ -34,7 +36,8 @@ func testCommand(r lang.Reader, test lang.Test) string {
 		}
 		runner = []string{"python", "-m", "unittest", label}
 	default:
-		runner = []string{"pytest", lang.ShellWord(strings.Join(append([]string{file}, selected...), "::"))}
+		nodeID := strings.Join(append([]string{file}, selected...), "::") // tests/test_cart.py::CartTest::test_total
+		runner = []string{"pytest", lang.ShellWord(nodeID)}
 		if project.needsOwnFolder(test.Path) {
 			runner = append([]string{"python", "-m"}, runner...) // which adds the working directory to the path
 		}
@@ -92,7 +95,11 @@ func isTestFunction(test lang.Test, names []string) bool {
 	}
 	declaration := &test.File.Decls[id]
 	isFixture := declaration.Is(facts.Supplier)
-	return declaration.Kind.IsCallable() && !isFixture && (len(names) == 1 || isTestClass(test, names[0]))
+	if !declaration.Kind.IsCallable() || isFixture {
+		return false
+	}
+	isTopLevel := len(names) == 1
+	return isTopLevel || isTestClass(test, names[0])
 }
 
 // isTestClass reports a class that a runner collects: by its name, or as a subclass of TestCase that has tests.

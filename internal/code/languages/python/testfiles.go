@@ -8,7 +8,7 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// IsTest implements lang.Language.
+// IsTest implements lang.Tests.
 func (Language) IsTest(r lang.Reader, file string) bool {
 	name := path.Base(file)
 	if name == "conftest.py" || strings.HasPrefix(name, "test") || strings.Contains("/"+file, "/tests/") {

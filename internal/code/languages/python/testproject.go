@@ -42,7 +42,7 @@ func managerOf(r lang.Reader, project string) string {
 		switch {
 		case strings.Contains(pyproject, "[tool.uv.workspace]"):
 			return "uv"
-		case passedProject:
+		case passedProject: // what follows belongs to another project
 		case lang.HasFile(r, folder, "uv.lock"):
 			return "uv"
 		case lang.HasFile(r, folder, "poetry.lock"):
@@ -66,10 +66,12 @@ func (p testProject) usesPytest(file string) bool {
 
 // usesManagePy reports a Django project that has not handed its tests over to pytest.
 func (p testProject) usesManagePy(file string) bool {
-	if !lang.HasFile(p.r, p.folder, "manage.py") || !strings.Contains(lang.TextOf(p.r, path.Join(p.folder, "manage.py")), "django") {
+	if !lang.HasFile(p.r, p.folder, "manage.py") {
 		return false
 	}
-	return !p.configuresPytest(file) && !p.dependsOn("pytest-django")
+	script := lang.TextOf(p.r, path.Join(p.folder, "manage.py"))
+	isDjango := strings.Contains(script, "django")
+	return isDjango && !p.configuresPytest(file) && !p.dependsOn("pytest-django")
 }
 
 func (p testProject) configuresPytest(file string) bool {
@@ -118,6 +120,7 @@ func (p testProject) pytestAdds(root, file string) bool {
 	return false
 }
 
+// aboveItsPackage returns the first folder, from start upwards, that is no package. It is ".." if even the top is one.
 func (p testProject) aboveItsPackage(start string) string {
 	for folder := range lang.Folders(start) {
 		if !isPackage(p.r, folder) {
@@ -157,6 +160,9 @@ func (p testProject) holdsModules(folder string) bool {
 			return isModule(entry)
 		}
 		child := path.Join(folder, entry.Name)
-		return !notInstalled(entry.Name) && !slices.Contains(roots, child) && slices.ContainsFunc(p.r.List(child), isModule)
+		if notInstalled(entry.Name) || slices.Contains(roots, child) {
+			return false
+		}
+		return slices.ContainsFunc(p.r.List(child), isModule)
 	})
 }
