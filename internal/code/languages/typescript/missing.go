@@ -75,7 +75,7 @@ func aliasTargets(c lang.Checkout, folder, specifier string) (targets []string) 
 		return targets
 	}
 	for _, target := range c.Find(folderSettings, folder, aliasPrefix+pattern) {
-		targets = append(targets, path.Clean(strings.Replace(target, "*", star, 1)))
+		targets = append(targets, substituteStar(target, star))
 	}
 	return targets
 }

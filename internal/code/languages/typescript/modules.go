@@ -7,21 +7,24 @@ import (
 	"xfile/internal/code/lang"
 )
 
-// Import implements lang.Language. The empty specifier means the file itself.
+// Import implements lang.Modules. The empty specifier means the file itself.
 func (*Language) Import(r lang.Reader, from *lang.File, specifier string) lang.Module {
 	if from.Builtin {
 		return lang.Module{External: specifier}
 	}
-	folder, file := path.Dir(from.Path), from.Path
-	if i := strings.IndexByte(specifier, '?'); i >= 0 {
+	if strings.Contains(specifier, "?") {
 		return lang.Module{} // a bundler's query makes something else of the file
 	}
+	folder := path.Dir(from.Path)
+	var file string
 	switch {
 	case specifier == "":
+		file = from.Path
 	case isRelative(specifier):
 		file = relativeFile(r, folder, specifier)
 	default:
-		if file = bareFile(r, folder, specifier); file == "" {
+		file = bareFile(r, folder, specifier)
+		if file == "" {
 			return lang.Module{External: specifier}
 		}
 	}
@@ -37,7 +40,9 @@ func isRelative(specifier string) bool {
 
 func relativeFile(r lang.Reader, folder, specifier string) string {
 	target := path.Join(folder, specifier)
-	if last := path.Base(specifier); last == "." || last == ".." || strings.HasSuffix(specifier, "/") {
+	last := path.Base(specifier)
+	namesFolder := last == "." || last == ".." || strings.HasSuffix(specifier, "/")
+	if namesFolder { // "./a/" never means a.ts
 		return folderEntry(r, target)
 	}
 	return fileOrFolder(r, target)
@@ -53,9 +58,10 @@ var standsFor = map[string][]string{
 	".ts":  {".ts", ".tsx"}, ".tsx": {".tsx"}, ".mts": {".mts"}, ".cts": {".cts"},
 }
 
+// sourceFile returns the source that a path means, with or without its extension, or "".
 func sourceFile(r lang.Reader, target string) string {
 	written := path.Ext(target)
-	if standsFor[written] != nil && written != "" {
+	if standsFor[written] != nil && written != "" { // "./a.js" may mean a.ts
 		if file := firstFile(r, strings.TrimSuffix(target, written), standsFor[written]); file != "" {
 			return file
 		}
@@ -82,6 +88,7 @@ func fileOrFolder(r lang.Reader, target string) string {
 	return folderEntry(r, target)
 }
 
+// folderEntry returns the file that an import of a folder means: the one that its package.json names, or else its index.
 func folderEntry(r lang.Reader, folder string) string {
 	if r.Kind(folder) != lang.Folder {
 		return ""
@@ -105,26 +112,27 @@ func bareFile(r lang.Reader, folder, specifier string) string {
 	if file := packageFile(r, folder, specifier); file != "" {
 		return file
 	}
-	for _, outer := range r.Find(folderSettings, folder, outerKey) {
-		return aliasedFile(r, outer, specifier)
+	// The next project out may compile the file too, with aliases of its own.
+	if outer := r.Find(folderSettings, folder, outerKey); len(outer) > 0 {
+		return aliasedFile(r, outer[0], specifier)
 	}
 	return ""
 }
 
-// Providers implements lang.Language.
+// Providers implements lang.Modules.
 func (*Language) Providers(r lang.Reader, _ *lang.File, module lang.Module, name string) []string {
-	if len(module.Folders) > 0 {
+	if len(module.Folders) > 0 { // a project's globals, from Ambient
 		return r.Find(globalNames, module.Folders[0], name)
 	}
 	return module.Files
 }
 
-// Submodule implements lang.Language.
+// Submodule implements lang.Modules.
 func (*Language) Submodule(lang.Reader, *lang.File, lang.Module, string) lang.Module {
 	return lang.Module{}
 }
 
-// Ambient implements lang.Language. A project's declaration files may add global names.
+// Ambient implements lang.Modules. A project's declaration files may add global names.
 func (*Language) Ambient(r lang.Reader, from *lang.File) []lang.Module {
 	var modules []lang.Module
 	if !from.Builtin {
@@ -143,7 +151,8 @@ func walkFolders(r lang.Reader, folder string, visit func(folder string, entries
 		return
 	}
 	for _, entry := range entries {
-		if entry.Kind == lang.Folder && !entry.IsLink && entry.Name != "node_modules" && entry.Name[0] != '.' {
+		isSubfolder := entry.Kind == lang.Folder && !entry.IsLink
+		if isSubfolder && entry.Name != "node_modules" && entry.Name[0] != '.' {
 			walkFolders(r, path.Join(folder, entry.Name), visit)
 		}
 	}

@@ -61,16 +61,23 @@ func (m *targetMap) UnmarshalJSON(text []byte) error {
 	m.targets = map[string][]string{}
 	if object, ok := value.Value.(*hujson.Object); ok {
 		for _, member := range object.Members {
-			if key := member.Name.Value.(hujson.Literal).String(); strings.HasPrefix(key, ".") || strings.HasPrefix(key, "#") {
-				m.patterns, m.targets[key] = append(m.patterns, key), conditionalTargets(member.Value)
+			key := keyOf(member)
+			isPattern := strings.HasPrefix(key, ".") || strings.HasPrefix(key, "#") // any other key is a condition
+			if isPattern {
+				m.patterns = append(m.patterns, key)
+				m.targets[key] = conditionalTargets(member.Value)
 			}
 		}
 	}
+	// "exports": X is short for "exports": {".": X}.
 	if len(m.patterns) == 0 {
-		m.patterns, m.targets["."] = []string{"."}, conditionalTargets(value)
+		m.patterns = []string{"."}
+		m.targets["."] = conditionalTargets(value)
 	}
 	return nil
 }
+
+func keyOf(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
 
 var usualConditions = lang.Words("types import module require node default")
 
@@ -88,7 +95,9 @@ func conditionalTargets(value hujson.Value) []string {
 		}
 	case *hujson.Object:
 		for _, member := range v.Members {
-			switch condition, targets := member.Name.Value.(hujson.Literal).String(), conditionalTargets(member.Value); {
+			condition := keyOf(member)
+			targets := conditionalTargets(member.Value)
+			switch {
 			case strings.HasSuffix(condition, "source"):
 				sources = append(sources, targets...)
 			case usualConditions(condition):
@@ -101,6 +110,7 @@ func conditionalTargets(value hujson.Value) []string {
 	return slices.Concat(sources, usual, others)
 }
 
+// subpath returns the targets of the pattern that matches a name best, with their stars filled in.
 func (m *targetMap) subpath(name string) (targets []string) {
 	pattern, star := bestPattern(m.patterns, name)
 	for _, target := range m.targets[pattern] {
@@ -112,7 +122,9 @@ func (m *targetMap) subpath(name string) (targets []string) {
 // splitPackage splits `@scope/name/a` into `@scope/name` and `./a`.
 func splitPackage(specifier string) (name, subpath string) {
 	parts := strings.SplitN(specifier, "/", 3)
-	if name = parts[0]; strings.HasPrefix(name, "@") && len(parts) > 1 {
+	name = parts[0]
+	isScoped := strings.HasPrefix(name, "@") && len(parts) > 1
+	if isScoped {
 		name += "/" + parts[1]
 	}
 	return name, "." + specifier[len(name):]
@@ -131,17 +143,19 @@ func packageFile(r lang.Reader, folder, specifier string) string {
 		if len(targets) == 0 || isRelative(targets[0]) {
 			return own.firstSource(r, targets)
 		}
-		specifier = targets[0]
+		specifier = targets[0] // unlike `exports`, `imports` may lead to another package
 	}
 	name, subpath := splitPackage(specifier)
+	// Node lets a package import itself by name only if it has `exports`.
+	isSelfReference := own.Name == name && own.Exports.targets != nil
 	p := own
-	if own.Name != name || own.Exports.targets == nil {
+	if !isSelfReference {
 		p = workspacePackage(r, folder, name)
 	}
 	switch {
 	case p == nil:
 		return ""
-	case p.Exports.targets != nil:
+	case p.Exports.targets != nil: // it hides every path that it does not list
 		file := p.firstSource(r, p.Exports.subpath(subpath))
 		if file == "" && subpath == "." && len(p.Exports.subpath(subpath)) > 0 {
 			return p.conventionalEntry(r)
@@ -153,8 +167,11 @@ func packageFile(r lang.Reader, folder, specifier string) string {
 	return cmp.Or(p.firstSource(r, []string{subpath}), fileOrFolder(r, path.Join(p.folder, subpath)))
 }
 
+// mainFile returns the source behind the fields that name a package's entry point, or "".
 func (p *nodePackage) mainFile(r lang.Reader) string {
-	return p.firstSource(r, slices.DeleteFunc([]string{p.Source, p.Types, p.Typings, p.Module, p.Main}, func(s string) bool { return s == "" }))
+	targets := []string{p.Source, p.Types, p.Typings, p.Module, p.Main}
+	targets = slices.DeleteFunc(targets, func(target string) bool { return target == "" })
+	return p.firstSource(r, targets)
 }
 
 // conventionalEntry is for a package whose bundler gives its entry another name.
@@ -197,17 +214,21 @@ func (p *nodePackage) sourceOfBuilt(r lang.Reader, built string) string {
 	}
 	layouts := r.Find(buildLayouts, p.folder, "")
 	for i := 0; i < len(layouts); i += 2 {
-		if rest, ok := strings.CutPrefix(built, layouts[i]+"/"); ok {
-			if file := find(layouts[i+1], rest); file != "" {
+		output, root := layouts[i], layouts[i+1]
+		if rest, ok := strings.CutPrefix(built, output+"/"); ok {
+			if file := find(root, rest); file != "" {
 				return file
 			}
 		}
 	}
-	for rest := strings.TrimPrefix(built, p.folder+"/"); ; {
+	// Output folders may nest: dist/esm/a.js comes from src/esm/a.ts or from src/a.ts.
+	rest := strings.TrimPrefix(built, p.folder+"/")
+	for {
 		output, inner, _ := strings.Cut(rest, "/")
-		if rest = inner; !usualOutputs(output) {
+		if !usualOutputs(output) {
 			return ""
 		}
+		rest = inner
 		if file := find(path.Join(p.folder, "src"), strings.TrimPrefix(rest, "src/")); file != "" {
 			return file
 		}

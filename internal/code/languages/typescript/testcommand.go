@@ -110,7 +110,11 @@ func (p testPackage) invocationFor(file string, wanted *runner) *invocation {
 	}
 	for _, script := range p.scriptsFor(file) {
 		for _, call := range p.invocationsIn(script, 0) {
-			if suits(call.runner) || wanted == nil && (script == "test" || isNamedIn(script, file)) {
+			if suits(call.runner) {
+				return &call
+			}
+			// The main script, or the one for the file's kind of test, may drive a browser all the same.
+			if wanted == nil && (script == "test" || isNamedIn(script, file)) {
 				return &call
 			}
 		}

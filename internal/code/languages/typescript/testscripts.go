@@ -31,7 +31,8 @@ func (p testPackage) scriptsFor(file string) []string {
 		}
 		return 3
 	}
-	scripts := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Scripts)), func(script string) bool {
+	scripts := slices.Sorted(maps.Keys(p.Scripts))
+	scripts = slices.DeleteFunc(scripts, func(script string) bool {
 		return !strings.Contains(script, "test") && !strings.Contains(script, "e2e")
 	})
 	slices.SortStableFunc(scripts, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
@@ -41,7 +42,8 @@ func (p testPackage) scriptsFor(file string) []string {
 // isNamedIn reports a script for one kind of test, such as test:e2e, whose kind is a word of a file's path.
 func isNamedIn(script, file string) bool {
 	kind := strings.TrimPrefix(script, "test:")
-	words := strings.FieldsFunc(strings.TrimSuffix(file, path.Ext(file)), func(r rune) bool { return strings.ContainsRune("/._-", r) })
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	words := strings.FieldsFunc(stem, func(r rune) bool { return strings.ContainsRune("/._-", r) })
 	return kind != "test" && slices.Contains(words, kind)
 }
 
@@ -66,7 +68,10 @@ func (p testPackage) invocationsIn(script string, depth int) (found []invocation
 // scriptRunBy returns the name in `npm run NAME` and its like, or "".
 func (p testPackage) scriptRunBy(words []string) string {
 	isManager := slices.ContainsFunc(packageManagers, func(m packageManager) bool { return m.name == words[0] })
-	if !isManager || len(words) < 2 || words[0] == "bun" && words[1] == "test" {
+	if !isManager || len(words) < 2 {
+		return ""
+	}
+	if words[0] == "bun" && words[1] == "test" { // bun's own runner, not the script "test"
 		return ""
 	}
 	name := words[1]

@@ -32,7 +32,8 @@ type oneOrMany []string
 
 func (list *oneOrMany) UnmarshalJSON(text []byte) error {
 	var one string
-	if json.Unmarshal(text, &one) == nil {
+	err := json.Unmarshal(text, &one)
+	if err == nil {
 		*list = []string{one}
 	} else {
 		_ = json.Unmarshal(text, (*[]string)(list)) // anything else is no list
@@ -88,15 +89,18 @@ const (
 	maxReferences  = 2000
 )
 
+// loadConfig reads a file and those that it extends. It returns nil if there is no such file.
 func loadConfig(r lang.Reader, file string) *config {
-	c, budget := &config{folder: path.Dir(file)}, maxConfigFiles
+	c := &config{folder: path.Dir(file)}
+	budget := maxConfigFiles
 	own := c.apply(r, file, &budget)
 	if own == nil {
 		return nil
 	}
-	for _, reference := range own.References[:min(len(own.References), maxReferences)] {
+	count := min(len(own.References), maxReferences)
+	for _, reference := range own.References[:count] {
 		target := path.Join(c.folder, reference.Path)
-		if !strings.HasSuffix(target, ".json") {
+		if !strings.HasSuffix(target, ".json") { // a reference may name a project's folder
 			target = path.Join(target, configNames[0])
 		}
 		c.references = append(c.references, target)
@@ -106,6 +110,7 @@ func loadConfig(r lang.Reader, file string) *config {
 
 // locate makes a path that is written in a folder relative to the checkout.
 func (c *config) locate(folder, written string) string {
+	// Even in a base, ${configDir} is the folder of the project that extends it.
 	if rest, ok := strings.CutPrefix(written, "${configDir}"); ok {
 		return path.Join(c.folder, rest)
 	}
@@ -115,9 +120,12 @@ func (c *config) locate(folder, written string) string {
 	return path.Join(folder, written)
 }
 
+// apply takes in the settings of a file's bases, and then its own, which override them. It returns the file as written, or nil.
+// budget is the number of files that may still be read, which ends a cycle of `extends`.
 func (c *config) apply(r lang.Reader, file string, budget *int) *configFile {
 	own, _ := r.Config(file, configFormat).(*configFile)
-	if *budget--; own == nil || *budget < 0 {
+	*budget--
+	if own == nil || *budget < 0 {
 		return nil
 	}
 	folder, options := path.Dir(file), own.CompilerOptions
@@ -127,13 +135,15 @@ func (c *config) apply(r lang.Reader, file string, budget *int) *configFile {
 		}
 		c.apply(r, extendedFile(r, folder, base), budget)
 	}
-	for setting, written := range map[*string]*string{
-		&c.baseURL: options.BaseURL, &c.rootDir: options.RootDir, &c.outDir: options.OutDir, &c.typesDir: options.DeclarationDir,
-	} {
+	override := func(setting, written *string) {
 		if written != nil {
 			*setting = c.locate(folder, *written)
 		}
 	}
+	override(&c.baseURL, options.BaseURL)
+	override(&c.rootDir, options.RootDir)
+	override(&c.outDir, options.OutDir)
+	override(&c.typesDir, options.DeclarationDir)
 	c.mergesFolders = c.mergesFolders || len(options.RootDirs) > 0
 	if options.Paths != nil {
 		c.paths, c.pathsBase = options.Paths, folder
@@ -175,7 +185,10 @@ func (c *config) covers(folder string) bool {
 		return isWithin(folder, c.folder)
 	}
 	return slices.ContainsFunc(c.include, func(pattern string) bool {
-		if name := path.Base(pattern); name != "**" && name != "." && strings.ContainsAny(name, "*.") {
+		// To the compiler, a last part with no extension or wildcard is a folder: "src" means "src/**/*".
+		name := path.Base(pattern)
+		namesFiles := name != "**" && name != "." && strings.ContainsAny(name, "*.")
+		if namesFiles {
 			return lang.Glob(path.Dir(pattern), folder)
 		}
 		return lang.Glob(path.Join(pattern, "**"), folder)
@@ -192,22 +205,34 @@ func nearestConfig(r lang.Reader, folder string) (project string, nearest *confi
 	for project = folder; ; project = path.Dir(project) {
 		for _, name := range configNames {
 			c := loadConfig(r, path.Join(project, name))
-			if c == nil {
-				continue
+			if c != nil {
+				return project, c.settingsFor(r, folder)
 			}
-			if !c.covers(folder) || c.paths == nil && c.baseURL == "" {
-				for _, reference := range c.references {
-					if other := loadConfig(r, reference); other != nil && other.covers(folder) && (other.paths != nil || c.paths == nil) {
-						return project, other
-					}
-				}
-			}
-			return project, c
 		}
 		if project == "." {
 			return project, nil
 		}
 	}
+}
+
+// settingsFor chooses between a project and those that it refers to. A tsconfig.json
+// often only lists references, and leaves the options to a tsconfig.app.json.
+func (c *config) settingsFor(r lang.Reader, folder string) *config {
+	hasAliases := c.paths != nil || c.baseURL != ""
+	if c.covers(folder) && hasAliases {
+		return c
+	}
+	for _, reference := range c.references {
+		other := loadConfig(r, reference)
+		if other == nil || !other.covers(folder) {
+			continue
+		}
+		losesPaths := c.paths != nil && other.paths == nil
+		if !losesPaths {
+			return other
+		}
+	}
+	return c
 }
 
 // The keys of folderSettings.
@@ -229,14 +254,17 @@ var folderSettings = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 	if c == nil {
 		return settings
 	}
-	if settings[includeKey] = c.include; project != "." {
-		if outer, around := nearestConfig(r, path.Dir(project)); around != nil && around.covers(folder) {
+	settings[includeKey] = c.include
+	if project != "." {
+		outer, around := nearestConfig(r, path.Dir(project))
+		if around != nil && around.covers(folder) {
 			settings[outerKey] = []string{outer}
 		}
 	}
 	base := c.pathsBase
 	if c.baseURL != "" {
-		base, settings[baseURLKey] = c.baseURL, []string{c.baseURL}
+		base = c.baseURL
+		settings[baseURLKey] = []string{c.baseURL}
 	}
 	for pattern, targets := range c.paths {
 		settings[patternsKey] = append(settings[patternsKey], pattern)
@@ -262,24 +290,38 @@ func bestPattern(patterns []string, name string) (best, star string) {
 		if !hasStar && pattern == name {
 			return pattern, ""
 		}
-		fits := hasStar && len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
-		if fits && (len(prefix) > longest || len(prefix) == longest && len(pattern) > len(best)) {
-			best, star, longest = pattern, name[len(prefix):len(name)-len(suffix)], len(prefix)
+		matches := hasStar && len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+		if !matches {
+			continue
+		}
+		winsTie := len(prefix) == longest && len(pattern) > len(best)
+		if len(prefix) > longest || winsTie {
+			best = pattern
+			star = name[len(prefix) : len(name)-len(suffix)]
+			longest = len(prefix)
 		}
 	}
 	return best, star
 }
 
+// substituteStar returns the path that a target of `paths` means. The compiler allows it one star.
+func substituteStar(target, star string) string {
+	return path.Clean(strings.Replace(target, "*", star, 1))
+}
+
 // aliasedFile finds a specifier through `paths` and `baseUrl`.
 func aliasedFile(r lang.Reader, folder, specifier string) string {
-	if pattern, star := bestPattern(r.Find(folderSettings, folder, patternsKey), specifier); pattern != "" {
+	patterns := r.Find(folderSettings, folder, patternsKey)
+	pattern, star := bestPattern(patterns, specifier)
+	if pattern != "" {
 		for _, target := range r.Find(folderSettings, folder, aliasPrefix+pattern) {
-			if file := fileOrFolder(r, path.Clean(strings.Replace(target, "*", star, 1))); file != "" {
+			if file := fileOrFolder(r, substituteStar(target, star)); file != "" {
 				return file
 			}
 		}
 	}
-	if base := r.Find(folderSettings, folder, baseURLKey); len(base) > 0 && !path.IsAbs(specifier) {
+	base := r.Find(folderSettings, folder, baseURLKey)
+	if len(base) > 0 && !path.IsAbs(specifier) {
 		return fileOrFolder(r, path.Join(base[0], specifier))
 	}
 	return ""

@@ -17,7 +17,8 @@ type workspaceList []string
 // UnmarshalJSON takes npm's list, and Yarn's object around one.
 func (list *workspaceList) UnmarshalJSON(text []byte) error {
 	var wrapped struct{ Packages []string }
-	if json.Unmarshal(text, &wrapped) != nil {
+	err := json.Unmarshal(text, &wrapped)
+	if err != nil {
 		_ = json.Unmarshal(text, &wrapped.Packages) // anything else is no workspace
 	}
 	*list = wrapped.Packages
@@ -33,7 +34,8 @@ var pnpmFormat = &lang.Format{Parse: func(text []byte) any {
 func checkYAML(text []byte) error { return yaml.Unmarshal(text, new(any)) }
 
 func workspacePatterns(r lang.Reader, folder string) []string {
-	if patterns, ok := r.Config(path.Join(folder, "pnpm-workspace.yaml"), pnpmFormat).(workspaceList); ok && len(patterns) > 0 {
+	patterns, _ := r.Config(path.Join(folder, "pnpm-workspace.yaml"), pnpmFormat).(workspaceList)
+	if len(patterns) > 0 {
 		return patterns
 	}
 	if p := packageAt(r, folder); p != nil {
@@ -55,7 +57,8 @@ var workspaceMembers = &lang.Catalog{Build: func(r lang.Reader, root string) map
 	members := map[string][]string{}
 	walkFolders(r, root, func(folder string, _ []lang.Entry) bool {
 		matches := func(pattern string) bool { return lang.Glob(pattern, folder) }
-		if folder == root || slices.ContainsFunc(included, matches) && !slices.ContainsFunc(excluded, matches) {
+		isMember := folder == root || slices.ContainsFunc(included, matches) && !slices.ContainsFunc(excluded, matches)
+		if isMember {
 			if p := packageAt(r, folder); p != nil && p.Name != "" {
 				members[p.Name] = append(members[p.Name], folder)
 			}
@@ -65,6 +68,7 @@ var workspaceMembers = &lang.Catalog{Build: func(r lang.Reader, root string) map
 	return members
 }}
 
+// mayMatchBelow reports whether a pattern could match something inside a folder.
 func mayMatchBelow(pattern, folder string) bool {
 	parts := strings.Split(pattern, "/")
 	depth := strings.Count(folder, "/") + 1
@@ -78,11 +82,14 @@ func mayMatchBelow(pattern, folder string) bool {
 func workspacePackage(r lang.Reader, folder, name string) *nodePackage {
 	for _, p := range enclosingPackages(r, folder) {
 		version := p.versionOf(name)
-		switch protocol, target, _ := strings.Cut(version, ":"); {
-		case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && isRelative(target):
+		protocol, target, _ := strings.Cut(version, ":")
+		isPath := protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && isRelative(target)
+		versionAt := strings.LastIndexByte(target, '@') // at 0, it starts a scope
+		switch {
+		case isPath:
 			return packageAt(r, path.Join(p.folder, target))
-		case protocol == "workspace" && strings.LastIndexByte(target, '@') > 0:
-			name = target[:strings.LastIndexByte(target, '@')]
+		case protocol == "workspace" && versionAt > 0: // "alias": "workspace:name@*"
+			name = target[:versionAt]
 		case protocol == "npm" && target != "" && target != name:
 			return nil // another name for something in a registry
 		}
