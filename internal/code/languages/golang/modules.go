@@ -55,13 +55,15 @@ var goWork = &lang.Format{Parse: func(text []byte) any {
 func localReplacements(replacements []*modfile.Replace) map[string]string {
 	local := map[string]string{}
 	for _, r := range replacements {
-		if r.New.Version == "" && !path.IsAbs(r.New.Path) {
+		isFolder := r.New.Version == "" // replace example.com/a => ../a
+		if isFolder && !path.IsAbs(r.New.Path) {
 			local[r.Old.Path] = r.New.Path
 		}
 	}
 	return local
 }
 
+// nearest finds a go.mod or go.work in a folder or above it, and returns its folder too. The file is nil if there is none.
 func nearest(r lang.Reader, folder, name string, format *lang.Format) (string, *moduleFile) {
 	for {
 		if m, ok := r.Config(path.Join(folder, name), format).(*moduleFile); ok {
@@ -86,16 +88,19 @@ var visibleModules = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 	root, own := nearest(r, folder, "go.mod", goMod)
 	if own != nil {
 		addLocal(root, own)
-		if roots[""] = []string{path.Join(root, "vendor")}; own.path == "std" {
+		roots[""] = []string{path.Join(root, "vendor")}
+		if own.path == "std" { // the standard library's import paths do not start with its module's
 			roots[""] = append(roots[""], root)
 		}
 	}
-	if base, work := nearest(r, folder, "go.work", goWork); work != nil {
-		addLocal(base, work)
+	base, work := nearest(r, folder, "go.work", goWork)
+	if work != nil {
+		addLocal(base, work) // a workspace's replacements override a module's
 		roots[""] = append(roots[""], path.Join(base, "vendor"))
 		for _, use := range work.use {
-			if m, ok := r.Config(path.Join(base, use, "go.mod"), goMod).(*moduleFile); ok && m.path != "" {
-				roots[m.path] = []string{path.Join(base, use)}
+			used, ok := r.Config(path.Join(base, use, "go.mod"), goMod).(*moduleFile)
+			if ok && used.path != "" {
+				roots[used.path] = []string{path.Join(base, use)}
 			}
 		}
 	}
@@ -105,31 +110,39 @@ var visibleModules = &lang.Catalog{Build: func(r lang.Reader, folder string) map
 	return roots
 }}
 
-// Import implements lang.Language.
+// Import implements lang.Modules.
 func (Language) Import(r lang.Reader, from *lang.File, specifier string) lang.Module {
-	if !from.Builtin {
-		if folder := packageFolder(r, path.Dir(from.Path), specifier); folder != "" {
-			for _, files := range []*lang.Catalog{nativeNames, foreignNames} {
-				if name := r.Find(files, folder, importable); len(name) > 0 {
-					return lang.Module{Folders: []string{folder}, Package: name[0]}
-				}
-			}
+	external := lang.Module{External: specifier}
+	if from.Builtin {
+		return external
+	}
+	folder := packageFolder(r, path.Dir(from.Path), specifier)
+	if folder == "" {
+		return external
+	}
+	// The files for this platform name the package, or failing those, the files for others.
+	for _, files := range []*lang.Catalog{nativeNames, foreignNames} {
+		if name := r.Find(files, folder, importable); len(name) > 0 {
+			return lang.Module{Folders: []string{folder}, Package: name[0]}
 		}
 	}
-	return lang.Module{External: specifier}
+	return external
 }
 
 // packageFolder returns the folder of an import path, or "". The longest module path wins.
 func packageFolder(r lang.Reader, from, specifier string) string {
-	for prefix := specifier; ; {
+	prefix := specifier
+	for {
 		for _, root := range r.Find(visibleModules, from, prefix) {
-			if folder := path.Join(root, specifier[len(prefix):]); r.Kind(folder) == lang.Folder {
+			folder := path.Join(root, specifier[len(prefix):])
+			if r.Kind(folder) == lang.Folder {
 				return folder
 			}
 		}
 		if prefix == "" {
 			return ""
 		}
-		prefix = prefix[:max(0, strings.LastIndexByte(prefix, '/'))]
+		lastSlash := strings.LastIndexByte(prefix, '/')
+		prefix = prefix[:max(0, lastSlash)] // a/b, then a, then ""
 	}
 }

@@ -20,7 +20,8 @@ func skim(text string) (outline lang.Outline, regular bool) {
 	if s.token != "package" {
 		return outline, false
 	}
-	outline.Constraint = strings.Clone(buildLine(text[:s.at-len(s.token)]))
+	head := text[:s.tokenStart()]
+	outline.Constraint = strings.Clone(buildLine(head))
 	s.next()
 	outline.Package = strings.Clone(s.name())
 	for s.token != "" && !s.irregular {
@@ -64,15 +65,25 @@ type skimmer struct {
 	irregular bool
 }
 
+// tokenStart returns the offset of the current token, if that is a word.
+func (s *skimmer) tokenStart() int { return s.at - len(s.token) }
+
 func (s *skimmer) export(prefix, name string) {
-	if name != "_" {
-		s.exports = append(append(append(s.exports, prefix...), name...), ' ')
+	if name == "_" { // the blank identifier declares nothing
+		return
 	}
+	s.exports = append(s.exports, prefix...)
+	s.exports = append(s.exports, name...)
+	s.exports = append(s.exports, ' ')
 }
 
+// name reads an identifier.
 func (s *skimmer) name() string {
 	name := s.token
-	s.irregular = s.irregular || name == "" || !isWordByte(name[0]) || startsDeclaration(name)
+	isWord := name != "" && isWordByte(name[0])
+	if !isWord || startsDeclaration(name) {
+		s.irregular = true
+	}
 	s.next()
 	return name
 }
@@ -147,7 +158,7 @@ func (s *skimmer) skipRest() {
 		case "]", "}":
 			s.irregular = true
 		default: // as after `var x =`, which swallows the next declaration
-			s.irregular = startsDeclaration(s.token) && s.text[s.at-len(s.token)-1] == '\n'
+			s.irregular = startsDeclaration(s.token) && s.text[s.tokenStart()-1] == '\n'
 		}
 	}
 }
@@ -259,4 +270,6 @@ func (s *skimmer) next() {
 	s.token = ""
 }
 
-func isWordByte(c byte) bool { return c == '_' || c >= 0x80 || c-'0' < 10 || c|0x20-'a' < 26 }
+// isWordByte reports a byte of an identifier, a keyword or a number. Any byte outside ASCII counts.
+// A byte below '0' or 'a' wraps around in the subtraction, and |0x20 makes a letter lower case.
+func isWordByte(c byte) bool { return c == '_' || c >= 0x80 || c-'0' < 10 || (c|0x20)-'a' < 26 }

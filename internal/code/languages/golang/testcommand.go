@@ -49,7 +49,8 @@ func buildSettings(test lang.Test) (environment, flags []string, buildsHere bool
 		return nil, nil, true
 	}
 	needed := platformOf(test.File)
-	if needed.system != host.system || needed.architecture != host.architecture || slices.Contains(needed.flipped, "ignore") {
+	isForHost := needed.system == host.system && needed.architecture == host.architecture
+	if !isForHost || slices.Contains(needed.flipped, "ignore") {
 		return nil, nil, false
 	}
 	var tags []string
