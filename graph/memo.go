@@ -110,8 +110,10 @@ func (s *Snapshot) carryOver(old *result) *result {
 	for i := range old.dependencies {
 		d := &old.dependencies[i]
 		now := s.current(d)
-		isSameCatalog := now.built != nil && now.built == d.in.built
-		if now == d.in || isSameCatalog {
+		if now == d.in { // nearly all are, and reading an input would cost a cache miss
+			continue
+		}
+		if isSameCatalog := now.built != nil && now.built == d.in.built; isSameCatalog {
 			continue
 		}
 		renumbered, holds := d.holdsIn(s.lineage, now)

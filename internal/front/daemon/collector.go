@@ -12,8 +12,8 @@ const (
 	smallestHeap = 24 << 20
 	// The runtime's own smallest heap is 4 MB times the growth.
 	greatestGrowth = 100 * smallestHeap / (4 << 20)
-	// leastGrowth is half the usual, and cheap: most of the heap is facts, which hold no pointers.
-	leastGrowth = 50
+	// leastGrowth is under half the usual, and cheap: most of the heap is facts, which hold no pointers.
+	leastGrowth = 40
 )
 
 // paceCollector sets by how many percent the heap may grow, again after each collection while it is small.

@@ -152,10 +152,11 @@ func iniFormat(pytestSection string, alwaysPytest bool) *lang.Format {
 		s.testPaths = read(pytestSection, "testpaths")
 		s.pythonPath = read(pytestSection, "pythonpath")
 		s.roots = slices.Concat(read("options.packages.find", "where"), s.pythonPath)
-		// To setuptools, the package with no name is the root: package_dir = =src.
-		packageDir := strings.Join(read("options", "package_dir"), "")
-		if folder, ok := strings.CutPrefix(packageDir, "="); ok {
-			s.roots = append(s.roots, folder)
+		// Each line maps a package to its folder. To setuptools, the one with no name is the root: =src.
+		for mapping := range strings.Lines(file.Section("options").Key("package_dir").Value()) {
+			if folder, isRoot := strings.CutPrefix(strings.TrimSpace(mapping), "="); isRoot {
+				s.roots = append(s.roots, strings.TrimSpace(folder))
+			}
 		}
 		return s
 	}}
