@@ -30,6 +30,9 @@ type reader struct {
 	// byKey and byFile hold positions in dependencies.
 	byKey  map[inputKey]int
 	byFile map[*lang.File]int
+	// lastKey and last repeat the latest entry of byKey. An import tries several names in one folder.
+	lastKey inputKey
+	last    int
 	// With skipsUnparsed, files that have not been parsed count as missing, and are listed in skipped.
 	skipsUnparsed bool
 	skipped       map[string]bool
@@ -41,6 +44,9 @@ func newReader(s *Snapshot) *reader {
 
 // use returns the dependency on an input. The pointer lasts until the next call.
 func (r *reader) use(key inputKey) *dependency {
+	if key == r.lastKey && len(r.dependencies) > 0 {
+		return &r.dependencies[r.last]
+	}
 	i, ok := r.byKey[key]
 	if !ok {
 		id := r.snapshot.id(key)
@@ -49,6 +55,8 @@ func (r *reader) use(key inputKey) *dependency {
 		r.byKey[key] = i
 		r.dependencies = append(r.dependencies, dependency{in: in, id: id})
 	}
+	r.lastKey = key
+	r.last = i
 	return &r.dependencies[i]
 }
 
