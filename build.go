@@ -5,6 +5,7 @@ package xfile
 import (
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
 	"runtime"
 	"strings"
@@ -31,10 +32,12 @@ func BuildID() string { return buildID() }
 func fingerprint(files fs.FS) string {
 	sum := xxh3.New()
 	_, _ = sum.WriteString(runtime.Version() + runtime.GOARCH)
+	buffer := make([]byte, 32<<10) // every process starts with this, so it makes no copy of the files
 	_ = fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
-			content, _ := fs.ReadFile(files, path) // embedded files always read
-			_, _ = fmt.Fprintf(sum, "%s %x\n", path, xxh3.Hash(content))
+			file, _ := files.Open(path) // embedded files always read
+			size, _ := io.CopyBuffer(sum, file, buffer)
+			_, _ = fmt.Fprintf(sum, "%s %d\n", path, size)
 		}
 		return nil
 	})

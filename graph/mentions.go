@@ -33,7 +33,7 @@ func (s *nameSearch) inOtherFiles() []Unseen {
 	files := s.index.others
 	found := make([][]Unseen, len(files))
 	inParallel(len(files), filesPerSearcher, func(i int) {
-		if isSearched(files[i]) {
+		if s.covers(files[i]) && isSearched(files[i]) {
 			found[i] = s.inText(files[i], s.isMention)
 		}
 	})

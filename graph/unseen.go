@@ -98,6 +98,9 @@ type nameSearch struct {
 	words   []string
 	// countsInDocs has the words for which a mention in documentation counts.
 	countsInDocs map[string]bool
+	// Unless hasPublic is set, only the files of these folders can use any of the symbols.
+	folders   []string
+	hasPublic bool
 }
 
 // searchScope says where a mention of a name counts.
@@ -121,6 +124,18 @@ func (s *nameSearch) add(symbol *Symbol, scope searchScope) {
 	if scope == inCodeAndDocs {
 		s.countsInDocs[word] = true
 	}
+	folder, _ := path.Split(symbol.Path)
+	if symbol.file.Language.Visibility(symbol.file, symbol.id) == lang.Public {
+		s.hasPublic = true
+	} else if !slices.Contains(s.folders, folder) {
+		s.folders = append(s.folders, folder)
+	}
+}
+
+// covers spares the search the files that could not see any of the symbols.
+func (s *nameSearch) covers(file string) bool {
+	folder, _ := path.Split(file)
+	return s.hasPublic || slices.Contains(s.folders, folder)
 }
 
 // wordFor returns the word by which others use a symbol: for a module that is its file's name, and for a constructor its class's.
@@ -155,6 +170,9 @@ func (s *nameSearch) run() []Unseen {
 	results := s.index.results
 	inSources := make([][]Unseen, len(results))
 	inParallel(len(results), filesPerSearcher, func(i int) {
+		if !s.covers(s.index.files[i]) {
+			return
+		}
 		if d := describe(results[i]); d != nil {
 			inSources[i] = slices.Concat(s.inSource(d), s.inUnreadSource(d))
 		}

@@ -3,17 +3,22 @@ package lang
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // This file has the helpers with which the languages test names and paths.
 
-// Words returns a test for the words of a list. It builds a map, so keep the result in a variable.
+// Words returns a test for the words of a list. Keep the result in a variable: it builds a map
+// on first use, which spares the start of a process the lists of languages that it never meets.
 func Words(list string) func(string) bool {
-	known := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		known[word] = true
-	}
-	return func(word string) bool { return known[word] }
+	known := sync.OnceValue(func() map[string]bool {
+		words := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			words[word] = true
+		}
+		return words
+	})
+	return func(word string) bool { return known()[word] }
 }
 
 // Stem returns a file's name up to its first dot.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"xfile"
+	_ "xfile/internal/base/collector" // paces the garbage collector
 	"xfile/internal/base/home"
 	"xfile/internal/checkout/workspace"
 	"xfile/internal/front/cli"
@@ -34,7 +35,6 @@ const serveArgument = "--serve-shared"
 
 // Main runs a command, and exits.
 func Main(command Command) {
-	paceCollector()
 	b := &backend{folders: home.Find(), build: xfile.BuildID()}
 	if len(os.Args) == 3 && os.Args[1] == serveArgument {
 		os.Exit(b.serveShared(os.Args[2]))

@@ -1,4 +1,8 @@
-package daemon
+// Package collector paces the garbage collector of the program that imports it.
+//
+// It does so while packages are still being initialised, since they allocate enough to start a
+// collection. Importing none of ours puts it ahead of them.
+package collector
 
 import (
 	"os"
@@ -16,8 +20,10 @@ const (
 	leastGrowth = 40
 )
 
-// paceCollector sets by how many percent the heap may grow, again after each collection while it is small.
-func paceCollector() {
+func init() { pace() }
+
+// pace sets by how many percent the heap may grow, again after each collection while it is small.
+func pace() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
@@ -26,6 +32,6 @@ func paceCollector() {
 	growth := min(greatestGrowth, max(leastGrowth, int(100*smallestHeap/(live[0].Value.Uint64()+1))-100))
 	debug.SetGCPercent(growth)
 	if growth > leastGrowth {
-		runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
+		runtime.AddCleanup(new([64]byte), func(struct{}) { pace() }, struct{}{})
 	}
 }
