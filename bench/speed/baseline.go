@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"xfile/bench/internal/rpc"
+	"xfile/internal/base/lists"
 )
 
 // editsInRound is few, since each waits for the editPause.
@@ -24,22 +26,23 @@ func (b *bench) compareWithBaseline(c *corpus, out *column) error {
 	}
 	other := *b
 	other.bin = b.baseline
-	var theirs, ours []round
+	builds := []*bench{&other, b}
+	rounds := map[*bench][]round{}
 	for range b.runs {
-		their, theirErr := other.measureRound(c)
-		our, ourErr := b.measureRound(c)
-		if err := errors.Join(theirErr, ourErr); err != nil {
-			return err
+		for _, build := range builds {
+			r, err := build.measureRound(c)
+			if err != nil {
+				return err
+			}
+			rounds[build] = append(rounds[build], r)
 		}
-		theirs = append(theirs, their)
-		ours = append(ours, our)
+		slices.Reverse(builds) // going first may matter
 	}
+	// Other work on the machine only ever adds to a figure, so the lowest is the steadiest.
 	row := func(label string, figure func(round) int64) {
-		var ratios []float64
-		for i := range ours {
-			ratios = append(ratios, ratio(figure(ours[i]), figure(theirs[i])))
-		}
-		out.set(label, "≤ 1.05×", "%.2f×", median(ratios))
+		ours := lists.Map(rounds[b], figure)
+		theirs := lists.Map(rounds[&other], figure)
+		out.set(label, "≤ 1.05×", "%.2f× (%.2f×)", ratio(slices.Min(ours), slices.Min(theirs)), ratio(median(ours), median(theirs)))
 	}
 	row("`xfile index`, empty cache: time", func(r round) int64 { return int64(r.cold.wall) })
 	row("`xfile index`, empty cache: memory", func(r round) int64 { return r.cold.megabytes })
