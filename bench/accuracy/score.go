@@ -93,7 +93,8 @@ func (s score) print(out io.Writer, show int) error {
 	for _, note := range s.missed[:max(0, min(show, len(s.missed)))] {
 		fmt.Fprintln(&text, "missed:", note)
 	}
-	fmt.Fprintf(&text, "judged %d\nprecision %s\nname recall %s\nmember recall %s\n", s.judged, s.precision(), s.nameRecall(), s.memberRecall())
+	fmt.Fprintf(&text, "judged %d\nprecision %s\nname recall %s\nmember recall %s\n",
+		s.judged, s.precision(), s.nameRecall(), s.memberRecall())
 	_, err := io.WriteString(out, text.String())
 	return err
 }

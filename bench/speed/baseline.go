@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"xfile/bench/internal/rpc"
 	"xfile/internal/base/lists"
 )
 
@@ -38,7 +37,7 @@ func (b *bench) compareWithBaseline(c *corpus, out *column) error {
 		}
 		slices.Reverse(builds) // going first may matter
 	}
-	// Other work on the machine only ever adds to a figure, so the lowest is the steadiest.
+	// Where the best turns and the median ones disagree, the machine was too unsteady to tell.
 	row := func(label string, figure func(round) int64) {
 		ours := lists.Map(rounds[b], figure)
 		theirs := lists.Map(rounds[&other], figure)
@@ -83,19 +82,12 @@ func (b *bench) measureFirstAnswers(c *corpus, r *round) error {
 	return errors.Join(hoverErr, readErr)
 }
 
-func (b *bench) measureRequests(c *corpus, h home, r *round) (err error) {
-	s := newSession(c)
-	sample := s.sample(b.requests)
-	s.editor, err = rpc.StartLSP(ourServer(h))
+func (b *bench) measureRequests(c *corpus, h home, r *round) error {
+	s, sample, err := b.startSession(c, h)
 	if err != nil {
 		return err
 	}
-	defer s.editor.Close()
-	s.agent, err = rpc.StartMCP(h.xfile("xfile-mcp"))
-	if err != nil {
-		return err
-	}
-	defer s.agent.Close()
+	defer s.close()
 	if err := s.askWhileIndexing(h, sample[:1]); err != nil {
 		return err
 	}

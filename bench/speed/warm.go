@@ -33,29 +33,43 @@ type session struct {
 	hovers, reads []time.Duration
 }
 
-func newSession(c *corpus) *session { return &session{corpus: c, random: rand.New(rand.NewPCG(1, 1))} }
+// startSession also chooses the files to ask about. The caller must close the session.
+func (b *bench) startSession(c *corpus, h home) (s *session, sample [][]site, err error) {
+	s = &session{corpus: c, random: rand.New(rand.NewPCG(1, 1))}
+	sample = s.sample(b.requests)
+	if len(sample) == 0 {
+		return nil, nil, errors.New("there is no call to ask about")
+	}
+	s.editor, err = rpc.StartLSP(ourServer(h))
+	if err != nil {
+		return nil, nil, err
+	}
+	s.agent, err = rpc.StartMCP(h.xfile("xfile-mcp"))
+	if err != nil {
+		s.editor.Close()
+		return nil, nil, err
+	}
+	return s, sample, nil
+}
+
+func (s *session) close() {
+	s.agent.Close()
+	s.editor.Close()
+}
 
 func (s *session) forgetTimes() { s.hovers, s.reads = nil, nil }
 
-func (b *bench) warm(c *corpus, out *column) (err error) {
+func (b *bench) warm(c *corpus, out *column) error {
 	if err := b.findCalls(c); err != nil {
 		return err
 	}
-	s := newSession(c)
-	sample := s.sample(b.requests)
-	if len(sample) == 0 {
-		return errors.New("there is no call to ask about")
-	}
 	h := b.newHome(c.root)
 	defer h.close()
-	if s.editor, err = rpc.StartLSP(h.xfile("xfile-lsp")); err != nil {
+	s, sample, err := b.startSession(c, h)
+	if err != nil {
 		return err
 	}
-	defer s.editor.Close()
-	if s.agent, err = rpc.StartMCP(h.xfile("xfile-mcp")); err != nil {
-		return err
-	}
-	defer s.agent.Close()
+	defer s.close()
 
 	if err := s.askWhileIndexing(h, sample[:min(openFiles, len(sample))]); err != nil {
 		return err

@@ -111,7 +111,8 @@ func (f *finder) addLookalikes(e *evidence, symbol *graph.Symbol) {
 	isAlike := func(s *graph.Symbol) bool {
 		return fingerprintOf(s) == fingerprint || likeness(e.Sketch, f.sketch(s)) >= alikeWithName
 	}
-	found := filter(f.symbols(symbol.Path), func(s *graph.Symbol) bool { return s.Name == symbol.Name || s.Kind == symbol.Kind && isAlike(s) })
+	isLookalike := func(s *graph.Symbol) bool { return s.Name == symbol.Name || s.Kind == symbol.Kind && isAlike(s) }
+	found := filter(f.symbols(symbol.Path), isLookalike)
 	if index := f.index(); index != nil {
 		for _, s := range index.Alike(symbol.QualifiedName, fingerprint) {
 			if e.Size >= substantialSize || s.QualifiedName == symbol.QualifiedName {
